@@ -1,0 +1,115 @@
+use core::fmt;
+
+use crate::{Invalid, Part, Table, wire::plain_data};
+
+plain_data! {
+    /// Why a command was refused. A refused command changes nothing.
+    #[non_exhaustive]
+    pub enum Refusal {
+        /// The bytes are not those of any command.
+        Garbled,
+        /// The world has not been built or loaded.
+        NoWorld,
+        /// The player's number is past [`Issuer::LAST_PLAYER`](crate::Issuer::LAST_PLAYER).
+        UnknownPlayer,
+        /// Only the admin may give it.
+        NeedsAdmin,
+        /// The agent or the store belongs to another faction.
+        OtherFaction,
+        /// There is no such agent, or it was removed.
+        UnknownAgent,
+        /// There is no such node, or it was removed.
+        UnknownNode,
+        /// There is no such store, or it was removed.
+        UnknownStore,
+        /// There is no such item.
+        UnknownItem,
+        /// There is no such buff.
+        UnknownBuff,
+        /// There is no such kind.
+        UnknownKind,
+        /// There is no such job.
+        UnknownJob,
+        /// The command does not apply to this sort of thing.
+        WrongTarget,
+        /// The place is outside the world.
+        OutsideWorld,
+        /// The value is not one that the key accepts.
+        Value(Invalid),
+        /// The kind lacks the part that it takes.
+        MissingPart(Part),
+        /// The agent is dead.
+        Dead,
+        /// The agent is not dead.
+        NotDead,
+        /// The agent is signed out.
+        SignedOut,
+        /// The agent is asleep.
+        Asleep,
+        /// The agent is in combat, and the food cannot be eaten then.
+        InCombat,
+        /// The agent has none of the item.
+        HasNone,
+        /// The item is not food.
+        NotFood,
+        /// The item is not equipment.
+        NotEquipment,
+        /// The node is claimed, and the agent is autonomous.
+        Claimed,
+        /// The player has as many claims as the limits allow.
+        TooManyClaims,
+        /// There is less than the amount.
+        NotEnough,
+        /// There is no room for the amount.
+        NoRoom,
+        /// The capacity would be below the stock.
+        BelowStock,
+        /// The world is at one of its limits.
+        Full(Table),
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Self {
+        Self::Value(invalid)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Value(invalid) => return write!(f, "the value {invalid}"),
+            Self::MissingPart(part) => return write!(f, "the kind has no {part} part"),
+            Self::Full(table) => return write!(f, "the limit on {table} is reached"),
+            Self::Garbled => "the bytes are not a command",
+            Self::NoWorld => "the world is empty",
+            Self::UnknownPlayer => "there is no such player",
+            Self::NeedsAdmin => "only the admin may do that",
+            Self::OtherFaction => "it belongs to another faction",
+            Self::UnknownAgent => "there is no such agent",
+            Self::UnknownNode => "there is no such node",
+            Self::UnknownStore => "there is no such store",
+            Self::UnknownItem => "there is no such item",
+            Self::UnknownBuff => "there is no such buff",
+            Self::UnknownKind => "there is no such kind",
+            Self::UnknownJob => "there is no such job",
+            Self::WrongTarget => "that cannot be done to this sort of thing",
+            Self::OutsideWorld => "the place is outside the world",
+            Self::Dead => "the agent is dead",
+            Self::NotDead => "the agent is not dead",
+            Self::SignedOut => "the agent is signed out",
+            Self::Asleep => "the agent is asleep",
+            Self::InCombat => "the agent is in combat",
+            Self::HasNone => "the agent has none of the item",
+            Self::NotFood => "the item is not food",
+            Self::NotEquipment => "the item is not equipment",
+            Self::Claimed => "the node is claimed",
+            Self::TooManyClaims => "the player has no claims left",
+            Self::NotEnough => "there is not that much",
+            Self::NoRoom => "there is no room for that much",
+            Self::BelowStock => "the store has more than that in stock",
+        })
+    }
+}
+
+impl core::error::Error for Refusal {}

@@ -1,0 +1,62 @@
+//! The spatial index: k-d trees over nodes, stores and zones, with a summary of each subtree.
+//!
+//! A search gives each candidate a class, and finds the nearest of the highest class. Summaries
+//! only say which subtrees cannot hold a better one, so the answer is always that of a plain scan,
+//! and a search in vain ends at the root.
+
+mod nodes;
+mod stores;
+mod tree;
+
+pub(crate) use nodes::{NodeEntry, Offer, Span, hand_off_class};
+pub(crate) use stores::{Room, StoreEntry, faction_bit};
+pub(crate) use tree::{Best, Spot, TreeState};
+
+use crate::{
+    Num, Point,
+    number::Square,
+    state::{Access, Sim, State, Zone},
+};
+
+impl Sim<'_> {
+    /// Builds the trees that are not built.
+    pub(crate) fn build_index(&mut self) {
+        if !self.derived.node_tree.is_built {
+            self.build_node_trees();
+        }
+        if !self.derived.store_tree.is_built {
+            self.build_store_tree();
+        }
+        if !self.derived.zone_tree.is_built {
+            for (slot, (spot, zone)) in
+                self.zone_spots.iter_mut().zip(self.zones.iter()).enumerate()
+            {
+                *spot = Spot::new(slot, zone.at);
+            }
+            tree::arrange(self.zone_spots);
+            self.derived.zone_tree = TreeState::built(self.zones.len());
+        }
+    }
+
+    /// Makes every search a plain scan, until the index is built again.
+    #[cfg(feature = "plain-scan")]
+    pub(crate) fn drop_index(&mut self) {
+        self.derived.node_tree = TreeState::UNBUILT;
+        self.derived.store_tree = TreeState::UNBUILT;
+        self.derived.zone_tree = TreeState::UNBUILT;
+    }
+}
+
+impl<A: Access> State<A> {
+    /// Shows `look` at least every zone that reaches to within `margin` of `from`.
+    pub(crate) fn zones_near(&self, from: Point, margin: Num, mut look: impl FnMut(&Zone)) {
+        if !self.derived.zone_tree.is_built {
+            return self.zones.iter().for_each(look);
+        }
+        let mut best = Best::within(from, Square::of(margin + self.derived.widest_zone));
+        tree::search(&self.zone_spots, 0..self.zones.len(), &mut best, &|_| 1, &mut |zone| {
+            look(&self.zones[zone]);
+            0
+        });
+    }
+}

@@ -1,0 +1,246 @@
+//! A tree of nodes for each item, with the best that each subtree offers workers and eaters.
+
+use core::ops::Range;
+
+use super::tree::{self, Best, Spot, TreeState};
+use crate::{
+    ItemId,
+    errand::{Errand, MaybeAgent},
+    state::{Access, NodeState, Sim, Site, State},
+    wire::{Blank, blank},
+};
+
+/// What is derived for each node.
+#[derive(Clone, Copy)]
+pub(crate) struct NodeEntry {
+    /// The highest [`hand_off_class`] of its workers, or 0.
+    pub(crate) weakest: u64,
+    pub(crate) first_visitor: MaybeAgent,
+    place: u32,
+}
+
+blank!(NodeEntry = NodeEntry { weakest: 0, first_visitor: Blank::BLANK, place: 0 });
+
+/// The places of one item's tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    start: u32,
+    end: u32,
+}
+
+blank!(Span = Span { start: 0, end: 0 });
+
+impl Span {
+    fn places(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// What a node offers, or the best of each sort in a subtree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Offer {
+    /// Its priority above its free units, or 0 if no worker can start there.
+    work: u64,
+    /// No worker who could be displaced has a higher [`hand_off_class`].
+    pub(crate) hand_off: u64,
+    /// It is unclaimed, and has a unit that no eater holds.
+    pub(crate) has_unheld: bool,
+}
+
+blank!(Offer = Offer { work: 0, hand_off: 0, has_unheld: false });
+
+/// Higher for a worker of lower priority, and then of lower id. Never 0.
+pub(crate) fn hand_off_class(priority: i16, agent: usize) -> u64 {
+    u64::from(priority.abs_diff(i16::MAX)) << 32 | u64::from(!(agent as u32))
+}
+
+impl Offer {
+    pub(crate) fn of(node: &NodeState, weakest: u64) -> Self {
+        if !node.claims.is_empty() {
+            return Self::BLANK;
+        }
+        let priority = u64::from(node.spec.priority.abs_diff(i16::MIN));
+        let is_open = node.takes_a_worker().is_ok();
+        let has_unheld = node.unheld() > 0;
+        Self {
+            work: if is_open { priority << 32 | u64::from(node.free()) } else { 0 },
+            hand_off: if has_unheld && node.workers <= node.spec.workers { weakest } else { 0 },
+            has_unheld,
+        }
+    }
+
+    /// Its class for a worker who counts free units up to `enough`, which is at least 1.
+    #[inline]
+    pub(crate) fn work_class(&self, enough: u32) -> u64 {
+        self.work >> 32 << 32 | u64::from((self.work as u32).min(enough))
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            work: self.work.max(other.work),
+            hand_off: self.hand_off.max(other.hand_off),
+            has_unheld: self.has_unheld || other.has_unheld,
+        }
+    }
+}
+
+impl<A: Access> State<A> {
+    pub(crate) fn offer(&self, node: usize) -> Offer {
+        Offer::of(&self.nodes[node], self.node_entries[node].weakest)
+    }
+
+    /// An offer that some nodes of `item` make between them. Others may offer more.
+    pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
+        let root = tree::root(&self.item_spans[item.index()].places());
+        root.filter(|_| self.derived.node_tree.is_built)
+            .map_or(Offer::BLANK, |root| self.node_offers[root])
+    }
+
+    /// Improves `best` from the nodes of `item`. No node's class may exceed the `bound` of its
+    /// offer, and a better offer must not have a lower bound.
+    pub(crate) fn search_nodes(
+        &self,
+        item: ItemId,
+        best: &mut Best,
+        bound: impl Fn(&Offer) -> u64,
+        mut class_of: impl FnMut(usize) -> u64,
+    ) {
+        let state = self.derived.node_tree;
+        if state.is_built {
+            let (places, offers) = (self.item_spans[item.index()].places(), &*self.node_offers);
+            tree::search(
+                &self.node_spots,
+                places,
+                best,
+                &|root| bound(&offers[root]),
+                &mut class_of,
+            );
+        }
+        let mut if_of_item =
+            |node: usize| if self.nodes[node].item == Some(item) { class_of(node) } else { 0 };
+        if state.is_built {
+            best.scan(&self.node_spots[state.unarranged()], &mut if_of_item);
+        } else {
+            for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
+                best.consider(slot, node.at, u64::MAX, &mut if_of_item);
+            }
+        }
+    }
+
+    pub(crate) fn weakest_worker(&self, site: Site) -> u64 {
+        let workers = self
+            .visitors(site)
+            .filter(|&agent| matches!(self.errand[agent], Errand::Gather { .. }));
+        workers.map(|agent| hand_off_class(self.mind[agent].priority, agent)).max().unwrap_or(0)
+    }
+
+    fn summary(&self, root: usize, below: [Option<usize>; 2]) -> Offer {
+        let own = self.node_spots[root].slot().map_or(Offer::BLANK, |node| self.offer(node));
+        below.into_iter().flatten().fold(own, |offer, child| offer.or(self.node_offers[child]))
+    }
+
+    /// Whether the trees say what the nodes do.
+    pub(crate) fn is_node_index_true(&self) -> bool {
+        let state = self.derived.node_tree;
+        let is_in_place = |node: usize| {
+            let place = self.node_entries[node].place;
+            place < state.len && self.node_spots[place as usize].slot() == Some(node)
+        };
+        let mut is_true = true;
+        if state.is_built {
+            is_true = (0..self.node_slots())
+                .all(|node| self.nodes[node].item.is_none() || is_in_place(node));
+            for span in self.item_spans.iter() {
+                tree::refresh_all(span.places(), &mut |root, below| {
+                    is_true &= self.summary(root, below) == self.node_offers[root];
+                    true
+                });
+            }
+        }
+        is_true
+    }
+}
+
+impl Sim<'_> {
+    /// Changes a node, and its tick of last change and its summaries with it.
+    #[inline]
+    pub(crate) fn edit_node(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
+        let before = self.offer(node);
+        edit(&mut self.nodes[node]);
+        self.nodes[node].changed = self.now();
+        if self.offer(node) != before {
+            self.node_changed(node);
+        }
+    }
+
+    pub(crate) fn node_changed(&mut self, node: usize) {
+        self.nodes[node].changed = self.now();
+        let (state, place) = (self.derived.node_tree, self.node_entries[node].place);
+        if let Some(item) = self.nodes[node].item.filter(|_| place < state.arranged) {
+            let places = self.item_spans[item.index()].places();
+            tree::refresh(places, place as usize, &mut |root, below| {
+                self.summarise_nodes(root, below)
+            });
+        }
+    }
+
+    /// Keeps the node's weakest worker known. [`Self::node_changed`] must follow.
+    pub(crate) fn worker_came_or_went(&mut self, node: usize, agent: usize, has_come: bool) {
+        let class = hand_off_class(self.mind[agent].priority, agent);
+        let weakest = self.node_entries[node].weakest;
+        self.node_entries[node].weakest = match has_come {
+            true => weakest.max(class),
+            false if class == weakest => self.weakest_worker(Site::Node(node)),
+            false => weakest,
+        };
+    }
+
+    pub(crate) fn index_new_node(&mut self, node: usize) {
+        let spot = Spot::new(node, self.nodes[node].at);
+        self.node_entries[node].place = self.derived.node_tree.append(self.node_spots, spot);
+    }
+
+    /// The node still has its item, and nobody's errand leads to it.
+    pub(crate) fn unindex_node(&mut self, node: usize) {
+        if self.derived.node_tree.is_built {
+            self.node_spots[self.node_entries[node].place as usize].vacate();
+            self.node_changed(node);
+        }
+    }
+
+    pub(super) fn build_node_trees(&mut self) {
+        let nodes = &self.nodes[..self.header.node_slots as usize];
+        self.item_spans.fill(Span::BLANK);
+        nodes
+            .iter()
+            .filter_map(|node| node.item)
+            .for_each(|item| self.item_spans[item.index()].end += 1);
+        let mut len = 0;
+        for span in self.item_spans.iter_mut() {
+            (*span, len) = (Span { start: len, end: len }, len + span.end);
+        }
+        for (slot, node) in nodes.iter().enumerate() {
+            if let Some(item) = node.item {
+                let span = &mut self.item_spans[item.index()];
+                self.node_spots[span.end as usize] = Spot::new(slot, node.at);
+                span.end += 1;
+            }
+        }
+        for item in 0..self.item_spans.len() {
+            let places = self.item_spans[item].places();
+            tree::arrange(&mut self.node_spots[places.clone()]);
+            tree::refresh_all(places, &mut |root, below| self.summarise_nodes(root, below));
+        }
+        for (place, spot) in (0..len).zip(self.node_spots.iter()) {
+            if let Some(node) = spot.slot() {
+                self.node_entries[node].place = place;
+            }
+        }
+        self.derived.node_tree = TreeState::built(len as usize);
+    }
+
+    fn summarise_nodes(&mut self, root: usize, below: [Option<usize>; 2]) -> bool {
+        let summary = self.summary(root, below);
+        core::mem::replace(&mut self.node_offers[root], summary) != summary
+    }
+}

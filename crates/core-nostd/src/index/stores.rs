@@ -1,0 +1,166 @@
+//! The tree of stores, with what each subtree has of each item: room, and units to eat.
+
+use super::tree::{self, Best, Spot, TreeState};
+use crate::{
+    Faction, ItemId,
+    errand::MaybeAgent,
+    state::{Access, Shelf, Sim, State},
+    wire::{Blank, blank},
+};
+
+/// What is derived for each store.
+#[derive(Clone, Copy)]
+pub(crate) struct StoreEntry {
+    pub(crate) first_visitor: MaybeAgent,
+    place: u32,
+}
+
+blank!(StoreEntry = StoreEntry { first_visitor: Blank::BLANK, place: 0 });
+
+/// What the unclaimed stores of a subtree have of one item. Factions are sets of [`faction_bit`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Room {
+    pub(crate) most: u32,
+    pub(crate) factions_with_room: u32,
+    pub(crate) factions_with_unheld: u32,
+}
+
+blank!(Room = Room { most: 0, factions_with_room: 0, factions_with_unheld: 0 });
+
+/// Factions 32 apart share a bit, which only makes a search look further than it must.
+pub(crate) fn faction_bit(faction: Faction) -> u32 {
+    1 << (faction.0 % 32)
+}
+
+impl Room {
+    fn or(self, other: Self) -> Self {
+        Self {
+            most: self.most.max(other.most),
+            factions_with_room: self.factions_with_room | other.factions_with_room,
+            factions_with_unheld: self.factions_with_unheld | other.factions_with_unheld,
+        }
+    }
+}
+
+impl<A: Access> State<A> {
+    /// Improves `best` from the stores. No store's class may exceed the `bound` of a subtree that
+    /// it is in.
+    pub(crate) fn search_stores(
+        &self,
+        item: ItemId,
+        best: &mut Best,
+        bound: impl Fn(&Room) -> u64,
+        mut class_of: impl FnMut(usize) -> u64,
+    ) {
+        let state = self.derived.store_tree;
+        if state.is_built {
+            let bound_at = |root| bound(&self.store_rooms[self.shelf_cell(root, item)]);
+            tree::search(
+                &self.store_spots,
+                0..state.arranged as usize,
+                best,
+                &bound_at,
+                &mut class_of,
+            );
+            best.scan(&self.store_spots[state.unarranged()], &mut class_of);
+        } else {
+            for (slot, store) in self.stores[..self.store_slots()].iter().enumerate() {
+                best.consider(slot, store.at, u64::MAX, &mut class_of);
+            }
+        }
+    }
+
+    fn room(&self, store: usize, item: ItemId) -> Room {
+        let (state, shelf) = (&self.stores[store], &self.shelves[self.shelf_cell(store, item)]);
+        if !state.claims.is_empty() {
+            return Room::BLANK;
+        }
+        let factions = state.faction.map_or(u32::MAX, faction_bit);
+        Room {
+            most: shelf.room(),
+            factions_with_room: if shelf.room() > 0 { factions } else { 0 },
+            factions_with_unheld: if shelf.unheld() > 0 { factions } else { 0 },
+        }
+    }
+
+    fn room_summary(&self, item: ItemId, root: usize, below: [Option<usize>; 2]) -> Room {
+        let own = self.store_spots[root].slot().map_or(Room::BLANK, |store| self.room(store, item));
+        let below = below.into_iter().flatten();
+        below.fold(own, |room, child| room.or(self.store_rooms[self.shelf_cell(child, item)]))
+    }
+
+    /// Whether the tree says what the stores do.
+    pub(crate) fn is_store_index_true(&self) -> bool {
+        let mut is_true = true;
+        for item in self.item_ids() {
+            tree::refresh_all(0..self.derived.store_tree.arranged as usize, &mut |root, below| {
+                let kept = self.store_rooms[self.shelf_cell(root, item)];
+                is_true &= self.room_summary(item, root, below) == kept;
+                true
+            });
+        }
+        is_true
+    }
+}
+
+impl Sim<'_> {
+    /// Changes what a store has of one item, and its tick of last change and summaries with it.
+    #[inline]
+    pub(crate) fn edit_shelf(&mut self, store: usize, item: ItemId, edit: impl FnOnce(&mut Shelf)) {
+        let cell = self.shelf_cell(store, item);
+        edit(&mut self.shelves[cell]);
+        self.shelf_changed(store, item);
+    }
+
+    pub(crate) fn store_changed(&mut self, store: usize) {
+        self.stores[store].changed = self.now();
+        for item in self.item_ids() {
+            self.shelf_changed(store, item);
+        }
+    }
+
+    fn shelf_changed(&mut self, store: usize, item: ItemId) {
+        self.stores[store].changed = self.now();
+        let (arranged, place) = (self.derived.store_tree.arranged, self.store_entries[store].place);
+        if place < arranged {
+            tree::refresh(0..arranged as usize, place as usize, &mut |root, below| {
+                self.summarise_stores(item, root, below)
+            });
+        }
+    }
+
+    pub(crate) fn index_new_store(&mut self, store: usize) {
+        let spot = Spot::new(store, self.stores[store].at);
+        self.store_entries[store].place = self.derived.store_tree.append(self.store_spots, spot);
+    }
+
+    pub(crate) fn unindex_store(&mut self, store: usize) {
+        if self.derived.store_tree.is_built {
+            self.store_spots[self.store_entries[store].place as usize].vacate();
+            self.store_changed(store);
+        }
+    }
+
+    pub(super) fn build_store_tree(&mut self) {
+        let mut len = 0;
+        for (slot, store) in self.stores.iter().enumerate().filter(|(_, store)| store.is_present) {
+            self.store_spots[len] = Spot::new(slot, store.at);
+            len += 1;
+        }
+        tree::arrange(&mut self.store_spots[..len]);
+        for (place, spot) in self.store_spots[..len].iter().enumerate() {
+            if let Some(store) = spot.slot() {
+                self.store_entries[store].place = place as u32;
+            }
+        }
+        for item in self.item_ids() {
+            tree::refresh_all(0..len, &mut |root, below| self.summarise_stores(item, root, below));
+        }
+        self.derived.store_tree = TreeState::built(len);
+    }
+
+    fn summarise_stores(&mut self, item: ItemId, root: usize, below: [Option<usize>; 2]) -> bool {
+        let (summary, cell) = (self.room_summary(item, root, below), self.shelf_cell(root, item));
+        core::mem::replace(&mut self.store_rooms[cell], summary) != summary
+    }
+}

@@ -1,0 +1,266 @@
+//! A k-d tree that is nothing but the order of an array: the middle of a range is its root.
+
+use core::{cmp::Reverse, ops::Range};
+
+use crate::{Point, number::Square, wire::blank};
+
+/// One place in a tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    at: Point,
+    /// [`VACATED`] once its thing is removed. The spot stays, since it divides its subtrees.
+    slot: u32,
+    divides_y: bool,
+}
+
+const VACATED: u32 = u32::MAX;
+
+blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false });
+
+impl Spot {
+    pub(super) fn new(slot: usize, at: Point) -> Self {
+        Self { at, slot: slot as u32, divides_y: false }
+    }
+
+    pub(super) fn slot(&self) -> Option<usize> {
+        (self.slot != VACATED).then_some(self.slot as usize)
+    }
+
+    pub(super) fn vacate(&mut self) {
+        self.slot = VACATED;
+    }
+}
+
+/// How much of an array of spots is in use.
+#[derive(Clone, Copy)]
+pub(crate) struct TreeState {
+    /// While it is not, nothing is kept up to date, and searches scan.
+    pub(super) is_built: bool,
+    /// The spots that are arranged as trees.
+    pub(super) arranged: u32,
+    /// All spots. Those spawned since the build follow the arranged ones, and are scanned.
+    pub(super) len: u32,
+}
+
+/// Past this many spawns, building again is cheaper than scanning them in each search.
+const MOST_UNARRANGED: u32 = 32;
+
+impl TreeState {
+    pub(crate) const UNBUILT: Self = Self { is_built: false, arranged: 0, len: 0 };
+
+    pub(super) fn built(len: usize) -> Self {
+        Self { is_built: true, arranged: len as u32, len: len as u32 }
+    }
+
+    pub(super) fn unarranged(self) -> Range<usize> {
+        self.arranged as usize..self.len as usize
+    }
+
+    /// Adds a spot and gives its place, or else asks for a new build.
+    pub(super) fn append(&mut self, spots: &mut [Spot], spot: Spot) -> u32 {
+        let place = self.len;
+        match spots.get_mut(place as usize) {
+            Some(free) if self.is_built && place - self.arranged < MOST_UNARRANGED => {
+                *free = spot;
+                self.len += 1;
+            }
+            _ => *self = Self::UNBUILT,
+        }
+        place
+    }
+}
+
+/// The best candidate of a search so far: highest class, then nearest, then lowest slot.
+pub(crate) struct Best {
+    from: Point,
+    reach: Square,
+    /// The least class that is still of interest. Class 0 is never.
+    class: u64,
+    square: Square,
+    slot: usize,
+}
+
+impl Best {
+    const NOBODY: usize = usize::MAX;
+
+    pub(crate) fn within(from: Point, reach: Square) -> Self {
+        Self { from, reach, class: 1, square: reach, slot: Self::NOBODY }
+    }
+
+    /// Rules out the classes below `class`.
+    pub(crate) fn at_least(mut self, class: u64) -> Self {
+        self.class = self.class.max(class);
+        self
+    }
+
+    pub(crate) fn slot(&self) -> Option<usize> {
+        (self.slot != Self::NOBODY).then_some(self.slot)
+    }
+
+    /// The slot, with its squared distance.
+    pub(crate) fn found(&self) -> Option<(usize, Square)> {
+        Some((self.slot()?, self.square))
+    }
+
+    pub(crate) fn class(&self) -> u64 {
+        self.class
+    }
+
+    /// Whether something of `class` that is `square` away could be better, or tie.
+    #[inline]
+    fn is_open_to(&self, class: u64, square: Square) -> bool {
+        if class == self.class {
+            square <= self.square
+        } else {
+            class > self.class && square <= self.reach
+        }
+    }
+
+    /// Takes a candidate if it is better. Its class is only asked for if it is within reach.
+    #[inline]
+    pub(super) fn consider(
+        &mut self,
+        slot: usize,
+        at: Point,
+        most: u64,
+        class_of: &mut impl FnMut(usize) -> u64,
+    ) {
+        let square = self.from.square_to(at);
+        if !self.is_open_to(most, square) {
+            return;
+        }
+        let class = class_of(slot);
+        if (class, Reverse((square, slot))) > (self.class, Reverse((self.square, self.slot))) {
+            (self.class, self.square, self.slot) = (class, square, slot);
+        }
+    }
+
+    pub(super) fn scan(&mut self, spots: &[Spot], class_of: &mut impl FnMut(usize) -> u64) {
+        for spot in spots {
+            if let Some(slot) = spot.slot() {
+                self.consider(slot, spot.at, u64::MAX, class_of);
+            }
+        }
+    }
+}
+
+/// The root of a tree, and the ranges of its two subtrees.
+#[inline]
+pub(super) fn split(tree: &Range<usize>) -> Option<(usize, [Range<usize>; 2])> {
+    let root = tree.start + tree.len() / 2;
+    (!tree.is_empty()).then_some((root, [tree.start..root, root + 1..tree.end]))
+}
+
+pub(super) fn root(tree: &Range<usize>) -> Option<usize> {
+    split(tree).map(|(root, _)| root)
+}
+
+/// Orders `spots` as a tree. Each root divides the longer side of its spots.
+pub(super) fn arrange(spots: &mut [Spot]) {
+    if spots.len() < 2 {
+        return;
+    }
+    let along = |spot: &Spot, y: bool| if y { spot.at.y.to_bits() } else { spot.at.x.to_bits() };
+    let extent = |y: bool| {
+        let values = || spots.iter().map(|spot| along(spot, y));
+        values().max().unwrap_or(0).abs_diff(values().min().unwrap_or(0))
+    };
+    let (divides_y, middle) = (extent(true) > extent(false), spots.len() / 2);
+    select(spots, middle, &|spot| (along(spot, divides_y), spot.slot));
+    spots[middle].divides_y = divides_y;
+    arrange(&mut spots[..middle]);
+    arrange(&mut spots[middle + 1..]);
+}
+
+/// Puts the spot that belongs at `place` there, the lower ones before it and the higher ones
+/// after. Keys are distinct. `core`'s own selection would take several KiB of flash.
+fn select(mut spots: &mut [Spot], mut place: usize, key: &impl Fn(&Spot) -> (i32, u32)) {
+    while spots.len() > 1 {
+        let last = spots.len() - 1;
+        // A scattered pivot, so that spots in rows or rings are no worst case.
+        let dice = crate::random(last as u64, place as u64, spots[0].slot.into());
+        spots.swap(dice as u32 as usize % spots.len(), last);
+        let (pivot, mut lower) = (key(&spots[last]), 0);
+        for at in 0..=last {
+            if key(&spots[at]) <= pivot {
+                spots.swap(at, lower);
+                lower += 1;
+            }
+        }
+        if place >= lower {
+            (spots, place) = (&mut spots[lower..], place - lower);
+        } else if place + 1 < lower {
+            spots = &mut spots[..lower - 1];
+        } else {
+            return;
+        }
+    }
+}
+
+/// Improves `best` from one tree. `bound` gives, for the place of a root, a class that nothing
+/// under it exceeds; `class_of` gives the class of a slot.
+pub(super) fn search(
+    spots: &[Spot],
+    tree: Range<usize>,
+    best: &mut Best,
+    bound: &impl Fn(usize) -> u64,
+    class_of: &mut impl FnMut(usize) -> u64,
+) {
+    descend(spots, tree, [0, 0], best, bound, class_of);
+}
+
+/// `gap` is how far the tree's region is from the searcher along each axis.
+fn descend(
+    spots: &[Spot],
+    mut tree: Range<usize>,
+    mut gap: [u32; 2],
+    best: &mut Best,
+    bound: &impl Fn(usize) -> u64,
+    class_of: &mut impl FnMut(usize) -> u64,
+) {
+    while let Some((root, [lower, upper])) = split(&tree) {
+        let (most, region) = (bound(root), Square::of_sides(gap[0], gap[1]));
+        if !best.is_open_to(most, region) {
+            return;
+        }
+        let spot = &spots[root];
+        let (from, divide) =
+            if spot.divides_y { (best.from.y, spot.at.y) } else { (best.from.x, spot.at.x) };
+        let (near, far) = if from < divide { (lower, upper) } else { (upper, lower) };
+        if !near.is_empty() {
+            descend(spots, near, gap, best, bound, class_of);
+        }
+        gap[usize::from(spot.divides_y)] = from.to_bits().abs_diff(divide.to_bits());
+        if let Some(slot) = spot.slot() {
+            best.consider(slot, spot.at, most, class_of);
+        }
+        tree = far;
+    }
+}
+
+/// Works out the summaries from `place` up to the root, until one stays as it was. `summarise`
+/// is given a root and the roots under it, and says whether its summary changed.
+pub(super) fn refresh(
+    tree: Range<usize>,
+    place: usize,
+    summarise: &mut dyn FnMut(usize, [Option<usize>; 2]) -> bool,
+) -> bool {
+    let Some((top, halves)) = split(&tree) else { return false };
+    let below = [root(&halves[0]), root(&halves[1])];
+    let [lower, upper] = halves;
+    let has_changed =
+        place == top || refresh(if place < top { lower } else { upper }, place, summarise);
+    has_changed && summarise(top, below)
+}
+
+/// Works out every summary of a tree, from the leaves up.
+pub(super) fn refresh_all(
+    tree: Range<usize>,
+    summarise: &mut dyn FnMut(usize, [Option<usize>; 2]) -> bool,
+) {
+    if let Some((top, halves)) = split(&tree) {
+        let below = [root(&halves[0]), root(&halves[1])];
+        halves.into_iter().for_each(|half| refresh_all(half, summarise));
+        summarise(top, below);
+    }
+}

@@ -1,0 +1,186 @@
+//! Which nodes are open to a worker, which it takes, and hand-offs.
+
+use super::Interrupt;
+use crate::{
+    Assignment, ItemId,
+    errand::Errand,
+    id::IndexSet,
+    index::{Best, hand_off_class},
+    number::Square,
+    state::{Access, NodeState, Sim, Site, State},
+    wire::{Blank, named_enum},
+};
+
+named_enum! {
+    /// Why a node is not open to a worker. A later reason is nearer to being open.
+    pub enum TurnedDown {
+        /// It has none of the job's items.
+        WrongItem = "wrong-item",
+        /// The worker cannot move, and it is beyond `work_range`.
+        OutOfReach = "out-of-reach",
+        /// It has no units.
+        Empty = "empty",
+        /// A player claims it.
+        Claimed = "claimed",
+        /// All its units are reserved or held.
+        NoFreeUnits = "no-free-units",
+        /// It has all the workers that it takes.
+        NoWorkerSlot = "no-worker-slot",
+        /// No store that the worker may use has room for its item.
+        NoStoreRoom = "no-store-room",
+    }
+}
+
+impl NodeState {
+    /// The part of being open that is the same for every worker.
+    #[inline]
+    pub(crate) fn takes_a_worker(&self) -> Result<(), TurnedDown> {
+        if !self.claims.is_empty() {
+            Err(TurnedDown::Claimed)
+        } else if self.spec.amount == 0 {
+            Err(TurnedDown::Empty)
+        } else if self.workers >= self.spec.workers {
+            Err(TurnedDown::NoWorkerSlot)
+        } else if self.free() == 0 {
+            Err(TurnedDown::NoFreeUnits)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<A: Access> State<A> {
+    pub(crate) fn job_items(&self, agent: usize) -> IndexSet {
+        self.work[agent].job.map_or(IndexSet::BLANK, |job| self.jobs[job.index()].items)
+    }
+
+    /// The items of the agent's job that some store has room for.
+    pub(crate) fn deliverable_items(&self, agent: usize) -> IndexSet {
+        let mut items = IndexSet::BLANK;
+        for item in self.job_items(agent).items() {
+            if self.standard_store(agent, item, 1).is_some() {
+                items.insert(item.index());
+            }
+        }
+        items
+    }
+
+    /// Whether the agent can work at the node, were there room in a store.
+    pub(crate) fn workable(&self, agent: usize, node: usize) -> Result<ItemId, TurnedDown> {
+        let state = &self.nodes[node];
+        let item = state.item.filter(|item| self.job_items(agent).contains(item.index()));
+        let item = item.ok_or(TurnedDown::WrongItem)?;
+        if self.position[agent].square_to(state.at) > self.work_reach(agent) {
+            return Err(TurnedDown::OutOfReach);
+        }
+        state.takes_a_worker().map(|()| item)
+    }
+
+    /// Whether the node is open to the agent, whose [`Self::deliverable_items`] are given.
+    pub(crate) fn verdict(
+        &self,
+        agent: usize,
+        node: usize,
+        deliverable: &IndexSet,
+    ) -> Result<(), TurnedDown> {
+        let item = self.workable(agent, node)?;
+        if deliverable.contains(item.index()) { Ok(()) } else { Err(TurnedDown::NoStoreRoom) }
+    }
+
+    fn work_reach(&self, agent: usize) -> Square {
+        self.reach(agent, self.header.rules.work_range)
+    }
+
+    /// The best open node by the world's `assignment`.
+    pub(crate) fn standard_node(&self, agent: usize, deliverable: IndexSet) -> Option<usize> {
+        let enough = match self.header.rules.assignment {
+            Assignment::FullLoad => self.kind(agent).carry.into(),
+            Assignment::MostUnits => u32::MAX,
+            Assignment::Nearest => 1,
+        };
+        let reach = self.work_reach(agent);
+        let mut best = Best::within(self.position[agent], reach);
+        if reach == Square::ANY {
+            // The roots tell the class of the winner, which leaves only the nearest to find.
+            let known = deliverable.items().map(|item| self.known_offer(item).work_class(enough));
+            best = best.at_least(known.max().unwrap_or(0));
+        }
+        for item in deliverable.items() {
+            self.search_nodes(
+                item,
+                &mut best,
+                |offer| offer.work_class(enough),
+                |node| self.offer(node).work_class(enough),
+            );
+        }
+        best.slot()
+    }
+
+    /// The node and the worker that the agent may displace: the worker of lowest priority, and
+    /// then of lowest id, without whom its node would be open.
+    fn hand_off(&self, agent: usize, deliverable: IndexSet) -> Option<(usize, usize)> {
+        let highest_priority = self.mind[agent].priority.checked_sub(1)?;
+        let least_class = hand_off_class(highest_priority, u32::MAX as usize);
+        let mut best =
+            Best::within(self.position[agent], self.work_reach(agent)).at_least(least_class);
+        for item in deliverable.items() {
+            self.search_nodes(
+                item,
+                &mut best,
+                |offer| offer.hand_off,
+                |node| {
+                    let opens_without = |&worker: &usize| {
+                        let Errand::Gather { reserved, .. } = self.errand[worker] else {
+                            return false;
+                        };
+                        let mut without = self.nodes[node];
+                        without.workers -= 1;
+                        without.reserved -= u32::from(reserved);
+                        without.takes_a_worker().is_ok()
+                    };
+                    let workers = self.visitors(Site::Node(node)).filter(opens_without);
+                    workers
+                        .map(|worker| hand_off_class(self.mind[worker].priority, worker))
+                        .max()
+                        .unwrap_or(0)
+                },
+            );
+        }
+        Some((best.slot()?, !(best.class() as u32) as usize))
+    }
+}
+
+impl Sim<'_> {
+    /// Gives a ticket for the best open node, or for the place of a worker of lower priority.
+    pub(super) fn assign(&mut self, agent: usize) {
+        let deliverable = self.deliverable_items(agent);
+        let mut node = self.chosen_node(agent, deliverable);
+        // A policy that turns open nodes down does not displace anyone for that.
+        if node.is_none()
+            && (self.hooks.is_none() || self.standard_node(agent, deliverable).is_none())
+            && let Some((place, worker)) = self.hand_off(agent, deliverable)
+        {
+            self.abandon(worker, Interrupt::HandOff);
+            node = Some(place);
+        }
+
+        match node.map(|node| (node, self.workable(agent, node))) {
+            Some((node, Ok(item))) => {
+                let reserved = self.nodes[node].free().min(self.kind(agent).carry.into()) as u16;
+                self.issue_ticket(agent, item, Some(node), reserved);
+                self.set_errand(agent, Errand::Gather { node: node as u32, reserved });
+            }
+            _ => self.note_search_in_vain(agent),
+        }
+    }
+
+    pub(crate) fn set_priority(&mut self, agent: usize, priority: i16) {
+        self.mind[agent].priority = priority;
+        if let Errand::Gather { node, .. } = self.errand[agent] {
+            let node = node as usize;
+            self.node_entries[node].weakest = self.weakest_worker(Site::Node(node));
+            self.node_changed(node);
+        }
+        self.look_for_work_afresh(agent);
+    }
+}

@@ -1,0 +1,155 @@
+//! The life of a ticket, from its issue to the tick after its end.
+
+use crate::{
+    EventKind, ItemId, JobId, Phase, Rate, TicketId,
+    errand::Errand,
+    state::{Access, Due, Flags, Search, Sim, State, Work},
+    wire::{Blank, named_enum},
+};
+
+named_enum! {
+    /// Why a ticket ended before it was completed.
+    pub enum Interrupt {
+        /// Its node or store was claimed.
+        Claimed = "claimed",
+        /// Its node, its store or its agent was removed.
+        Removed = "removed",
+        /// A worker of higher priority took its place.
+        HandOff = "hand-off",
+        /// The agent began recovering, set out for food, or ate its whole load.
+        Need = "need",
+        /// The agent fell asleep.
+        Sleep = "sleep",
+        /// The agent was given an order.
+        Order = "order",
+        /// The agent cannot move, and is out of range.
+        Immobilized = "immobilized",
+        /// The agent's job changed.
+        JobChanged = "job-changed",
+        /// The agent was made unavailable.
+        Unavailable = "unavailable",
+        /// The agent was signed out.
+        SignedOut = "signed-out",
+        /// The agent died.
+        Death = "death",
+        /// The node had nothing left to take, and the load was empty.
+        Depleted = "depleted",
+        /// The agent dropped the load that it was delivering.
+        Dropped = "dropped",
+        /// The policy chose another goal.
+        Goal = "goal",
+    }
+}
+
+impl<A: Access> State<A> {
+    /// Whether its ticket has ended, and this is the step that shows it.
+    pub(super) fn is_end_showing(&self, agent: usize) -> bool {
+        let is_new =
+            self.is(agent, Flags::END_UNSHOWN) || self.work[agent].phase_changed == self.now();
+        self.status[agent].phase.is_ended() && is_new
+    }
+}
+
+impl Sim<'_> {
+    pub(super) fn set_phase(&mut self, agent: usize, phase: Phase) {
+        self.status[agent].phase = phase;
+        self.work[agent].phase_changed = self.now();
+    }
+
+    /// A ticket to gather `units` at `node`, or with no node to deliver a load of them.
+    pub(super) fn issue_ticket(
+        &mut self,
+        agent: usize,
+        item: ItemId,
+        node: Option<usize>,
+        units: u16,
+    ) {
+        self.header.tickets_issued = self.header.tickets_issued.saturating_add(1);
+        let (ticket, now) = (self.header.tickets_issued, self.now());
+        self.work[agent] = Work {
+            ticket,
+            progress: Rate::HALF_STEP.into(),
+            issued: now,
+            progressed: now,
+            item: Some(item),
+            ..self.work[agent]
+        };
+        self.set_phase(agent, if node.is_some() { Phase::Assigned } else { Phase::Delivering });
+        let (agent, node) = (self.agent_id(agent), node.map(|node| self.node_id(node)));
+        self.emit(EventKind::JobAssigned {
+            agent,
+            ticket: TicketId(ticket),
+            item,
+            amount: units.into(),
+            node,
+        });
+    }
+
+    pub(super) fn complete_ticket(&mut self, agent: usize) {
+        self.end_ticket(agent, None);
+        self.set_errand(agent, Errand::None);
+    }
+
+    /// Marks the ticket as interrupted, if there is one. The change of errand that must follow
+    /// frees what it reserved.
+    pub(crate) fn note_interrupt(&mut self, agent: usize, cause: Interrupt) {
+        if self.status[agent].phase.is_active() {
+            self.end_ticket(agent, Some(cause));
+        }
+    }
+
+    fn end_ticket(&mut self, agent: usize, cause: Option<Interrupt>) {
+        self.set_phase(agent, if cause.is_some() { Phase::Interrupted } else { Phase::Completed });
+        self.status[agent].flags.set(Flags::END_UNSHOWN, !self.derived.is_stepping);
+        self.mind[agent].work_search = Search::Fresh;
+
+        let (work, agent) = (self.work[agent], self.agent_id(agent));
+        let (ticket, Some(item)) = (TicketId(work.ticket), work.item) else { return };
+        self.emit(match cause {
+            Some(cause) => {
+                EventKind::JobInterrupted { agent, ticket, item, amount: work.load.into(), cause }
+            }
+            None => EventKind::JobCompleted { agent, ticket, item, amount: work.delivered.into() },
+        });
+    }
+
+    /// Makes the agent idle, once the end of its ticket has shown for a tick.
+    pub(super) fn clear_ended_ticket(&mut self, agent: usize) {
+        if self.is_end_showing(agent) {
+            self.status[agent].flags -= Flags::END_UNSHOWN;
+            self.work[agent].phase_changed = self.now();
+            self.mark(agent, Due::REQUEST);
+        } else if self.status[agent].phase.is_ended() {
+            let Work { job, load, item, .. } = self.work[agent];
+            self.work[agent] = Work { job, load, item: item.filter(|_| load > 0), ..Work::BLANK };
+            self.set_phase(agent, Phase::Idle);
+        }
+    }
+
+    pub(crate) fn set_job(&mut self, agent: usize, job: Option<JobId>) {
+        if self.work[agent].job != job {
+            self.give_up_ticket(agent, Interrupt::JobChanged);
+            self.work[agent].job = job;
+        }
+    }
+
+    pub(crate) fn set_available(&mut self, agent: usize, is_available: bool) {
+        if self.is(agent, Flags::UNAVAILABLE) == is_available {
+            self.give_up_ticket(agent, Interrupt::Unavailable);
+            self.status[agent].flags.set(Flags::UNAVAILABLE, !is_available);
+        }
+    }
+
+    fn give_up_ticket(&mut self, agent: usize, cause: Interrupt) {
+        if self.errand[agent].is_ticket() {
+            self.abandon(agent, cause);
+        }
+        self.look_for_work_afresh(agent);
+    }
+
+    /// What the last search went by has changed, so the next need not wait.
+    pub(super) fn look_for_work_afresh(&mut self, agent: usize) {
+        self.mind[agent].work_search = Search::Fresh;
+        self.wake(agent);
+    }
+}

@@ -1,0 +1,108 @@
+//! The arithmetic of walking in a straight line.
+
+use crate::{Num, Point, Rate, state::Velocity, wire::Blank};
+
+/// The length of one move, with 24 fraction bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace(u64);
+
+/// The fraction bits that a velocity has beyond those of a position.
+const EXTRA_BITS: u32 = 8;
+
+/// The fastest pace that a [`Velocity`] holds with room to spare: 64 a tick.
+const FASTEST_VELOCITY: u64 = 64 << 24;
+
+/// How far rounding can leave an agent from the ideal line, in 65536ths.
+const ROUNDING: u64 = 2;
+
+impl Pace {
+    /// Rounds up, so that 3 at 0.3 a tick takes ten ticks and not eleven.
+    pub(super) fn of(speed: Rate) -> Self {
+        Self((speed.limited().to_bits().max(0) as u64).div_ceil(1 << 8))
+    }
+
+    pub(crate) fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+
+    /// A distance that so many moves are sure to cover.
+    pub(crate) fn covers(self, moves: u64) -> Num {
+        let bits = (self.0.saturating_mul(moves) >> EXTRA_BITS) as i64;
+        // A slanted velocity is rounded down, by less than 2^-23 a move.
+        let shortfall = (moves >> 7).saturating_add(2 * ROUNDING) as i64;
+        Num::from_wide_bits((bits - shortfall).max(0))
+    }
+
+    fn passes(self, distance: u64) -> bool {
+        distance <= (self.0 >> EXTRA_BITS) + ROUNDING
+    }
+}
+
+/// Moves that need no look at the way.
+pub(super) struct Leg {
+    pub(super) velocity: Velocity,
+    pub(super) moves: u16,
+    /// It is one move that [`hop`] makes: the last to the very spot, or a very long one.
+    pub(super) is_hop: bool,
+}
+
+impl Leg {
+    /// The moves from `from` that end within `range` of `to`, or short of it, and never past `to`.
+    pub(super) fn plan(from: Point, to: Point, range: Num, pace: Pace) -> Self {
+        let distance = bits(from.distance(to));
+        if pace.passes(distance) || pace.0 > FASTEST_VELOCITY {
+            return Self { velocity: Velocity::BLANK, moves: 1, is_hop: true };
+        }
+        let to_range = distance.saturating_sub(bits(range) + ROUNDING) << EXTRA_BITS;
+        let moves = to_range.div_ceil(pace.0).min((distance << EXTRA_BITS) / pace.0);
+        let part = |side: Num| (i64::from(side.to_bits()) * pace.0 as i64 / distance as i64) as i32;
+        Self {
+            velocity: Velocity { x: part(to.x - from.x), y: part(to.y - from.y) },
+            moves: moves.clamp(1, u16::MAX.into()) as u16,
+            is_hop: false,
+        }
+    }
+}
+
+/// Where one move from `from` towards `to` ends.
+pub(super) fn hop(from: Point, to: Point, pace: Pace) -> Point {
+    let distance = from.distance(to);
+    if pace.passes(bits(distance)) {
+        return to;
+    }
+    let length = Num::from_wide_bits((pace.0 >> EXTRA_BITS) as i64);
+    let advance = |from: Num, to: Num| from + (to - from).scaled(length, distance);
+    Point { x: advance(from.x, to.x), y: advance(from.y, to.y) }
+}
+
+/// The 65536ths that `velocity` moves in the tick after `age`. The extra bits are spread over the
+/// ticks by their number, like a rate.
+#[inline]
+pub(super) fn one_move(velocity: i32, age: u8) -> i32 {
+    velocity.wrapping_add((velocity as u8).wrapping_mul(age).into()) >> EXTRA_BITS
+}
+
+/// The sum of [`one_move`] over the `moves` ticks after `age`.
+pub(crate) fn displacement(velocity: i32, age: u8, moves: u16) -> i64 {
+    let carried = i64::from((velocity as u8).wrapping_mul(age));
+    (i64::from(velocity) * i64::from(moves) + carried) >> EXTRA_BITS
+}
+
+fn bits(length: Num) -> u64 {
+    length.to_bits().unsigned_abs().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_displacement_is_the_sum_of_its_moves() {
+        for velocity in [1, -1, 85, -5_033_165, 1 << 30] {
+            for age in [0, 1, 200, 255u8] {
+                let moves = (0..300u16).map(|n| one_move(velocity, age.wrapping_add(n as u8)));
+                assert_eq!(moves.map(i64::from).sum::<i64>(), displacement(velocity, age, 300));
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The movement stage, and steering: making an agent's motion agree with its errand.
+
+mod leg;
+mod wander;
+
+use leg::Leg;
+pub(crate) use leg::{Pace, displacement};
+
+use crate::{
+    Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
+    errand::Errand,
+    number::Square,
+    state::{Access, Due, Flags, Sim, State},
+    wire::Blank,
+};
+
+impl<A: Access> State<A> {
+    /// How far the agent goes in a tick at one of its kind's speeds.
+    fn pace_at(&self, agent: usize, speed: Rate) -> Pace {
+        let speed = if self.has(agent, Part::Movement) { speed } else { Rate::ZERO };
+        Pace::of(speed * self.stat(agent, Stat::Speed).to_num())
+    }
+
+    pub(crate) fn walking_pace(&self, agent: usize) -> Pace {
+        self.pace_at(agent, self.kind(agent).walk)
+    }
+
+    pub(crate) fn can_move(&self, agent: usize) -> bool {
+        !self.walking_pace(agent).is_zero()
+    }
+
+    /// How far away a site can be for the agent to use it from within `range`.
+    pub(crate) fn reach(&self, agent: usize, range: Num) -> Square {
+        if self.can_move(agent) { Square::ANY } else { Square::of(range) }
+    }
+
+    /// It runs when it is told to and has the stamina; else it walks.
+    fn gait(&self, agent: usize) -> (Motion, Pace) {
+        if let Errand::MoveOrder { run: true, .. } = self.errand[agent]
+            && self.meter(agent, Meter::Stamina) != Some(Num::ZERO)
+        {
+            let pace = self.pace_at(agent, self.kind(agent).run);
+            if !pace.is_zero() {
+                return (Motion::Running, pace);
+            }
+        }
+        (Motion::Walking, self.walking_pace(agent))
+    }
+
+    /// Whether it stands within range of where its errand leads.
+    pub(crate) fn has_arrived(&self, agent: usize) -> bool {
+        let is_in_range = |(to, range)| self.position[agent].is_within(range, to);
+        self.moves_left[agent] == 0 && self.destination(agent).is_some_and(is_in_range)
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn movement_stage(&mut self) {
+        self.each_due(Due::WANDER, Self::wander);
+
+        let (agents, before) = (self.agent_slots(), (self.age() as u8).wrapping_sub(1));
+        for (at, velocity) in self.position[..agents].iter_mut().zip(self.velocity.iter()) {
+            at.x = Num::from_bits(at.x.to_bits().wrapping_add(leg::one_move(velocity.x, before)));
+            at.y = Num::from_bits(at.y.to_bits().wrapping_add(leg::one_move(velocity.y, before)));
+        }
+        for (moves, due) in self.moves_left[..agents].iter_mut().zip(self.due.iter_mut()) {
+            *due |= u8::from(*moves == 1) * Due::BODY.bits();
+            *moves = moves.saturating_sub(1);
+        }
+        self.each_marked(Due::BODY, |sim, agent| {
+            if sim.is(agent, Flags::HOPPING)
+                && let Some((to, _)) = sim.destination(agent)
+            {
+                sim.position[agent] = leg::hop(sim.position[agent], to, sim.gait(agent).1);
+            }
+        });
+    }
+
+    /// Follows up on the tick's move, once metabolism has charged for it.
+    pub(crate) fn after_moving(&mut self, agent: usize) {
+        let motion = self.status[agent].motion;
+        if motion == Motion::Running {
+            self.mark(agent, Due::BODY);
+            self.spend_stamina(agent, self.kind(agent).running_stamina);
+        }
+        if matches!(motion, Motion::Walking | Motion::Running) && self.moves_left[agent] == 0 {
+            self.steer(agent);
+        }
+    }
+
+    /// Starts a new leg, or stands. It follows each change of errand, place, speed or range.
+    pub(crate) fn steer(&mut self, agent: usize) {
+        let errand = self.errand[agent];
+        if !self.status[agent].is_live() {
+            return self.stand(agent, Motion::Idle);
+        }
+        if self.is(agent, Flags::ASLEEP) || matches!(errand, Errand::Recover | Errand::RestOrder) {
+            self.mark(agent, Due::BODY);
+            return self.stand(agent, Motion::Resting);
+        }
+        if let Errand::HarvestOrder { .. } = errand {
+            self.mark(agent, Due::MEAL);
+        }
+
+        let (motion, pace) = self.gait(agent);
+        let is_immobilized = pace.is_zero() && self.has(agent, Part::Movement);
+        let standing = if is_immobilized { Motion::Immobilized } else { Motion::Idle };
+        match self.destination(agent) {
+            None => self.stand(agent, standing),
+            Some((to, range)) if self.position[agent].is_within(range, to) => {
+                self.stand(agent, standing);
+                self.arrive(agent);
+            }
+            // An order waits until the agent can move again.
+            Some(_) if pace.is_zero() && errand.is_order() => self.stand(agent, standing),
+            Some(_) if pace.is_zero() => self.abandon(agent, Interrupt::Immobilized),
+            Some((to, range)) => self.set_off(agent, to, range, motion, pace),
+        }
+    }
+
+    fn arrive(&mut self, agent: usize) {
+        match self.errand[agent] {
+            Errand::Go { .. } | Errand::MoveOrder { .. } => self.set_errand(agent, Errand::None),
+            Errand::Wander { .. } => self.loiter(agent),
+            Errand::Forage { .. } | Errand::Dine { .. } => self.mark(agent, Due::MEAL),
+            Errand::Gather { .. } | Errand::Deliver { .. } => self.mark(agent, Due::LABOUR),
+            _ => {}
+        }
+    }
+
+    fn set_off(&mut self, agent: usize, to: Point, range: Num, motion: Motion, pace: Pace) {
+        let leg = Leg::plan(self.position[agent], to, range, pace);
+        self.velocity[agent] = leg.velocity;
+        self.moves_left[agent] = leg.moves;
+        self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);
+        self.set_motion(agent, motion);
+        self.stop_gathering(agent);
+        if motion == Motion::Running {
+            self.mark(agent, Due::BODY);
+        }
+        if !self.zones.is_empty() {
+            self.mark(agent, Due::BUFFS);
+        }
+    }
+
+    fn stand(&mut self, agent: usize, motion: Motion) {
+        self.velocity[agent] = Blank::BLANK;
+        self.moves_left[agent] = 0;
+        self.status[agent].flags -= Flags::HOPPING;
+        self.set_motion(agent, motion);
+    }
+
+    fn set_motion(&mut self, agent: usize, motion: Motion) {
+        self.status[agent].motion = motion;
+        (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
+    }
+
+    /// Puts the agent at `at` at once.
+    pub(crate) fn place(&mut self, agent: usize, at: Point) {
+        self.position[agent] = at;
+        self.mark(agent, Due::BUFFS);
+        self.way_changed(agent);
+    }
+
+    /// The agent's place or speed has changed under it.
+    pub(crate) fn way_changed(&mut self, agent: usize) {
+        self.drop_meal_out_of_reach(agent);
+        self.wake(agent);
+        self.steer(agent);
+    }
+}

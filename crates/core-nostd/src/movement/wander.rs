@@ -1,0 +1,59 @@
+//! Strolling about, for an agent with nothing to do.
+
+use crate::{
+    Num, Point, Ticks,
+    errand::Errand,
+    random,
+    state::{Access, Sim, State},
+};
+
+/// Throws at a square until one lands in its circle. All of them miss once in 200,000 times.
+const MOST_THROWS: u64 = 8;
+
+const LONGEST_PAUSE_SECONDS: u32 = 3;
+
+impl<A: Access> State<A> {
+    fn dice(&self, agent: usize, throw: u64) -> u64 {
+        random(self.header.seed, throw << 32 | agent as u64, self.age())
+    }
+
+    fn is_free_to_wander(&self, agent: usize) -> bool {
+        let kind = self.kind(agent);
+        kind.autonomous
+            && kind.wander_radius > Num::ZERO
+            && self.has_time_to_spare(agent)
+            && !self.awaits_first_work_search(agent)
+            && self.can_move(agent)
+    }
+
+    fn stroll_target(&self, agent: usize) -> Point {
+        let (home, radius) = (self.mind[agent].home, self.kind(agent).wander_radius);
+        let offset = |dice: u64| radius * Num::from_bits(i32::from(dice as i16) * 2);
+        let mut throws = (1..=MOST_THROWS).map(|throw| {
+            let dice = self.dice(agent, throw);
+            Point { x: home.x + offset(dice), y: home.y + offset(dice >> 16) }
+        });
+        let target = throws.find(|&target| home.is_within(radius, target));
+        target.unwrap_or(home).clamped_to(self.header.size)
+    }
+}
+
+impl Sim<'_> {
+    pub(super) fn wander(&mut self, agent: usize) {
+        if let Errand::Loiter { until } = self.errand[agent] {
+            match until.since(self.now()) {
+                Ticks(0) => self.set_errand(agent, Errand::None),
+                left => return self.wake_within(agent, left),
+            }
+        }
+        if self.errand[agent] == Errand::None && self.is_free_to_wander(agent) {
+            self.set_errand(agent, Errand::Wander { to: self.stroll_target(agent) });
+        }
+    }
+
+    pub(super) fn loiter(&mut self, agent: usize) {
+        let longest = self.header.tick_rate.seconds(LONGEST_PAUSE_SECONDS);
+        let pause = Ticks(1 + self.dice(agent, 0) as u32 % longest.0.max(1));
+        self.set_errand(agent, Errand::Loiter { until: self.now().plus(pause) });
+    }
+}

@@ -1,0 +1,215 @@
+//! The search for a unit of food at a node or in a store.
+
+use super::Need;
+use crate::{
+    Interrupt, ItemId, Motion, Num, Rate,
+    errand::Errand,
+    index::{Best, faction_bit},
+    number::Square,
+    state::{Access, Aim, Flags, Search, Sim, Site, State},
+};
+
+/// A unit to hold.
+#[derive(Clone, Copy)]
+struct Meal {
+    errand: Errand,
+    square: Square,
+    /// The agent that holds it now.
+    holder: Option<usize>,
+}
+
+/// Which units a search may end at.
+#[derive(Clone, Copy)]
+enum Units {
+    Unheld,
+    /// In the searcher's range, and held by one who is not yet in range.
+    HeldFromAfar,
+}
+
+impl<A: Access> State<A> {
+    pub(crate) fn wants_food_search(&self, agent: usize) -> bool {
+        let (status, errand) = (self.status[agent], self.errand[agent]);
+        let Some(need) = self.main_need(agent) else { return false };
+        let looks_further = match errand.meal() {
+            Some(held) if held == need => self.is_starving(agent) && !self.has_arrived(agent),
+            _ => !errand.is_order(),
+        };
+        let is_up = status.is_live() && !status.is(Flags::ASLEEP);
+        is_up && looks_further && !self.carries_food_for(agent, need)
+    }
+
+    pub(super) fn meal_item(&self, errand: Errand) -> Option<ItemId> {
+        match errand {
+            Errand::Forage { node, .. } => self.nodes[node as usize].item,
+            Errand::Dine { item, .. } => Some(item),
+            _ => None,
+        }
+    }
+
+    /// How far from a site it can start, to be within `range` of it before its energy runs out.
+    fn reach_alive(&self, agent: usize, range: Num) -> Square {
+        let cost = self.kind(agent).cost(Motion::Walking);
+        if cost == Rate::ZERO {
+            return self.reach(agent, range);
+        }
+        // One step of energy must be left, and spreading the cost may take one more.
+        let spare = Rate::per_tick(self.energy[agent] - Num::DELTA - Num::DELTA).max(Rate::ZERO);
+        let moves = (spare.to_bits() / cost.to_bits()) as u64;
+        Square::of(range + self.walking_pace(agent).covers(moves))
+    }
+
+    /// How far the agent looks for food that it eats from within `range`.
+    fn food_reach(&self, agent: usize, need: Need, range: Num) -> Square {
+        match need {
+            Need::Energy if self.gains_by_resting(agent) => {
+                self.reach_alive(agent, range).min(Square::of(self.kind(agent).forage_radius))
+            }
+            Need::Hunger if self.status[agent].aim == Aim::Recover => {
+                self.reach_alive(agent, range)
+            }
+            _ => self.reach(agent, range),
+        }
+    }
+
+    /// The holder, with the highest id, of a unit of `item` at `site` that is not yet in range.
+    fn distant_holder(&self, site: Site, item: ItemId) -> Option<usize> {
+        let holds = |&agent: &usize| self.meal_item(self.errand[agent]) == Some(item);
+        self.visitors(site).filter(holds).filter(|&agent| !self.has_arrived(agent)).max()
+    }
+
+    /// The nearest unit. A node wins a tie with a store, and in a store the first item does.
+    fn nearest_meal(&self, agent: usize, need: Need, units: Units) -> Option<Meal> {
+        let (rules, faction) = (&self.header.rules, self.status[agent].faction);
+        let start = |range| {
+            let reach = match units {
+                Units::Unheld => self.food_reach(agent, need, range),
+                Units::HeldFromAfar => Square::of(range),
+            };
+            Best::within(self.position[agent], reach)
+        };
+        let holder = |site, item| match units {
+            Units::Unheld => None,
+            Units::HeldFromAfar => self.distant_holder(site, item),
+        };
+        let is_unheld = matches!(units, Units::Unheld);
+        let class = |site, item, unheld: u32| {
+            u64::from((is_unheld && unheld > 0) || holder(site, item).is_some())
+        };
+
+        let (mut node, mut store) = (start(rules.harvest_range), start(rules.deposit_range));
+        let mut in_store = None;
+        for item in self.item_ids().filter(|&item| self.suits(agent, item, need)) {
+            self.search_nodes(
+                item,
+                &mut node,
+                |offer| (offer.has_unheld || !is_unheld).into(),
+                |node| {
+                    let state = &self.nodes[node];
+                    if state.claims.is_empty() {
+                        class(Site::Node(node), item, state.unheld())
+                    } else {
+                        0
+                    }
+                },
+            );
+            let (before, bit) = (store.slot(), faction_bit(faction));
+            self.search_stores(
+                item,
+                &mut store,
+                |room| (room.factions_with_unheld & bit != 0 || !is_unheld).into(),
+                |store| {
+                    let unheld = self.shelves[self.shelf_cell(store, item)].unheld();
+                    if self.stores[store].serves(faction) {
+                        class(Site::Store(store), item, unheld)
+                    } else {
+                        0
+                    }
+                },
+            );
+            if store.slot() != before {
+                in_store = Some(item);
+            }
+        }
+
+        let at_node =
+            node.found().map(|(node, square)| (Errand::Forage { node: node as u32, need }, square));
+        let at_store = store.found().zip(in_store).map(|((store, square), item)| {
+            (Errand::Dine { store: store as u32, item, need }, square)
+        });
+        let (errand, square) =
+            at_node.into_iter().chain(at_store).min_by_key(|&(_, square)| square)?;
+        Some(Meal { errand, square, holder: holder(errand.site()?, self.meal_item(errand)?) })
+    }
+
+    /// The unit that the agent holds, if it is one for `need`.
+    fn own_meal(&self, agent: usize, need: Need) -> Option<Meal> {
+        let errand = self.errand[agent];
+        let (to, range) = self.destination(agent).filter(|_| errand.meal() == Some(need))?;
+        let square = self.position[agent].square_to(to);
+        // What an earlier search for the same aim found stays in reach as the agent walks there.
+        let is_in_reach =
+            self.has_searched_for_food(agent) || square <= self.food_reach(agent, need, range);
+        is_in_reach.then_some(Meal { errand, square, holder: None })
+    }
+
+    fn find_meal(&self, agent: usize, need: Need) -> Option<Meal> {
+        let unheld = self.nearest_meal(agent, need, Units::Unheld);
+        let meal =
+            self.own_meal(agent, need).into_iter().chain(unheld).min_by_key(|meal| meal.square);
+        let is_at_hand = |meal: Meal| {
+            let rules = &self.header.rules;
+            let is_node = matches!(meal.errand, Errand::Forage { .. });
+            meal.square
+                <= Square::of(if is_node { rules.harvest_range } else { rules.deposit_range })
+        };
+        if self.is_starving(agent) && !meal.is_some_and(is_at_hand) {
+            return self.nearest_meal(agent, need, Units::HeldFromAfar).or(meal);
+        }
+        meal
+    }
+}
+
+impl Sim<'_> {
+    pub(super) fn search_for_food(&mut self, agent: usize) {
+        let Some(need) = self.main_need(agent) else { return };
+        let mut meal = self.find_meal(agent, need);
+        if meal.is_none() && need == Need::Energy && self.is(agent, Flags::HUNGRY) {
+            match self.carried_food(agent, Need::Hunger) {
+                // Before a repeat, it has eaten that in this tick already.
+                Some(_) if self.has_searched_for_food(agent) => {}
+                Some(carried) => self.eat_carried(agent, carried),
+                None if self.eats_out_while_recovering(agent) => {
+                    meal = self.find_meal(agent, Need::Hunger)
+                }
+                None => {}
+            }
+        }
+
+        match meal {
+            Some(meal) if meal.errand == self.errand[agent] => {}
+            Some(meal) => {
+                if let Some(holder) = meal.holder {
+                    self.set_errand(holder, Errand::None);
+                }
+                self.turn_to(agent, meal.errand, Interrupt::Need);
+            }
+            None if self.errand[agent].meal().is_some() => self.set_errand(agent, Errand::None),
+            None => {}
+        }
+        self.rest_if_recovering(agent);
+        (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, self.now());
+        self.wake(agent);
+    }
+
+    /// A recovering agent that was slowed or moved lets go of a unit that it cannot reach alive.
+    pub(crate) fn drop_meal_out_of_reach(&mut self, agent: usize) {
+        if self.errand[agent].meal().is_some()
+            && self.status[agent].aim == Aim::Recover
+            && self.gains_by_resting(agent)
+            && let Some((to, range)) = self.destination(agent)
+            && self.position[agent].square_to(to) > self.reach_alive(agent, range)
+        {
+            self.set_errand(agent, Errand::None);
+        }
+    }
+}

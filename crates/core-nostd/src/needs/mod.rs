@@ -1,0 +1,84 @@
+//! Energy and hunger: what an autonomous agent decides, where it finds food, and what living costs.
+
+mod decide;
+mod forage;
+mod harvest;
+mod metabolism;
+mod searches;
+
+pub use harvest::NoHarvest;
+pub(crate) use searches::WorkSearches;
+
+use crate::{
+    Meter, Num,
+    state::{Access, Flags, Sim, State},
+    wire::wire_enum,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Energy,
+    Hunger,
+}
+
+wire_enum!(Need {
+    0 => Energy,
+    1 => Hunger,
+});
+
+impl Need {
+    pub(crate) fn meter(self) -> Meter {
+        match self {
+            Self::Energy => Meter::Energy,
+            Self::Hunger => Meter::Satiation,
+        }
+    }
+
+    fn flag(self) -> Flags {
+        match self {
+            Self::Energy => Flags::RECOVERING,
+            Self::Hunger => Flags::HUNGRY,
+        }
+    }
+}
+
+impl<A: Access> State<A> {
+    /// The level below which a need starts, and the level above which it ends.
+    #[inline]
+    pub(crate) fn thresholds(&self, agent: usize, need: Need, max: Num) -> (Num, Num) {
+        let kind = self.kind(agent);
+        let (start, end, kind_max) = match need {
+            Need::Energy => (kind.low, kind.safe, kind.max_energy),
+            Need::Hunger => (kind.hungry, kind.fed, kind.max_satiation),
+        };
+        if max > end {
+            (start, end)
+        } else {
+            (start.scaled(max, kind_max), end.scaled(max, kind_max))
+        }
+    }
+
+    /// Whether the need starts or ends when the needs stage next looks at the agent.
+    #[inline]
+    pub(crate) fn is_need_turning(&self, agent: usize, need: Need) -> bool {
+        let level = self.meter(agent, need.meter());
+        let Some(level) = level.filter(|_| self.kind(agent).autonomous) else { return false };
+        let max = self.max(agent, need.meter());
+        let (start, end) = self.thresholds(agent, need, max);
+        if self.is(agent, need.flag()) {
+            level > end || level >= max
+        } else {
+            level < start && level < max
+        }
+    }
+}
+
+impl Sim<'_> {
+    fn update_needs(&mut self, agent: usize) {
+        for need in [Need::Energy, Need::Hunger] {
+            if self.is_need_turning(agent, need) {
+                self.status[agent].flags.toggle(need.flag());
+            }
+        }
+    }
+}

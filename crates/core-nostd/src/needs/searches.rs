@@ -1,0 +1,131 @@
+//! The needs stage, and how a tick's searches are shared out under `searches_per_tick`.
+
+use crate::{
+    Ticks,
+    queue::AgentQueue,
+    state::{Access, Due, Search, Sim, State},
+    time::Stamp,
+};
+
+/// What the cap leaves for the jobs stage.
+#[derive(Clone, Copy)]
+pub(crate) enum WorkSearches {
+    Unlimited,
+    /// So many first searches, and the repeats that are marked [`Due::MAY_RETRY`].
+    Firsts(u32),
+}
+
+impl<A: Access> State<A> {
+    /// Whether it is time to repeat a search that was made at `last`.
+    pub(crate) fn is_retry_due(&self, last: Stamp) -> bool {
+        self.now().has_passed(self.header.rules.retry_interval, last)
+    }
+
+    /// Lower for an earlier moment.
+    pub(crate) fn seniority(&self, since: Stamp) -> u64 {
+        u64::from(!self.now().since(since).0)
+    }
+
+    fn food_repeat(&self, agent: usize) -> Option<Stamp> {
+        let mind = &self.mind[agent];
+        let is_due = mind.food_search == Search::Done && self.is_retry_due(mind.food_searched);
+        (is_due && self.wants_food_search(agent)).then_some(mind.food_searched)
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn needs_stage(&mut self) -> WorkSearches {
+        if self.hooks.is_some() {
+            // A policy may watch anything, so it is asked in every tick.
+            let agents = self.agent_slots();
+            self.due[..agents].iter_mut().for_each(|due| *due |= Due::NEEDS.bits());
+        }
+        let cap = self.header.rules.searches_per_tick;
+        let left = self.first_food_searches(cap.unwrap_or(u32::MAX));
+        if cap.is_none() {
+            self.repeat_searches(left, false);
+            return WorkSearches::Unlimited;
+        }
+
+        let mut firsts = 0;
+        self.each_marked(Due::REQUEST, |sim, agent| {
+            let is_first = sim.mind[agent].work_search != Search::Done;
+            firsts += u32::from(firsts < left && is_first && sim.wants_work_search(agent));
+        });
+        WorkSearches::Firsts(firsts + self.repeat_searches(left - firsts, true))
+    }
+
+    /// Attends to each agent that is due, and then makes first searches for food, the longest
+    /// waiting first. Gives the searches that are left.
+    fn first_food_searches(&mut self, mut left: u32) -> u32 {
+        let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
+        self.each_due(Due::NEEDS, |sim, agent| {
+            let is_autonomous = sim.kind(agent).autonomous;
+            if !is_autonomous || sim.attend_to_needs(agent) || !sim.wants_food_search(agent) {
+                return;
+            }
+            let (now, retry) = (sim.now(), sim.header.rules.retry_interval);
+            let mind = &mut sim.mind[agent];
+            if mind.food_search == Search::Fresh {
+                (mind.food_search, mind.food_searched) = (Search::Queued, now);
+            }
+            if mind.food_search == Search::Queued {
+                queue.add(agent);
+                return sim.mark(agent, Due::NEEDS);
+            }
+            match now.left_of(retry, mind.food_searched) {
+                Ticks(0) => sim.mark(agent, Due::NEEDS),
+                wait => sim.wake_within(agent, wait),
+            }
+            sim.rest_if_recovering(agent);
+        });
+
+        while left > 0
+            && let Some(agent) = queue.pop(&|agent| self.seniority(self.mind[agent].food_searched))
+        {
+            self.search_for_food(agent);
+            left -= 1;
+        }
+        queue.waiting().for_each(|agent| self.rest_if_recovering(agent));
+        self.queue = queue.into_cells();
+        left
+    }
+
+    /// Repeats searches for food, and allows repeats for work, the oldest first. Gives the
+    /// searches that are left.
+    fn repeat_searches(&mut self, mut left: u32, with_work: bool) -> u32 {
+        if left == 0 {
+            return 0;
+        }
+        // The age of the agent's oldest repeat, and whether that is for work.
+        let oldest = |sim: &Self, agent: usize| {
+            let asks = with_work && !sim.is_marked(agent, Due::MAY_RETRY);
+            let work = asks.then(|| sim.work_repeat(agent)).flatten();
+            let food = sim.food_repeat(agent).map(|last| (sim.seniority(last), false));
+            food.into_iter().chain(work.map(|last| (sim.seniority(last), true))).min()
+        };
+
+        let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
+        let askers = if with_work { Due::NEEDS | Due::REQUEST } else { Due::NEEDS };
+        self.each_marked(askers, |sim, agent| {
+            if oldest(sim, agent).is_some() {
+                queue.add(agent);
+            }
+        });
+        while left > 0
+            && let Some(agent) = queue.first(&|agent| oldest(self, agent).map_or(0, |(age, _)| age))
+        {
+            match oldest(self, agent) {
+                Some((_, true)) => self.mark(agent, Due::MAY_RETRY),
+                Some((_, false)) => self.search_for_food(agent),
+                None => {
+                    queue.remove_first();
+                    continue;
+                }
+            }
+            left -= 1;
+        }
+        self.queue = queue.into_cells();
+        left
+    }
+}

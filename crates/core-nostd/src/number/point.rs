@@ -1,0 +1,89 @@
+use core::fmt;
+
+use super::Num;
+use crate::wire::record;
+
+record! {
+    /// A place in the world, measured from its corner.
+    #[derive(Default, Hash)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+    #[repr(C)]
+    pub struct Point {
+        /// Along the world's width.
+        pub x: Num,
+        /// Along the world's height.
+        pub y: Num,
+    }
+}
+
+/// A squared distance in Q32.32. In Q16.16 it would overflow at a distance of 182.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Square(u64);
+
+impl Square {
+    pub(crate) const ANY: Self = Self(u64::MAX);
+
+    pub(crate) fn of(length: Num) -> Self {
+        Self::of_sides(length.to_bits().unsigned_abs(), 0)
+    }
+
+    /// The sides are in 65536ths.
+    pub(crate) fn of_sides(x: u32, y: u32) -> Self {
+        Self(u64::from(x).pow(2).saturating_add(u64::from(y).pow(2)))
+    }
+
+    /// The distance, rounded down.
+    pub(crate) fn root(self) -> Num {
+        Num::from_wide_bits(self.0.isqrt() as i64)
+    }
+}
+
+impl Point {
+    /// The point at `x`, `y`.
+    pub fn new(x: impl Into<Num>, y: impl Into<Num>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    /// The Euclidean distance, rounded down.
+    pub fn distance(self, other: Self) -> Num {
+        self.square_to(other).root()
+    }
+
+    /// Whether `other` is no further than `range`. This is exact.
+    pub fn is_within(self, range: Num, other: Self) -> bool {
+        range >= Num::ZERO && self.square_to(other) <= Square::of(range)
+    }
+
+    /// The place `fraction` of the way to `next`, for drawing between two ticks.
+    pub fn interpolate(self, next: Self, fraction: f32) -> [f32; 2] {
+        let mix = |from: Num, to: Num| libm::fmaf((to - from).to_f32(), fraction, from.to_f32());
+        [mix(self.x, next.x), mix(self.y, next.y)]
+    }
+
+    /// The direction to `other` in radians, from the x axis towards the y axis, for drawing.
+    pub fn facing(self, other: Self) -> f32 {
+        libm::atan2f((other.y - self.y).to_f32(), (other.x - self.x).to_f32())
+    }
+
+    pub(crate) fn square_to(self, other: Self) -> Square {
+        let side = |a: Num, b: Num| a.to_bits().abs_diff(b.to_bits());
+        Square::of_sides(side(self.x, other.x), side(self.y, other.y))
+    }
+
+    /// The nearest point of a world of this `size`.
+    pub(crate) fn clamped_to(self, size: Self) -> Self {
+        let clamp = |value: Num, side: Num| value.min(side).max(Num::ZERO);
+        Self { x: clamp(self.x, size.x), y: clamp(self.y, size.y) }
+    }
+
+    pub(crate) fn is_inside(self, size: Self) -> bool {
+        self.clamped_to(size) == self
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}

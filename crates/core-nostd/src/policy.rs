@@ -1,0 +1,286 @@
+//! What a host can replace: the choice of goal, of node and of store, and what work does.
+
+use core::{any::TypeId, marker::PhantomData};
+
+use crate::{
+    Agent, ItemId, Node, NodeId, Point, Store, StoreId,
+    id::IndexSet,
+    state::{Access, Aim, Sim, State},
+    wire::{blank, plain_data, wire_as},
+};
+
+/// The decisions of a world's autonomous agents. Each function has a default, which is the
+/// standard rule.
+///
+/// A policy has no state, so a world can be saved and rewound without it. What it must remember
+/// goes in the 32-bit word of an agent or a node. Its functions must depend on their arguments
+/// alone, and keep clear of floats if machines are to agree.
+///
+/// ```
+/// use thorp_core::{Agent, Goal, Policy, PolicyId, StaticWorld};
+///
+/// /// Everyone rests through the second half of each minute.
+/// struct Siesta;
+///
+/// impl Policy for Siesta {
+///     const ID: PolicyId = PolicyId(1);
+///
+///     fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {
+///         let is_siesta = agent.world().tick().0 % 600 >= 300;
+///         if is_siesta && standard == Goal::Work { Goal::Rest } else { standard }
+///     }
+/// }
+///
+/// let world = StaticWorld::<8, 4, 1, Siesta>::new();
+/// ```
+pub trait Policy: 'static {
+    /// Goes into snapshots, so that a run under another policy is named as such. Give each
+    /// behaviour its own, and leave 0 to [`Standard`].
+    const ID: PolicyId;
+
+    /// What the agent is after. It is asked in every tick, for each autonomous agent that is awake
+    /// and under no order. `standard` is what its needs say.
+    fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {
+        let _ = agent;
+        standard
+    }
+
+    /// The node for a worker's next ticket. One that is not [`NodeChoice::workable`] counts as none.
+    fn choose_node(choice: &NodeChoice<'_>) -> Option<NodeId> {
+        choice.standard()
+    }
+
+    /// The store for a load. One that is not [`StoreChoice::with_room`] counts as none.
+    fn choose_store(choice: &StoreChoice<'_>) -> Option<StoreId> {
+        choice.standard()
+    }
+
+    /// What one tick of work at a node does.
+    fn work(agent: &Agent<'_>, node: &Node<'_>) -> Labour {
+        let _ = (agent, node);
+        Labour::GATHER
+    }
+}
+
+/// The policy that replaces nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Standard;
+
+impl Policy for Standard {
+    const ID: PolicyId = PolicyId(0);
+}
+
+plain_data! {
+    /// The number of a [`Policy`].
+    #[derive(Hash)]
+    pub struct PolicyId(pub u32);
+
+    /// What an autonomous agent is after. Under any goal, a starving one eats what it carries.
+    #[non_exhaustive]
+    pub enum Goal {
+        /// Take work, and with none wander.
+        Work,
+        /// Give up work, and eat for energy, or else rest.
+        Recover,
+        /// Eat for satiation, and with no food go on working.
+        Eat,
+        /// Give up work, and rest.
+        Rest,
+        /// Give up work, and wander.
+        Idle,
+        /// Give up work, walk to a place, and stay there.
+        GoTo(Point),
+    }
+}
+
+blank!(PolicyId = PolicyId(0));
+wire_as!(PolicyId: u32, |id| id.0, |bits| Some(PolicyId(bits)));
+
+impl Goal {
+    pub(crate) fn aim(self) -> Aim {
+        match self {
+            Self::Work => Aim::Work,
+            Self::Recover => Aim::Recover,
+            Self::Eat => Aim::Eat,
+            Self::Rest => Aim::Rest,
+            Self::Idle => Aim::Idle,
+            Self::GoTo(_) => Aim::Go,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Gather,
+    UseUp,
+    Continue,
+    Finish,
+}
+
+/// What one tick of work does, and what it writes in the host's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Labour {
+    action: Action,
+    agent_word: Option<u32>,
+    node_word: Option<u32>,
+}
+
+impl Labour {
+    /// Whole units of progress move from the node to the load.
+    pub const GATHER: Self = Self::of(Action::Gather);
+    /// Whole units of progress are used up on the spot, and booked as withdrawn. The ticket
+    /// completes after a load's worth, or when the node has no more for it.
+    pub const USE_UP: Self = Self::of(Action::UseUp);
+    /// The agent spends stamina and stays, and no goods move.
+    pub const CONTINUE: Self = Self::of(Action::Continue);
+    /// The agent leaves. It delivers its load, or with none its ticket is completed.
+    pub const FINISH: Self = Self::of(Action::Finish);
+
+    const fn of(action: Action) -> Self {
+        Self { action, agent_word: None, node_word: None }
+    }
+
+    /// Also sets the agent's word.
+    pub const fn with_agent_word(mut self, word: u32) -> Self {
+        self.agent_word = Some(word);
+        self
+    }
+
+    /// Also sets the node's word.
+    pub const fn with_node_word(mut self, word: u32) -> Self {
+        self.node_word = Some(word);
+        self
+    }
+}
+
+/// The question of which node a worker takes.
+pub struct NodeChoice<'a> {
+    agent: Agent<'a>,
+    deliverable: IndexSet,
+}
+
+impl<'a> NodeChoice<'a> {
+    /// The worker.
+    pub fn agent(&self) -> &Agent<'a> {
+        &self.agent
+    }
+
+    /// The node that the world's `assignment` picks. This uses the index.
+    pub fn standard(&self) -> Option<NodeId> {
+        let (state, agent) = self.agent.parts();
+        state.standard_node(agent, self.deliverable).map(|node| state.node_id(node))
+    }
+
+    /// The nodes that are open to the worker, in order of id. This looks at every node.
+    pub fn open(&self) -> impl Iterator<Item = Node<'a>> {
+        self.workable().filter(|node| self.deliverable.contains(node.item().index()))
+    }
+
+    /// The nodes that would be open if a store had room, for work that delivers nothing.
+    pub fn workable(&self) -> impl Iterator<Item = Node<'a>> {
+        let (state, agent) = self.agent.parts();
+        self.agent
+            .world()
+            .nodes()
+            .filter(move |node| state.workable(agent, node.id().slot() as usize).is_ok())
+    }
+}
+
+/// The question of which store a load goes to.
+pub struct StoreChoice<'a> {
+    agent: Agent<'a>,
+    item: ItemId,
+    load: u16,
+}
+
+impl<'a> StoreChoice<'a> {
+    /// The agent with the load.
+    pub fn agent(&self) -> &Agent<'a> {
+        &self.agent
+    }
+
+    /// The item of the load.
+    pub fn item(&self) -> ItemId {
+        self.item
+    }
+
+    /// The nearest store with room for the whole load, or else with any. This uses the index.
+    pub fn standard(&self) -> Option<StoreId> {
+        let (state, agent) = self.agent.parts();
+        state.standard_store(agent, self.item, self.load).map(|store| state.store_id(store))
+    }
+
+    /// The stores that the agent may use and that have some room, in order of id.
+    pub fn with_room(&self) -> impl Iterator<Item = Store<'a>> {
+        let (state, agent) = self.agent.parts();
+        let stores = self.agent.world().stores();
+        stores.filter(move |store| state.room_for(agent, store.id().slot() as usize, self.item) > 0)
+    }
+}
+
+/// A policy as plain functions, so that the rules are compiled once.
+pub(crate) struct Hooks {
+    choose_goal: fn(&Agent<'_>, Goal) -> Goal,
+    choose_node: fn(&NodeChoice<'_>) -> Option<NodeId>,
+    choose_store: fn(&StoreChoice<'_>) -> Option<StoreId>,
+    work: fn(&Agent<'_>, &Node<'_>) -> Labour,
+}
+
+struct HooksOf<P>(PhantomData<P>);
+
+impl<P: Policy> HooksOf<P> {
+    const HOOKS: Hooks = Hooks {
+        choose_goal: P::choose_goal,
+        choose_node: P::choose_node,
+        choose_store: P::choose_store,
+        work: P::work,
+    };
+}
+
+impl Hooks {
+    pub(crate) fn of<P: Policy>() -> Option<&'static Self> {
+        (TypeId::of::<P>() != TypeId::of::<Standard>()).then_some(&HooksOf::<P>::HOOKS)
+    }
+}
+
+/// Asking the policy, and keeping its answers within the rules.
+impl<A: Access> State<A> {
+    pub(crate) fn chosen_goal(&self, agent: usize, standard: Goal) -> Goal {
+        let Some(hooks) = self.hooks else { return standard };
+        match (hooks.choose_goal)(&Agent::new(self.shared(), agent), standard) {
+            Goal::GoTo(to) => Goal::GoTo(to.clamped_to(self.header.size)),
+            goal => goal,
+        }
+    }
+
+    pub(crate) fn chosen_node(&self, agent: usize, deliverable: IndexSet) -> Option<usize> {
+        let Some(hooks) = self.hooks else { return self.standard_node(agent, deliverable) };
+        let choice = NodeChoice { agent: Agent::new(self.shared(), agent), deliverable };
+        let node = self.node_slot((hooks.choose_node)(&choice)?).ok()?;
+        self.workable(agent, node).is_ok().then_some(node)
+    }
+
+    pub(crate) fn chosen_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
+        let Some(hooks) = self.hooks else { return self.standard_store(agent, item, load) };
+        let choice = StoreChoice { agent: Agent::new(self.shared(), agent), item, load };
+        let store = self.store_slot((hooks.choose_store)(&choice)?).ok()?;
+        (self.room_for(agent, store, item) > 0).then_some(store)
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn chosen_action(&mut self, agent: usize, node: usize) -> Action {
+        let Some(hooks) = self.hooks else { return Action::Gather };
+        let state = self.shared();
+        let Some(site) = Node::new(&state, node) else { return Action::Finish };
+        let labour = (hooks.work)(&Agent::new(state, agent), &site);
+        if let Some(word) = labour.agent_word {
+            self.mind[agent].word = word;
+        }
+        if let Some(word) = labour.node_word {
+            self.edit_node(node, |node| node.word = word);
+        }
+        labour.action
+    }
+}

@@ -1,0 +1,129 @@
+use core::{fmt, hash::Hasher};
+
+use twox_hash::XxHash32;
+
+use super::{END_TAG, FRAME_BYTES, HASH_SEED, HEADER_TAG, HostSection, MAGIC, StateHash, VERSION};
+use crate::{
+    View,
+    state::{ColumnWriter, Header, Tag},
+    wire::{Wire, plain_data},
+};
+
+/// The most bytes that are encoded at once. It is the only buffer, and holds the widest cell.
+const PIECE_BYTES: usize = 256;
+
+plain_data! {
+    /// A snapshot does not fit in the buffer.
+    #[non_exhaustive]
+    pub struct BufferTooSmall {
+        /// The length of the snapshot.
+        pub needed: u64,
+    }
+}
+
+impl fmt::Display for BufferTooSmall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the snapshot needs a buffer of {} bytes", self.needed)
+    }
+}
+
+impl core::error::Error for BufferTooSmall {}
+
+struct Pieces<'a> {
+    buffer: [u8; PIECE_BYTES],
+    take: &'a mut dyn FnMut(&[u8]),
+}
+
+impl ColumnWriter for Pieces<'_> {
+    fn column<T: Wire>(&mut self, cells: &[T]) {
+        const { assert!(T::WIDTH <= PIECE_BYTES) };
+        for piece in cells.chunks(PIECE_BYTES / T::WIDTH) {
+            let bytes = &mut self.buffer[..piece.len() * T::WIDTH];
+            bytes.chunks_exact_mut(T::WIDTH).zip(piece).for_each(|(out, &cell)| cell.put(out));
+            (self.take)(bytes);
+        }
+    }
+}
+
+fn write_frame(tag: Tag, len: u64, take: &mut dyn FnMut(&[u8])) {
+    take(&tag);
+    take(&(len as u32).to_le_bytes());
+}
+
+impl View<'_> {
+    fn write_state(&self, take: &mut dyn FnMut(&[u8])) {
+        let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take };
+        write_frame(HEADER_TAG, Header::WIDTH as u64, pieces.take);
+        pieces.column(core::slice::from_ref(self.state.header));
+        for (tag, len) in self.state.header.sections() {
+            write_frame(tag, len, pieces.take);
+            self.state.write_section(tag, &mut pieces);
+        }
+    }
+
+    /// The hash of the whole state. Worlds with the same hash go on alike, on any machine and in
+    /// any storage. It takes time in proportion to the snapshot's length.
+    pub fn hash(&self) -> StateHash {
+        let mut hasher = XxHash32::with_seed(HASH_SEED);
+        self.write_state(&mut |bytes| hasher.write(bytes));
+        StateHash(hasher.finish_32())
+    }
+
+    /// The length of its snapshot, without sections of the host's.
+    pub fn snapshot_len(&self) -> u64 {
+        let fixed = MAGIC.len()
+            + size_of_val(&VERSION)
+            + 2 * FRAME_BYTES
+            + Header::WIDTH
+            + size_of::<u32>();
+        self.state
+            .header
+            .sections()
+            .fold(fixed as u64, |sum, (_, len)| sum + FRAME_BYTES as u64 + len)
+    }
+
+    /// Hands `write` its snapshot in small pieces, with the host's own sections in it. It stops
+    /// writing at the first error.
+    pub fn save<E>(
+        &self,
+        host_sections: &[HostSection<'_>],
+        mut write: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut outcome = Ok(());
+        self.write_snapshot(host_sections, &mut |bytes| {
+            if outcome.is_ok() {
+                outcome = write(bytes);
+            }
+        });
+        outcome
+    }
+
+    /// Writes its snapshot at the front of `buffer`, and gives that part.
+    pub fn save_into<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], BufferTooSmall> {
+        let needed = self.snapshot_len();
+        let front = usize::try_from(needed).ok().and_then(|len| buffer.get_mut(..len));
+        let (front, mut at) = (front.ok_or(BufferTooSmall { needed })?, 0);
+        self.write_snapshot(&[], &mut |bytes| {
+            front[at..at + bytes.len()].copy_from_slice(bytes);
+            at += bytes.len();
+        });
+        Ok(front)
+    }
+
+    fn write_snapshot(&self, host_sections: &[HostSection<'_>], write: &mut dyn FnMut(&[u8])) {
+        let mut checksum = XxHash32::with_seed(HASH_SEED);
+        let take = &mut |bytes: &[u8]| {
+            checksum.write(bytes);
+            write(bytes);
+        };
+        take(&MAGIC);
+        take(&VERSION.to_le_bytes());
+        self.write_state(take);
+        for section in host_sections {
+            write_frame(section.tag, section.bytes.len() as u64, take);
+            take(section.bytes);
+        }
+        write_frame(END_TAG, size_of::<u32>() as u64, take);
+        write(&checksum.finish_32().to_le_bytes());
+    }
+}

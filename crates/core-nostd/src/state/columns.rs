@@ -1,0 +1,384 @@
+//! The one list of a world's columns.
+//!
+//! Both storages, the borrowed [`State`], the copy, and the walk behind the snapshot and the hash
+//! are made from it, so none of them can forget a column.
+
+use core::{marker::PhantomData, ops::Deref};
+
+use super::{
+    Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Sealed, Shelf, Status,
+    Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
+    storage::{Buffer, Scalars},
+};
+use crate::{
+    Buff, Item, Job, Kind, Num, Point, Sink,
+    errand::{Errand, Link},
+    index::{NodeEntry, Offer, Room, Span, Spot, StoreEntry},
+    policy::Hooks,
+    rules::StatSet,
+    time::Alarm,
+    wire::Wire,
+};
+
+/// How a [`State`] borrows its storage. Queries are written once, for both ways.
+pub(crate) trait Access {
+    type Ref<T: ?Sized + 'static>: Deref<Target = T>;
+    type Sink;
+}
+
+pub(crate) struct Shared<'a>(PhantomData<&'a ()>);
+
+impl<'a> Access for Shared<'a> {
+    type Ref<T: ?Sized + 'static> = &'a T;
+    type Sink = ();
+}
+
+pub(crate) struct Unique<'a>(PhantomData<&'a ()>);
+
+impl<'a> Access for Unique<'a> {
+    type Ref<T: ?Sized + 'static> = &'a mut T;
+    type Sink = &'a mut dyn Sink;
+}
+
+/// A world that is being changed.
+pub(crate) type Sim<'a> = State<Unique<'a>>;
+
+impl Clone for State<Shared<'_>> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl Copy for State<Shared<'_>> {}
+
+/// The name of a section of a snapshot.
+pub(crate) type Tag = [u8; 4];
+
+/// A group of columns that is written together.
+pub(crate) struct Section {
+    pub(crate) tag: Tag,
+    /// The length of its contents, for the rows in use.
+    pub(crate) bytes: fn(&Capacity) -> u64,
+}
+
+/// Takes the columns of a section, for writing them out.
+pub(crate) trait ColumnWriter {
+    fn column<T: Wire>(&mut self, cells: &[T]);
+}
+
+/// Fills the columns of a section.
+pub(crate) trait ColumnReader {
+    fn column<T: Wire>(&mut self, cells: &mut [T]) -> Option<()>;
+}
+
+const ONE: usize = 1;
+
+macro_rules! columns {
+    (
+        state { $($tag:literal { $($name:ident: $type:ty [$rows:ident, $each:ident],)* })* }
+        derived { $($derived:tt)* }
+    ) => {
+        columns!(@every $($($name: $type [$rows, $each],)*)* $($derived)*);
+
+        pub(crate) const SECTIONS: &[Section] = &[$(
+            Section {
+                tag: *$tag,
+                bytes: |used| {
+                    0 $(+ used.cells(dim::$rows, dim::$each) * <$type>::WIDTH as u64)*
+                },
+            },
+        )*];
+
+        impl State<Shared<'_>> {
+            pub(crate) fn write_section(&self, tag: Tag, writer: &mut impl ColumnWriter) {
+                let used = self.header.used();
+                $(if tag == *$tag {
+                    $(writer.column(&self.$name[..used.cells(dim::$rows, dim::$each) as usize]);)*
+                })*
+            }
+        }
+
+        impl Sim<'_> {
+            pub(crate) fn read_section(
+                &mut self,
+                tag: Tag,
+                reader: &mut impl ColumnReader,
+            ) -> Option<()> {
+                let used = self.header.used();
+                $(if tag == *$tag {$(
+                    let count = used.cells(dim::$rows, dim::$each) as usize;
+                    reader.column(self.$name.get_mut(..count)?)?;
+                )*})*
+                Some(())
+            }
+        }
+    };
+
+    (@every $($name:ident: $type:ty [$rows:ident, $each:ident],)*) => {
+        /// A world as the rules see it, whatever its storage.
+        pub(crate) struct State<A: Access> {
+            pub(crate) header: A::Ref<Header>,
+            pub(crate) derived: A::Ref<Derived>,
+            /// `None` for the standard policy, which is then never called.
+            pub(crate) hooks: Option<&'static Hooks>,
+            pub(crate) sink: A::Sink,
+            $(pub(crate) $name: A::Ref<[$type]>,)*
+        }
+
+        impl<A: Access> State<A> {
+            #[inline(never)]
+            pub(crate) fn shared(&self) -> State<Shared<'_>> {
+                State {
+                    header: &*self.header,
+                    derived: &*self.derived,
+                    hooks: self.hooks,
+                    sink: (),
+                    $($name: &*self.$name,)*
+                }
+            }
+        }
+
+        impl Capacity {
+            /// The memory that a storage of this capacity takes, in bytes.
+            ///
+            /// It is the same on every target, but for one word of length in each column and
+            /// for alignment: less than 1 KiB in all.
+            pub const fn bytes(&self) -> u64 {
+                let mut bytes = size_of::<Scalars>() as u64;
+                $(
+                    let cells = self.cells(dim::$rows, dim::$each);
+                    bytes = bytes.saturating_add(cells.saturating_mul(size_of::<$type>() as u64));
+                )*
+                bytes
+            }
+        }
+
+        /// The storage with fixed capacities, for a `static` or the stack. Empty, it is all
+        /// zeros, so it takes no flash. Each parameter is the size of one [`Table`].
+        #[derive(Clone)]
+        pub struct Heapless<
+            const AGENTS: usize,
+            const NODES: usize,
+            const STORES: usize,
+            const ITEMS: usize = 8,
+            const BUFFS: usize = 8,
+            const KINDS: usize = 4,
+            const JOBS: usize = 4,
+            const ZONES: usize = 4,
+            const POCKETS: usize = 4,
+            const TIMED_BUFFS: usize = 4,
+            const OWN_STATS: usize = 16,
+        > {
+            scalars: Scalars,
+            $($name: heapless::Vec<[$type; $each], $rows>,)*
+        }
+
+        heapless_impl!({
+            /// An empty storage.
+            pub const fn new() -> Self {
+                Self { scalars: Scalars::EMPTY, $($name: heapless::Vec::new(),)* }
+            }
+        });
+        heapless_impl!(Sealed { columns!(@sealed $($name [$rows, $each],)*); });
+
+        /// The storage that is sized at run time. It allocates when it is made, and never again.
+        #[cfg(feature = "alloc")]
+        pub struct Heap {
+            capacity: Capacity,
+            scalars: Scalars,
+            $($name: alloc::vec::Vec<$type>,)*
+        }
+
+        #[cfg(feature = "alloc")]
+        impl Heap {
+            /// An empty storage with this much room.
+            pub fn new(capacity: Capacity) -> Result<Self, super::OutOfMemory> {
+                fn reserve<T>(cells: u64) -> Option<alloc::vec::Vec<T>> {
+                    let mut column = alloc::vec::Vec::new();
+                    column.try_reserve_exact(cells.try_into().ok()?).ok().map(|()| column)
+                }
+                let error = super::OutOfMemory { bytes: capacity.bytes() };
+                Ok(Self {
+                    capacity,
+                    scalars: Scalars::EMPTY,
+                    $($name: reserve(capacity.cells(dim::$rows, dim::$each)).ok_or(error)?,)*
+                })
+            }
+        }
+
+        /// The clone has the whole capacity too.
+        #[cfg(feature = "alloc")]
+        impl Clone for Heap {
+            fn clone(&self) -> Self {
+                Self {
+                    capacity: self.capacity,
+                    scalars: self.scalars,
+                    $($name: {
+                        let mut column = alloc::vec::Vec::with_capacity(self.$name.capacity());
+                        column.extend_from_slice(&self.$name);
+                        column
+                    },)*
+                }
+            }
+        }
+
+        #[cfg(feature = "alloc")]
+        impl Sealed for Heap {
+            columns!(@sealed $($name [$rows, $each],)*);
+        }
+    };
+
+    (@sealed $($name:ident [$rows:ident, $each:ident],)*) => {
+        fn clear(&mut self) {
+            self.scalars = Scalars::EMPTY;
+            $(self.$name.empty();)*
+        }
+
+        fn set_header(&mut self, header: Header) {
+            let shape = header.shape();
+            self.scalars.header = header;
+            $(self.$name.lengthen(shape.cells(dim::$rows, dim::$each) as usize);)*
+        }
+
+        fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>> {
+            let shape = self.scalars.header.shape();
+            State {
+                header: &self.scalars.header,
+                derived: &self.scalars.derived,
+                hooks,
+                sink: (),
+                $($name: self.$name.cells(shape.cells(dim::$rows, dim::$each) as usize),)*
+            }
+        }
+
+        fn sim<'a>(
+            &'a mut self,
+            hooks: Option<&'static Hooks>,
+            sink: &'a mut dyn Sink,
+        ) -> Sim<'a> {
+            let shape = self.scalars.header.shape();
+            State {
+                header: &mut self.scalars.header,
+                derived: &mut self.scalars.derived,
+                hooks,
+                sink,
+                $($name: self.$name.cells_mut(shape.cells(dim::$rows, dim::$each) as usize),)*
+            }
+        }
+
+        fn copy_from(&mut self, other: &State<Shared<'_>>) {
+            if other.header.shape() != self.scalars.header.shape() {
+                self.clear();
+                self.set_header(*other.header);
+            }
+            self.scalars = Scalars { header: *other.header, derived: *other.derived };
+            $(self.$name.cells_mut(other.$name.len()).copy_from_slice(other.$name);)*
+        }
+    };
+}
+
+macro_rules! heapless_impl {
+    ($($trait:ident)? { $($body:tt)* }) => {
+        impl<
+            const AGENTS: usize, const NODES: usize, const STORES: usize, const ITEMS: usize,
+            const BUFFS: usize, const KINDS: usize, const JOBS: usize, const ZONES: usize,
+            const POCKETS: usize, const TIMED_BUFFS: usize, const OWN_STATS: usize,
+        > $($trait for)? Heapless<
+            AGENTS, NODES, STORES, ITEMS, BUFFS, KINDS, JOBS, ZONES, POCKETS, TIMED_BUFFS, OWN_STATS,
+        > {
+            $($body)*
+        }
+    };
+}
+
+columns! {
+    state {
+        b"ITEM" {
+            items: Item [ITEMS, ONE],
+            ledger: Ledger [ITEMS, ONE],
+        }
+        b"BUFF" { buffs: Buff [BUFFS, ONE], }
+        b"KIND" { kinds: Kind [KINDS, ONE], }
+        b"JOBS" { jobs: Job [JOBS, ONE], }
+        b"ZONE" { zones: Zone [ZONES, ONE], }
+        b"AGNT" {
+            status: Status [AGENTS, ONE],
+            position: Point [AGENTS, ONE],
+            velocity: Velocity [AGENTS, ONE],
+            // The moves left before its leg is looked at again. 0 while it stands.
+            moves_left: u16 [AGENTS, ONE],
+            energy: Num [AGENTS, ONE],
+            vitals: Vitals [AGENTS, ONE],
+            // A bit for each of `Derived::zone_buffs` that it has.
+            in_zones: u16 [AGENTS, ONE],
+            mind: Mind [AGENTS, ONE],
+            errand: Errand [AGENTS, ONE],
+            work: Work [AGENTS, ONE],
+            pockets: Pocket [AGENTS, POCKETS],
+            timed_buffs: TimedBuff [AGENTS, TIMED_BUFFS],
+        }
+        b"STAT" { own_stats: OwnStat [OWN_STATS, ONE], }
+        b"NODE" { nodes: NodeState [NODES, ONE], }
+        b"STOR" {
+            stores: StoreState [STORES, ONE],
+            shelves: Shelf [STORES, ITEMS],
+        }
+    }
+    derived {
+        // The `Due` bits: which stages must look at the agent.
+        due: u8 [AGENTS, ONE],
+        buff_alarm: Alarm [AGENTS, ONE],
+        mind_alarm: Alarm [AGENTS, ONE],
+        // What a tick of its motion costs, split at the last bit of a meter.
+        burn: i32 [AGENTS, ONE],
+        burn_fraction: u16 [AGENTS, ONE],
+        // The stats that may differ from its kind's.
+        modified: StatSet [AGENTS, ONE],
+        links: Link [AGENTS, ONE],
+        // Scratch space for putting searchers in order.
+        queue: u32 [AGENTS, ONE],
+        growth_alarm: Alarm [NODES, ONE],
+        node_entries: NodeEntry [NODES, ONE],
+        node_spots: Spot [NODES, ONE],
+        node_offers: Offer [NODES, ONE],
+        item_spans: Span [ITEMS, ONE],
+        store_entries: StoreEntry [STORES, ONE],
+        store_spots: Spot [STORES, ONE],
+        store_rooms: Room [STORES, ITEMS],
+        zone_spots: Spot [ZONES, ONE],
+    }
+}
+
+heapless_impl!(Storage {
+    fn capacity(&self) -> Capacity {
+        let sizes = [
+            (Table::Agents, AGENTS),
+            (Table::Nodes, NODES),
+            (Table::Stores, STORES),
+            (Table::Items, ITEMS),
+            (Table::Buffs, BUFFS),
+            (Table::Kinds, KINDS),
+            (Table::Jobs, JOBS),
+            (Table::Zones, ZONES),
+            (Table::Pockets, POCKETS),
+            (Table::TimedBuffs, TIMED_BUFFS),
+            (Table::OwnStats, OWN_STATS),
+        ];
+        sizes.into_iter().fold(Capacity::new(), |capacity, (table, size)| {
+            capacity.with(table, size.try_into().unwrap_or(u32::MAX))
+        })
+    }
+});
+
+heapless_impl!(Default {
+    fn default() -> Self {
+        Self::new()
+    }
+});
+
+#[cfg(feature = "alloc")]
+impl Storage for Heap {
+    fn capacity(&self) -> Capacity {
+        self.capacity
+    }
+}

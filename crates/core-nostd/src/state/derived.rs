@@ -1,0 +1,91 @@
+//! What is worked out from the state to save time, and how it is worked out afresh.
+
+use super::{Access, Claims, Sim, Site, State, Zone};
+use crate::{BuffId, Num, Part, index::TreeState, wire::Blank};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Derived {
+    pub(crate) node_tree: TreeState,
+    pub(crate) store_tree: TreeState,
+    pub(crate) zone_tree: TreeState,
+    pub(crate) widest_zone: Num,
+    /// The different buffs of the zones, in order of first use.
+    pub(crate) zone_buffs: [Option<BuffId>; Zone::MOST_BUFFS],
+    /// No agent with at least this much energy starts recovering or dies.
+    pub(crate) energy_watch: Num,
+    pub(crate) claims: [u32; Claims::CLAIMANTS],
+    /// No slot below these is free.
+    pub(crate) first_free_agent: u32,
+    pub(crate) first_free_node: u32,
+    pub(crate) first_free_store: u32,
+    /// A step is running, not a command.
+    pub(crate) is_stepping: bool,
+}
+
+impl Derived {
+    pub(crate) const EMPTY: Self = Self {
+        node_tree: TreeState::UNBUILT,
+        store_tree: TreeState::UNBUILT,
+        zone_tree: TreeState::UNBUILT,
+        widest_zone: Num::ZERO,
+        zone_buffs: Blank::BLANK,
+        energy_watch: Num::ZERO,
+        claims: Blank::BLANK,
+        first_free_agent: 0,
+        first_free_node: 0,
+        first_free_store: 0,
+        is_stepping: false,
+    };
+
+    /// Takes note of a zone, unless it has one buff too many.
+    pub(crate) fn add_zone(&mut self, zone: &Zone) -> Option<()> {
+        let mut places = self.zone_buffs.iter_mut();
+        *places.find(|place| place.is_none_or(|buff| buff == zone.buff))? = Some(zone.buff);
+        self.widest_zone = self.widest_zone.max(zone.radius);
+        self.zone_tree = TreeState::UNBUILT;
+        Some(())
+    }
+}
+
+impl<A: Access> State<A> {
+    pub(crate) fn energy_watch(&self) -> Num {
+        let with_energy = self.kinds.iter().filter(|kind| kind.has(Part::Energy));
+        with_energy.fold(Num::DELTA, |watch, kind| watch.max(kind.low))
+    }
+
+    pub(crate) fn count_claims(&self) -> [u32; Claims::CLAIMANTS] {
+        let mut counts = [0; Claims::CLAIMANTS];
+        let of_nodes = self.nodes.iter().map(|node| node.claims);
+        let all = of_nodes.chain(self.stores.iter().map(|store| store.claims));
+        for issuer in all.filter(|claims| !claims.is_empty()).flat_map(Claims::iter) {
+            counts[Claims::bit(issuer)] += 1;
+        }
+        counts
+    }
+}
+
+impl Sim<'_> {
+    /// Fills in everything derived, for a state that was just read and whose ids are sound.
+    pub(crate) fn derive_all(&mut self) -> Option<()> {
+        for zone in self.zones.iter() {
+            self.derived.add_zone(zone)?;
+        }
+        self.derived.energy_watch = self.energy_watch();
+        self.derived.claims = self.count_claims();
+        for agent in 0..self.agent_slots() {
+            if !self.status[agent].is_present() {
+                continue;
+            }
+            self.modified[agent] = self.modified_stats(agent);
+            (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
+            if let Some(site) = self.errand[agent].site() {
+                self.link(agent, site);
+            }
+        }
+        for node in 0..self.node_slots() {
+            self.node_entries[node].weakest = self.weakest_worker(Site::Node(node));
+        }
+        self.wake_everything();
+        Some(())
+    }
+}

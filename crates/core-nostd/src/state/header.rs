@@ -1,0 +1,62 @@
+use super::{Capacity, Limits, SECTIONS, Table, Tag};
+use crate::{Point, PolicyId, Rules, Tick, TickRate, time::Stamp, wire::record};
+
+record! {
+    /// All of the state that is not in a column.
+    pub(crate) struct Header {
+        pub(crate) tick: Tick,
+        pub(crate) start: Tick,
+        pub(crate) seed: u64,
+        pub(crate) tick_rate: TickRate,
+        pub(crate) size: Point,
+        pub(crate) policy: PolicyId,
+        pub(crate) limits: Limits,
+        pub(crate) rules: Rules,
+        pub(crate) last_pass: Stamp,
+        pub(crate) tickets_issued: u64,
+        pub(crate) items: u8,
+        pub(crate) buffs: u8,
+        pub(crate) kinds: u8,
+        pub(crate) jobs: u8,
+        pub(crate) zones: u32,
+        /// One more than the highest slot that was ever used.
+        pub(crate) agent_slots: u32,
+        pub(crate) node_slots: u32,
+        pub(crate) store_slots: u32,
+        pub(crate) own_stats: u32,
+    }
+}
+
+impl Header {
+    /// Whether the world was never built or loaded.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tick_rate.get() == 0
+    }
+
+    /// The lengths of the columns.
+    pub(crate) fn shape(&self) -> Capacity {
+        self.limits
+            .capacity()
+            .with(Table::Items, self.items.into())
+            .with(Table::Buffs, self.buffs.into())
+            .with(Table::Kinds, self.kinds.into())
+            .with(Table::Jobs, self.jobs.into())
+            .with(Table::Zones, self.zones)
+    }
+
+    /// The part of the columns that is in use, and so in a snapshot.
+    pub(crate) fn used(&self) -> Capacity {
+        self.shape()
+            .with(Table::Agents, self.agent_slots)
+            .with(Table::Nodes, self.node_slots)
+            .with(Table::Stores, self.store_slots)
+            .with(Table::OwnStats, self.own_stats)
+    }
+
+    /// The tags and lengths of the sections that follow it in a snapshot. An empty one is left out.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (Tag, u64)> + use<> {
+        let used = self.used();
+        let all = SECTIONS.iter().map(move |section| (section.tag, (section.bytes)(&used)));
+        all.filter(|&(_, len)| len > 0)
+    }
+}

@@ -1,0 +1,108 @@
+//! What every storage can do. The two that exist are made in `columns.rs`.
+
+use super::{Capacity, Derived, Header, Shared, Sim, State};
+use crate::{Sink, policy::Hooks, wire::Blank};
+
+/// The memory that a [`World`](crate::World) lives in: [`Heapless`](crate::Heapless), or `Heap`
+/// with the `alloc` feature. No result depends on which. It cannot be implemented elsewhere.
+#[expect(private_bounds, reason = "this seals the trait")]
+pub trait Storage: Sealed {
+    /// What it has room for.
+    fn capacity(&self) -> Capacity;
+}
+
+pub(crate) trait Sealed {
+    /// Makes it an empty world, with columns of no length.
+    fn clear(&mut self);
+
+    /// Takes a header whose shape is within the capacity, and lengthens the columns to it with
+    /// blank cells.
+    fn set_header(&mut self, header: Header);
+
+    fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>>;
+
+    fn sim<'a>(&'a mut self, hooks: Option<&'static Hooks>, sink: &'a mut dyn Sink) -> Sim<'a>;
+
+    /// Becomes a copy of a world that fits, index included.
+    fn copy_from(&mut self, other: &State<Shared<'_>>);
+}
+
+/// What a storage holds besides its columns.
+#[derive(Clone, Copy)]
+pub(super) struct Scalars {
+    pub(super) header: Header,
+    pub(super) derived: Derived,
+}
+
+impl Scalars {
+    pub(super) const EMPTY: Self = Self { header: Header::BLANK, derived: Derived::EMPTY };
+}
+
+/// The memory of one column.
+pub(super) trait Buffer<T> {
+    fn cells(&self, count: usize) -> &[T];
+    fn cells_mut(&mut self, count: usize) -> &mut [T];
+    fn empty(&mut self);
+    fn lengthen(&mut self, count: usize);
+}
+
+/// Rows are only how the capacity is written down: the cells are used as one flat slice.
+impl<T: Blank, const ROWS: usize, const EACH: usize> Buffer<T> for heapless::Vec<[T; EACH], ROWS> {
+    #[inline]
+    fn cells(&self, count: usize) -> &[T] {
+        self.as_flattened().get(..count).unwrap_or_default()
+    }
+
+    #[inline]
+    fn cells_mut(&mut self, count: usize) -> &mut [T] {
+        self.as_flattened_mut().get_mut(..count).unwrap_or_default()
+    }
+
+    fn empty(&mut self) {
+        self.clear();
+    }
+
+    fn lengthen(&mut self, count: usize) {
+        while self.len() * EACH < count && self.push(Blank::BLANK).is_ok() {}
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Blank> Buffer<T> for alloc::vec::Vec<T> {
+    #[inline]
+    fn cells(&self, count: usize) -> &[T] {
+        self.get(..count).unwrap_or_default()
+    }
+
+    #[inline]
+    fn cells_mut(&mut self, count: usize) -> &mut [T] {
+        self.get_mut(..count).unwrap_or_default()
+    }
+
+    fn empty(&mut self) {
+        self.clear();
+    }
+
+    fn lengthen(&mut self, count: usize) {
+        self.resize(count.max(self.len()), T::BLANK);
+    }
+}
+
+/// The allocator has no memory for a [`Heap`](crate::Heap) of this capacity.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OutOfMemory {
+    /// The size that was asked for.
+    pub bytes: u64,
+}
+
+#[cfg(feature = "alloc")]
+impl core::fmt::Display for OutOfMemory {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "there is no memory for a world of {} bytes", self.bytes)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl core::error::Error for OutOfMemory {}

@@ -1,0 +1,217 @@
+//! Why an agent does what it does, from the code that decides it.
+
+use core::fmt;
+
+use super::{Agent, Order};
+use crate::{
+    Death, Meter, Motion, NodeId, Part, Phase, TurnedDown,
+    errand::Errand,
+    needs::Need,
+    state::Aim,
+    wire::{named_enum, plain_data},
+};
+
+named_enum! {
+    /// What an agent's time goes to.
+    pub enum Activity {
+        /// Gathering, or putting a load in a store.
+        Working = "working",
+        /// On its way to work, a store or food, or going where it was told.
+        Walking = "walking",
+        /// At a node or a store, eating or waiting for its next bite.
+        Eating = "eating",
+        /// Resting or asleep.
+        Resting = "resting",
+        /// Anything else, wandering included.
+        Idling = "idling",
+    }
+}
+
+plain_data! {
+    /// Why an agent is doing what it does, or nothing. It prints as a phrase.
+    #[derive(Hash)]
+    #[non_exhaustive]
+    pub enum Reason {
+        /// It is dead.
+        Dead(Death),
+        /// It is signed out.
+        SignedOut,
+        /// It sleeps until it is woken.
+        Asleep,
+        /// It follows its [`Agent::order`].
+        Ordered,
+        /// It has an order to go somewhere, and cannot move.
+        CannotMove,
+        /// It is not autonomous, and has no order.
+        NotAutonomous,
+        /// It eats what it carries, or is about to search for food, to fill this meter.
+        Needs(Meter),
+        /// It holds a unit of food for this meter, and is on its way there.
+        GoingToEat(Meter),
+        /// It is at its food, and waits for the cooldown.
+        WaitingToEat(Meter),
+        /// It is recovering, and has no food within reach.
+        RestingWithoutFood,
+        /// The policy chose a goal other than work or food, or turned the open nodes down.
+        Policy,
+        /// It is on its way to its ticket's node.
+        GoingToWork,
+        /// It works at its ticket's node.
+        Gathering,
+        /// It takes its load to a store.
+        Delivering,
+        /// It has a load that no store has room for.
+        AwaitingRoom,
+        /// Its ticket has just ended.
+        BetweenTickets,
+        /// Its kind lacks this part.
+        MissingPart(Part),
+        /// It is set as not available.
+        Unavailable,
+        /// It has no job.
+        NoJob,
+        /// There is work for it, and it waits for `retry_interval` or for its turn to search.
+        AboutToSearch,
+        /// No node is open to it. This is why the one nearest to being open is not.
+        NoOpenNode(TurnedDown),
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dead(cause) => return write!(f, "died of {cause}"),
+            Self::Needs(meter) => return write!(f, "needs food for its {meter}"),
+            Self::GoingToEat(meter) => return write!(f, "on its way to food for its {meter}"),
+            Self::WaitingToEat(meter) => {
+                return write!(f, "waiting for its next bite, for its {meter}");
+            }
+            Self::MissingPart(part) => return write!(f, "its kind has no {part} part"),
+            Self::SignedOut => "signed out",
+            Self::Asleep => "asleep",
+            Self::Ordered => "following an order",
+            Self::CannotMove => "has an order, but cannot move",
+            Self::NotAutonomous => "not autonomous, and has no order",
+            Self::RestingWithoutFood => "resting, with no food for energy within reach",
+            Self::Policy => "the policy chose so",
+            Self::GoingToWork => "on its way to work",
+            Self::Gathering => "gathering",
+            Self::Delivering => "delivering its load",
+            Self::AwaitingRoom => "has a load that no store has room for",
+            Self::BetweenTickets => "between two tickets",
+            Self::Unavailable => "not available for work",
+            Self::NoJob => "has no job",
+            Self::AboutToSearch => "waiting for its next search for work",
+            Self::NoOpenNode(TurnedDown::WrongItem) => "no node has its job's items",
+            Self::NoOpenNode(TurnedDown::OutOfReach) => "cannot move, and no node is in range",
+            Self::NoOpenNode(TurnedDown::Empty) => "its job's nodes are empty",
+            Self::NoOpenNode(TurnedDown::Claimed) => "its job's nodes are claimed",
+            Self::NoOpenNode(TurnedDown::NoFreeUnits) => "what its job's nodes have is spoken for",
+            Self::NoOpenNode(TurnedDown::NoWorkerSlot) => {
+                "its job's nodes have all the workers they take"
+            }
+            Self::NoOpenNode(TurnedDown::NoStoreRoom) => "no store has room for its job's items",
+        })
+    }
+}
+
+impl<'a> Agent<'a> {
+    /// What its time goes to at this tick. `None` if it is dead or signed out.
+    #[inline]
+    pub fn activity(&self) -> Option<Activity> {
+        let (state, agent) = self.parts();
+        let (status, errand) = (state.status[agent], state.errand[agent]);
+        status.is_live().then(|| match (status.motion, errand) {
+            (Motion::Resting, _) => Activity::Resting,
+            (_, Errand::Wander { .. }) => Activity::Idling,
+            (Motion::Walking | Motion::Running, _) => Activity::Walking,
+            (_, Errand::Gather { .. } | Errand::Deliver { .. }) => Activity::Working,
+            (_, Errand::Forage { .. } | Errand::Dine { .. }) => Activity::Eating,
+            (_, Errand::HarvestOrder { .. }) if state.has_arrived(agent) => Activity::Eating,
+            _ if state.mind[agent].last_meal == state.now() => Activity::Eating,
+            _ if status.phase == Phase::Completed => Activity::Working,
+            _ => Activity::Idling,
+        })
+    }
+
+    /// Why it is doing what it does. For an idle worker this looks at every node.
+    pub fn reason(&self) -> Reason {
+        let (state, agent) = self.parts();
+        if let Some(cause) = self.death() {
+            return Reason::Dead(cause);
+        }
+        let has_arrived = state.has_arrived(agent);
+        match state.errand[agent] {
+            _ if !self.is_active() => Reason::SignedOut,
+            _ if self.is_asleep() => Reason::Asleep,
+            Errand::MoveOrder { .. } | Errand::HarvestOrder { .. } | Errand::RestOrder => {
+                self.reason_under_order()
+            }
+            Errand::Forage { need, .. } | Errand::Dine { need, .. } if has_arrived => {
+                Reason::WaitingToEat(need.meter())
+            }
+            Errand::Forage { need, .. } | Errand::Dine { need, .. } => {
+                Reason::GoingToEat(need.meter())
+            }
+            Errand::Gather { .. } if has_arrived => Reason::Gathering,
+            Errand::Gather { .. } => Reason::GoingToWork,
+            Errand::Deliver { .. } => Reason::Delivering,
+            Errand::AwaitRoom => Reason::AwaitingRoom,
+            _ if !state.kind(agent).autonomous => Reason::NotAutonomous,
+            _ if matches!(state.status[agent].aim, Aim::Rest | Aim::Idle | Aim::Go) => {
+                Reason::Policy
+            }
+            Errand::Recover if state.has_searched_for_food(agent) => Reason::RestingWithoutFood,
+            _ if !state.has_time_to_spare(agent) => {
+                Reason::Needs(state.main_need(agent).unwrap_or(Need::Energy).meter())
+            }
+            _ => self.reason_for_no_work(),
+        }
+    }
+
+    /// For each node, whether it is open to this agent's job, or why it is turned down.
+    pub fn node_verdicts(
+        &self,
+    ) -> impl Iterator<Item = (NodeId, Result<(), TurnedDown>)> + use<'a> {
+        let Self { state, slot } = *self;
+        let deliverable = state.deliverable_items(slot);
+        let nodes = (0..state.node_slots()).filter(move |&node| state.nodes[node].item.is_some());
+        nodes.map(move |node| (state.node_id(node), state.verdict(slot, node, &deliverable)))
+    }
+
+    fn reason_under_order(&self) -> Reason {
+        let (state, agent) = self.parts();
+        let is_on_track = self.order() == Some(Order::Rest)
+            || state.moves_left[agent] > 0
+            || state.has_arrived(agent);
+        match is_on_track {
+            true => Reason::Ordered,
+            false if self.has(Part::Movement) => Reason::CannotMove,
+            false => Reason::MissingPart(Part::Movement),
+        }
+    }
+
+    fn reason_for_no_work(&self) -> Reason {
+        let (state, agent) = self.parts();
+        if !self.has(Part::Work) {
+            Reason::MissingPart(Part::Work)
+        } else if !self.is_available() {
+            Reason::Unavailable
+        } else if self.phase().is_ended() {
+            Reason::BetweenTickets
+        } else if self.load().is_some() {
+            Reason::AboutToSearch
+        } else if self.job().is_none() {
+            Reason::NoJob
+        } else if state.chosen_node(agent, state.deliverable_items(agent)).is_some() {
+            Reason::AboutToSearch
+        } else {
+            let mut nearest_to_open = TurnedDown::WrongItem;
+            for (_, verdict) in self.node_verdicts() {
+                let Err(turned_down) = verdict else { return Reason::Policy };
+                nearest_to_open = nearest_to_open.max(turned_down);
+            }
+            Reason::NoOpenNode(nearest_to_open)
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Which buffs an agent has, and the life of timed ones.
+
+use crate::{
+    BuffId, EventKind, ItemId, Ticks,
+    id::IndexSet,
+    rules::StatSet,
+    state::{Access, Due, Sim, State, TimedBuff},
+    wire::{Blank, plain_data},
+};
+
+plain_data! {
+    /// Where an agent has a buff from.
+    #[non_exhaustive]
+    pub enum BuffSource {
+        /// A food or a command.
+        Timed {
+            /// The time until it ends, unless it lasts until it is removed.
+            left: Option<Ticks>,
+        },
+        /// An item that it has equipped.
+        Equipment(ItemId),
+        /// A zone that it is in.
+        Zone,
+        /// Starving.
+        Starving,
+    }
+}
+
+impl<A: Access> State<A> {
+    fn time_left(&self, timed: TimedBuff) -> Option<Ticks> {
+        Some(self.now().left_of(self.buffs[timed.buff?.index()].duration?, timed.began))
+    }
+
+    /// Shows `take` each buff of the agent, once for each source.
+    #[inline]
+    pub(crate) fn each_buff(&self, agent: usize, mut take: impl FnMut(BuffId, BuffSource)) {
+        for &timed in &self.timed_buffs[self.timed_buff_cells(agent)] {
+            if let Some(buff) = timed.buff {
+                take(buff, BuffSource::Timed { left: self.time_left(timed) });
+            }
+        }
+        for pocket in
+            self.pockets[self.pocket_cells(agent)].iter().filter(|pocket| pocket.is_equipped)
+        {
+            if let Some(item) = pocket.item
+                && let Some(buff) = self.items[item.index()].equip
+            {
+                take(buff, BuffSource::Equipment(item));
+            }
+        }
+        let mut zones = self.in_zones[agent];
+        while zones != 0 {
+            if let Some(buff) = self.derived.zone_buffs[zones.trailing_zeros() as usize] {
+                take(buff, BuffSource::Zone);
+            }
+            zones &= zones - 1;
+        }
+        if let Some(buff) = self.header.rules.starving_buff.filter(|_| self.is_starving(agent)) {
+            take(buff, BuffSource::Starving);
+        }
+    }
+
+    /// A buff counts once, however many sources give it.
+    pub(crate) fn buff_set(&self, agent: usize) -> IndexSet {
+        let mut set = IndexSet::BLANK;
+        self.each_buff(agent, |buff, _| set.insert(buff.index()));
+        set
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn buffs_stage(&mut self) {
+        self.each_due(Due::BUFFS, |sim, agent| {
+            let zones = sim.watch_zones(agent);
+            let is_over =
+                |sim: &Self, cell: usize| sim.time_left(sim.timed_buffs[cell]) == Some(Ticks(0));
+            if zones != sim.in_zones[agent]
+                || sim.timed_buff_cells(agent).any(|cell| is_over(sim, cell))
+            {
+                let before = sim.buff_set(agent);
+                sim.in_zones[agent] = zones;
+                for cell in sim.timed_buff_cells(agent) {
+                    if is_over(sim, cell) {
+                        sim.timed_buffs[cell] = TimedBuff::BLANK;
+                    }
+                }
+                sim.buffs_changed(agent, before);
+            }
+            let lefts =
+                sim.timed_buff_cells(agent).filter_map(|cell| sim.time_left(sim.timed_buffs[cell]));
+            if let Some(left) = lefts.min() {
+                let now = sim.now();
+                sim.buff_alarm[agent].ring_within(left, now);
+            }
+        });
+    }
+
+    /// Reports and applies the difference between the agent's buffs and those that it had `before`.
+    pub(crate) fn buffs_changed(&mut self, agent: usize, before: IndexSet) {
+        let (after, id) = (self.buff_set(agent), self.agent_id(agent));
+        if after == before {
+            return;
+        }
+        let mut changed = StatSet::BLANK;
+        for buff in before.without(&after).buffs() {
+            changed = changed.and(self.buffs[buff.index()].changed_stats());
+            self.emit(EventKind::BuffEnded { agent: id, buff });
+        }
+        for buff in after.without(&before).buffs() {
+            changed = changed.and(self.buffs[buff.index()].changed_stats());
+            self.emit(EventKind::BuffBegan { agent: id, buff });
+        }
+        self.stats_changed(agent, changed);
+    }
+
+    /// Starts a timed buff, unless one of its group has a higher priority.
+    pub(crate) fn start_buff(&mut self, agent: usize, buff: BuffId) {
+        let (cells, new) = (self.timed_buff_cells(agent), &self.buffs[buff.index()]);
+        let rival = cells.clone().find_map(|cell| {
+            let old = self.timed_buffs[cell].buff?;
+            let rules = &self.buffs[old.index()];
+            (old == buff || (new.group.is_some() && rules.group == new.group))
+                .then_some((cell, rules.priority))
+        });
+        let first_to_end = || {
+            cells.min_by_key(|&cell| {
+                let timed = self.timed_buffs[cell];
+                (
+                    timed.buff.is_some(),
+                    self.time_left(timed).map_or(u32::MAX, |left| left.0),
+                    timed.buff,
+                )
+            })
+        };
+        let cell = match rival {
+            Some((_, priority)) if new.priority < priority => None,
+            Some((cell, _)) => Some(cell),
+            None => first_to_end(),
+        };
+        if let Some(cell) = cell {
+            let before = self.buff_set(agent);
+            self.timed_buffs[cell] = TimedBuff { buff: Some(buff), began: self.now() };
+            self.mark(agent, Due::BUFFS);
+            self.buffs_changed(agent, before);
+        }
+    }
+
+    /// Ends a timed buff. Other sources go on giving it.
+    pub(crate) fn end_buff(&mut self, agent: usize, buff: BuffId) {
+        let (before, cells) = (self.buff_set(agent), self.timed_buff_cells(agent));
+        for timed in self.timed_buffs[cells].iter_mut().filter(|timed| timed.buff == Some(buff)) {
+            *timed = TimedBuff::BLANK;
+        }
+        self.buffs_changed(agent, before);
+    }
+
+    pub(crate) fn set_starving_buff(&mut self, buff: Option<BuffId>) {
+        let old = self.header.rules.starving_buff;
+        for agent in 0..self.agent_slots() {
+            if self.status[agent].is_present() && self.is_starving(agent) {
+                self.header.rules.starving_buff = old;
+                let before = self.buff_set(agent);
+                self.header.rules.starving_buff = buff;
+                self.buffs_changed(agent, before);
+            }
+        }
+        self.header.rules.starving_buff = buff;
+    }
+}

@@ -1,0 +1,156 @@
+//! The one clamped operation through which meters change.
+
+use crate::{
+    Death, EventKind, Meter, Num, Rate, Ticks,
+    errand::Errand,
+    needs::Need,
+    state::{Access, Search, Sim, State},
+};
+
+/// What follows from a loss.
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    /// It restarts no passive delay.
+    pub(crate) is_quiet: bool,
+    /// The cause of death, if it takes the last health.
+    pub(crate) death: Death,
+}
+
+impl Change {
+    /// From food or regeneration.
+    pub(crate) const NATURAL: Self = Self { is_quiet: false, death: Death::Poison };
+    pub(crate) const STARVING: Self = Self { is_quiet: false, death: Death::Starvation };
+    pub(crate) const DAMAGE: Self = Self { is_quiet: false, death: Death::Damage };
+    pub(crate) const QUIET: Self = Self { is_quiet: true, death: Death::Damage };
+}
+
+impl<A: Access> State<A> {
+    /// What is kept for a meter. It is zero for a kind without it.
+    #[inline]
+    pub(crate) fn level(&self, agent: usize, meter: Meter) -> Num {
+        match meter {
+            Meter::Energy => self.energy[agent],
+            Meter::Health => self.vitals[agent].health,
+            Meter::Stamina => self.vitals[agent].stamina,
+            Meter::Satiation => self.vitals[agent].satiation,
+            Meter::Teleport => self.vitals[agent].teleport,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn meter(&self, agent: usize, meter: Meter) -> Option<Num> {
+        self.has(agent, meter.part()).then(|| self.level(agent, meter))
+    }
+
+    #[inline]
+    pub(crate) fn max(&self, agent: usize, meter: Meter) -> Num {
+        self.stat(agent, meter.max_stat()).to_num()
+    }
+
+    #[inline]
+    pub(crate) fn is_starving(&self, agent: usize) -> bool {
+        self.meter(agent, Meter::Satiation) == Some(Num::ZERO) && self.status[agent].death.is_none()
+    }
+
+    pub(crate) fn combat_left(&self, agent: usize) -> Option<Ticks> {
+        Some(self.vitals[agent].combat_ends.since(self.now())).filter(|&left| left > Ticks(0))
+    }
+
+    /// The time until the meter's passive delay has passed.
+    #[inline]
+    pub(crate) fn passive_delay_left(&self, agent: usize, meter: Meter) -> Ticks {
+        let (vitals, rules, now) = (&self.vitals[agent], &self.header.rules, self.now());
+        match meter {
+            Meter::Health => now.left_of(rules.passive_health_delay, vitals.health_fell),
+            Meter::Stamina => now.left_of(rules.passive_stamina_delay, vitals.stamina_fell),
+            _ => Ticks(0),
+        }
+    }
+}
+
+impl Sim<'_> {
+    #[inline]
+    pub(super) fn level_mut(&mut self, agent: usize, meter: Meter) -> &mut Num {
+        match meter {
+            Meter::Energy => &mut self.energy[agent],
+            Meter::Health => &mut self.vitals[agent].health,
+            Meter::Stamina => &mut self.vitals[agent].stamina,
+            Meter::Satiation => &mut self.vitals[agent].satiation,
+            Meter::Teleport => &mut self.vitals[agent].teleport,
+        }
+    }
+
+    /// Adds `delta` to a meter of a living agent, within its bounds, and says whether it changed.
+    #[inline]
+    pub(crate) fn change_meter(
+        &mut self,
+        agent: usize,
+        meter: Meter,
+        delta: Num,
+        change: Change,
+    ) -> bool {
+        let Some(old) = self.meter(agent, meter) else { return false };
+        let new = if delta > Num::ZERO {
+            (old + delta).min(self.max(agent, meter))
+        } else {
+            (old + delta).max(Num::ZERO)
+        };
+        if new == old || self.status[agent].death.is_some() {
+            return false;
+        }
+        if new < old && !change.is_quiet {
+            match meter {
+                Meter::Health => self.vitals[agent].health_fell = self.now(),
+                Meter::Stamina => self.vitals[agent].stamina_fell = self.now(),
+                _ => {}
+            }
+        }
+        if old == Num::ZERO || new == Num::ZERO {
+            self.set_at_or_from_zero(agent, meter, new, change.death);
+        } else {
+            *self.level_mut(agent, meter) = new;
+        }
+        let is_turning = match meter {
+            Meter::Energy => self.is_need_turning(agent, Need::Energy),
+            Meter::Satiation => self.is_need_turning(agent, Need::Hunger),
+            _ => false,
+        };
+        if is_turning {
+            self.wake(agent);
+        }
+        true
+    }
+
+    #[cold]
+    fn set_at_or_from_zero(&mut self, agent: usize, meter: Meter, new: Num, death: Death) {
+        let buffs = self.buff_set(agent);
+        *self.level_mut(agent, meter) = new;
+        match meter {
+            Meter::Energy => self.die(agent, Death::Exhaustion),
+            Meter::Health => self.die(agent, death),
+            Meter::Stamina => {
+                if let Errand::MoveOrder { run: true, .. } = self.errand[agent] {
+                    self.steer(agent);
+                }
+            }
+            Meter::Satiation => {
+                let id = self.agent_id(agent);
+                if new == Num::ZERO {
+                    self.mind[agent].food_search = Search::Fresh;
+                    self.emit(EventKind::StarvingBegan { agent: id });
+                } else {
+                    self.emit(EventKind::StarvingEnded { agent: id });
+                }
+                self.buffs_changed(agent, buffs);
+                self.wake(agent);
+            }
+            Meter::Teleport => {}
+        }
+    }
+
+    /// Takes one tick of `rate` from the agent's stamina.
+    pub(crate) fn spend_stamina(&mut self, agent: usize, rate: Rate) {
+        let cost = rate.over(1, self.age() as u32);
+        self.change_meter(agent, Meter::Stamina, -cost, Change::NATURAL);
+    }
+}

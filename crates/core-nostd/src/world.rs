@@ -1,0 +1,178 @@
+//! The world: a storage and a policy, with commands in and events and views out.
+
+use core::{fmt, marker::PhantomData};
+
+use crate::{
+    Agent, AgentId, BuildError, Builder, Command, Heapless, Issuer, LoadError, Node, NodeId,
+    Policy, Refusal, Setup, Sink, Snapshot, Standard, StateHash, Storage, Store, StoreId, Thing,
+    Tick, View, policy::Hooks, state::Header,
+};
+
+/// A village: its rules, its state, and nothing else. See the [crate's tour](crate).
+pub struct World<S: Storage, P: Policy = Standard> {
+    storage: S,
+    policy: PhantomData<fn() -> P>,
+}
+
+/// A world with room for so many agents, nodes and stores, and the default size for the other
+/// tables. For other sizes, name [`Heapless`] itself.
+pub type StaticWorld<const AGENTS: usize, const NODES: usize, const STORES: usize, P = Standard> =
+    World<Heapless<AGENTS, NODES, STORES>, P>;
+
+/// A world that is sized at run time.
+#[cfg(feature = "alloc")]
+pub type HeapWorld<P = Standard> = World<crate::Heap, P>;
+
+impl<const AGENTS: usize, const NODES: usize, const STORES: usize, P: Policy>
+    StaticWorld<AGENTS, NODES, STORES, P>
+{
+    /// An empty world. It is all zeros, so a `static` of it takes no flash.
+    pub const fn new() -> Self {
+        Self::in_storage(Heapless::new())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<P: Policy> HeapWorld<P> {
+    /// An empty world with this much room. This is its only allocation.
+    pub fn with_capacity(capacity: crate::Capacity) -> Result<Self, crate::OutOfMemory> {
+        crate::Heap::new(capacity).map(Self::in_storage)
+    }
+}
+
+impl<S: Storage, P: Policy> World<S, P> {
+    /// An empty world in `storage`. Until it is built or loaded it stands still.
+    pub const fn in_storage(storage: S) -> Self {
+        Self { storage, policy: PhantomData }
+    }
+
+    /// What its storage has room for.
+    pub fn capacity(&self) -> crate::Capacity {
+        self.storage.capacity()
+    }
+
+    /// Starts afresh, with the default rules and nothing in it. On an error it stays as it was.
+    pub fn build(&mut self, setup: Setup) -> Result<Builder<'_, S>, BuildError> {
+        Builder::start(&mut self.storage, setup, P::ID)
+    }
+
+    /// Carries out a command at the tick that the world stands at. A spawn gives the new id.
+    ///
+    /// A refused command changes nothing, and is also reported as an event.
+    pub fn apply(
+        &mut self,
+        issuer: Issuer,
+        command: Command,
+        events: &mut impl Sink,
+    ) -> Result<Option<Thing>, Refusal> {
+        self.storage.sim(Hooks::of::<P>(), events).apply(issuer, command)
+    }
+
+    /// Runs one tick.
+    pub fn step(&mut self, events: &mut impl Sink) {
+        let mut sim = self.storage.sim(Hooks::of::<P>(), events);
+        if !sim.header.is_empty() {
+            sim.build_index();
+            sim.step();
+        }
+    }
+
+    /// Runs one tick the slow way, to test [`Self::step`] against: every search scans the whole
+    /// world, and every stage looks at every agent.
+    #[cfg(feature = "plain-scan")]
+    pub fn step_by_plain_scan(&mut self, events: &mut impl Sink) {
+        let mut sim = self.storage.sim(Hooks::of::<P>(), events);
+        if !sim.header.is_empty() {
+            sim.drop_index();
+            sim.wake_everything();
+            sim.step();
+        }
+    }
+
+    /// Becomes the world in a snapshot, in place.
+    ///
+    /// After [`LoadError::Malformed`] or [`LoadError::Impossible`] it may be empty, since a chip
+    /// has no room for a second world. After any other error it is as it was.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
+        self.load_snapshot(&Snapshot::open(bytes)?)
+    }
+
+    /// [`Self::load`], for a snapshot that is open already.
+    pub fn load_snapshot(&mut self, snapshot: &Snapshot<'_>) -> Result<(), LoadError> {
+        self.check_fit(&snapshot.header)?;
+        self.storage.clear();
+        self.storage.set_header(snapshot.header);
+        let outcome = snapshot.fill(&mut self.storage.sim(None, &mut ()));
+        outcome.inspect_err(|_| self.storage.clear())
+    }
+
+    /// Becomes a copy of another world, in place and with no decoding: the way to roll back. It
+    /// fails, and changes nothing, only with [`LoadError::TooBig`].
+    pub fn copy_from<T: Storage>(&mut self, other: &World<T, P>) -> Result<(), LoadError> {
+        let other = other.storage.state(None);
+        self.check_fit(other.header)?;
+        self.storage.copy_from(&other);
+        Ok(())
+    }
+
+    fn check_fit(&self, header: &Header) -> Result<(), LoadError> {
+        if !header.is_empty() && header.policy != P::ID {
+            return Err(LoadError::OtherPolicy(header.policy));
+        }
+        let needed = header.shape();
+        let shortfall = self.storage.capacity().shortfall(&needed);
+        shortfall.map_or(Ok(()), |table| Err(LoadError::TooBig { table, needed: needed.of(table) }))
+    }
+
+    /// All that can be read of it. The methods below are short for the most used.
+    pub fn view(&self) -> View<'_> {
+        View { state: self.storage.state(Hooks::of::<P>()) }
+    }
+
+    /// The tick that it stands at.
+    pub fn tick(&self) -> Tick {
+        self.view().tick()
+    }
+
+    /// See [`View::hash`].
+    pub fn hash(&self) -> StateHash {
+        self.view().hash()
+    }
+
+    /// An agent, dead or alive, unless it was removed.
+    pub fn agent(&self, id: AgentId) -> Option<Agent<'_>> {
+        self.view().agent(id)
+    }
+
+    /// A node, unless it was removed.
+    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
+        self.view().node(id)
+    }
+
+    /// A store, unless it was removed.
+    pub fn store(&self, id: StoreId) -> Option<Store<'_>> {
+        self.view().store(id)
+    }
+}
+
+impl<S: Storage + Default, P: Policy> Default for World<S, P> {
+    fn default() -> Self {
+        Self::in_storage(S::default())
+    }
+}
+
+impl<S: Storage + Clone, P: Policy> Clone for World<S, P> {
+    fn clone(&self) -> Self {
+        Self::in_storage(self.storage.clone())
+    }
+}
+
+impl<S: Storage, P: Policy> fmt::Debug for World<S, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = f.debug_struct("World");
+        world
+            .field("tick", &self.tick().0)
+            .field("hash", &format_args!("{}", self.hash()))
+            .finish_non_exhaustive()
+    }
+}

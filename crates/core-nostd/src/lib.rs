@@ -23,7 +23,7 @@
 //! let barn = build.store(Point::new(12, 12), None, &[StockSpec::new(wood, 500)])?;
 //!
 //! // A step runs one tick. Events go to a sink; `()` drops them.
-//! for _ in 0..200 {
+//! for _ in 0..160 {
 //!     world.step(&mut ());
 //! }
 //! assert_eq!(world.store(barn).unwrap().stock(wood).amount, 10);

@@ -1,0 +1,17 @@
+//! What Thorp's tests share.
+
+pub mod fixture;
+pub mod storm;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The configuration of every property test: the same cases on each run and each machine.
+///
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` choose more, or others.
+pub fn seeded() -> Config {
+    let config = Config { failure_persistence: None, ..Config::default() };
+    match config.rng_seed {
+        RngSeed::Random => Config { rng_seed: RngSeed::Fixed(0x7407), ..config },
+        RngSeed::Fixed(_) => config,
+    }
+}

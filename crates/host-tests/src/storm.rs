@@ -1,0 +1,1 @@
+//! Random worlds, and storms of commands for them.

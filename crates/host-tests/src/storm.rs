@@ -1,1 +1,0 @@
-//! Random worlds, and storms of commands for them.

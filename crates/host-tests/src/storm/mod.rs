@@ -1,0 +1,69 @@
+//! Random worlds, and storms of commands for them.
+//!
+//! Both are pure functions of a seed, the same on every machine. A [`Recipe`] builds a world in
+//! any storage and under any policy. A [`Storm`] gives the commands of each tick for any world,
+//! whether a recipe built it or not.
+//!
+//! ```
+//! use thorp_core::HeapWorld;
+//! use thorp_tests::storm::{self, Recipe, Storm};
+//!
+//! let mut world: HeapWorld = HeapWorld::with_capacity(storm::capacity())?;
+//! Recipe::new(7).build(&mut world)?;
+//! let storm = Storm::new(7);
+//! for _ in 0..100 {
+//!     for (issuer, command) in storm.commands(world.view()) {
+//!         // Many are meant to be refused.
+//!         let _ = world.apply(issuer, command, &mut ());
+//!     }
+//!     world.step(&mut ());
+//! }
+//! world.view().check()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod commands;
+mod dice;
+mod inspect;
+mod recipe;
+mod values;
+mod whims;
+
+use std::ops::Range;
+
+pub use commands::Storm;
+pub use dice::Dice;
+pub use inspect::read_everything;
+pub use recipe::{Recipe, StormStorage, capacity};
+pub use whims::Whims;
+
+/// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as
+/// `41..42`.
+pub const SEEDS_VARIABLE: &str = "THORP_STORM_SEEDS";
+
+/// The seeds that [`SEEDS_VARIABLE`] names, or else the first `count`.
+///
+/// # Panics
+///
+/// If the variable is neither a count nor a range.
+pub fn seeds(count: u64) -> Range<u64> {
+    let Ok(text) = std::env::var(SEEDS_VARIABLE) else { return 0..count };
+    let (start, end) = text.split_once("..").unwrap_or(("0", &text));
+    match (start.parse(), end.parse()) {
+        (Ok(start), Ok(end)) => start..end,
+        _ => panic!("{SEEDS_VARIABLE} must be a count or a range, not {text:?}"),
+    }
+}
+
+/// Names a seed on the standard error if the thread panics while this is alive.
+#[derive(Debug)]
+pub struct NameOnPanic(pub u64);
+
+impl Drop for NameOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let seed = self.0;
+            eprintln!("seed {seed} failed; repeat it with {SEEDS_VARIABLE}={seed}..{}", seed + 1);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A policy that tries every answer.
+
+use thorp_core::{
+    Agent, Goal, Labour, Node, NodeChoice, NodeId, Point, Policy, PolicyId, StoreChoice, StoreId,
+};
+
+use super::Dice;
+
+/// A policy that answers at random, often with what the rules do not allow. It keeps to one
+/// answer for a spell, so that agents get somewhere.
+#[derive(Clone, Copy, Debug)]
+pub struct Whims;
+
+fn dice(agent: &Agent<'_>, question: u64, spell_ticks: u64) -> Dice {
+    let world = agent.world();
+    let spell = world.tick().0.wrapping_sub(world.start_tick().0) / spell_ticks;
+    Dice::new(world.seed() ^ (spell << 32), question << 32 | u64::from(agent.id().slot()))
+}
+
+impl Policy for Whims {
+    const ID: PolicyId = PolicyId(0x5768_696d);
+
+    fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {
+        let mut dice = dice(agent, 0, 17);
+        let to = Point::new(dice.within(-4..=30) as i16, dice.within(-4..=30) as i16);
+        let goals = [Goal::Work, Goal::Recover, Goal::Eat, Goal::Rest, Goal::Idle, Goal::GoTo(to)];
+        if dice.percent(65) { standard } else { dice.pick(&goals) }
+    }
+
+    fn choose_node(choice: &NodeChoice<'_>) -> Option<NodeId> {
+        let mut dice = dice(choice.agent(), 1, 3);
+        match dice.below(8) {
+            0 => None,
+            1 => Some(NodeId::new(dice.below(12), 0)),
+            2 => dice.pick_from(choice.open()).map(|node| node.id()),
+            3 => dice.pick_from(choice.workable()).map(|node| node.id()),
+            _ => choice.standard(),
+        }
+    }
+
+    fn choose_store(choice: &StoreChoice<'_>) -> Option<StoreId> {
+        let mut dice = dice(choice.agent(), 2, 3);
+        match dice.below(6) {
+            0 => Some(StoreId::new(dice.below(6), 0)),
+            1 => dice.pick_from(choice.with_room()).map(|store| store.id()),
+            _ => choice.standard(),
+        }
+    }
+
+    fn work(agent: &Agent<'_>, node: &Node<'_>) -> Labour {
+        match dice(agent, 3, 5).below(8) {
+            0 => Labour::USE_UP.with_node_word(node.word().wrapping_add(1)),
+            1 => Labour::CONTINUE.with_agent_word(agent.word().wrapping_add(1)),
+            2 => Labour::FINISH,
+            _ => Labour::GATHER,
+        }
+    }
+}

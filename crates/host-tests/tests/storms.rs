@@ -1,0 +1,285 @@
+//! Random worlds under random commands, each beside twins that must agree with it.
+
+use std::{collections::BTreeSet, fmt::Debug};
+
+use thorp_core::{
+    Command, Death, Event, EventKind, HeapWorld, Interrupt, Issuer, Policy, PolicyId, RuleKey,
+    RulesKey, Standard, Storage, Tick, Value, World,
+};
+use thorp_tests::storm::{self, NameOnPanic, Recipe, Storm, StormStorage, Whims, read_everything};
+
+const TICKS: u32 = 300;
+const SEEDS: u64 = 120;
+const UNREACHED_CAP: u32 = 1_000_003;
+
+fn empty<P: Policy>() -> HeapWorld<P> {
+    HeapWorld::with_capacity(storm::capacity()).unwrap()
+}
+
+fn built<S: Storage, P: Policy>(recipe: Recipe, mut world: World<S, P>) -> World<S, P> {
+    recipe.build(&mut world).unwrap();
+    world
+}
+
+fn saved<S: Storage, P: Policy>(world: &World<S, P>) -> Vec<u8> {
+    let mut bytes = vec![0; world.view().snapshot_len() as usize];
+    world.view().save_into(&mut bytes).unwrap();
+    bytes
+}
+
+/// One move of a storm: a command, or with none a step.
+type Move = Option<(Issuer, Command)>;
+
+fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event> {
+    let mut events = Vec::new();
+    match next {
+        Some((issuer, command)) => drop(world.apply(issuer, command, &mut events)),
+        None => world.step(&mut events),
+    }
+    events
+}
+
+/// Runs the storm of each seed. `start` makes what is shown each move, with the world after it
+/// and its events.
+fn each_storm<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
+    mut start: impl FnMut(Recipe) -> F,
+) {
+    for seed in storm::seeds(SEEDS) {
+        let _name = NameOnPanic(seed);
+        let (recipe, storm) = (Recipe::new(seed), Storm::new(seed));
+        let (mut world, mut watch) = (built(recipe, empty::<P>()), start(recipe));
+        for _ in 0..TICKS {
+            for next in storm.commands(world.view()).into_iter().map(Some).chain([None]) {
+                let events = play(&mut world, next);
+                watch(next, &world, &events);
+            }
+        }
+    }
+}
+
+fn age<P: Policy>(world: &HeapWorld<P>) -> u64 {
+    world.tick().0.wrapping_sub(world.view().start_tick().0)
+}
+
+#[track_caller]
+fn assert_same<S: Storage, P: Policy>(
+    next: Move,
+    (world, events): (&HeapWorld<P>, &[Event]),
+    (twin, twin_events): (&World<S, P>, &[Event]),
+) {
+    let age = age(world);
+    assert_eq!(events, twin_events, "at age {age}, after {next:?}");
+    if world.hash() != twin.hash() {
+        let (ours, theirs) = (saved(world), saved(twin));
+        let byte = ours.iter().zip(&theirs).position(|(a, b)| a != b);
+        panic!("at age {age}, after {next:?}, the snapshots differ from byte {byte:?} on");
+    }
+}
+
+fn stays_sound<P: Policy>() {
+    each_storm::<P, _>(|recipe| {
+        let mut before = built(recipe, empty::<P>()).hash();
+        move |next, world, events| {
+            assert_eq!(world.view().check(), Ok(()), "at age {}, after {next:?}", age(world));
+            let after = world.hash();
+            if events.iter().any(|event| matches!(event.kind, EventKind::CommandRejected { .. })) {
+                assert_eq!((after, events.len()), (before, 1), "refused, yet applied: {next:?}");
+            }
+            before = after;
+        }
+    });
+}
+
+fn agrees_with_plain_scan<P: Policy>() {
+    each_storm::<P, _>(|recipe| {
+        let mut twin = built(recipe, empty::<P>());
+        move |next, world, events| {
+            let mut twin_events = Vec::new();
+            match next {
+                Some(_) => twin_events = play(&mut twin, next),
+                None => twin.step_by_plain_scan(&mut twin_events),
+            }
+            assert_same(next, (world, events), (&twin, &twin_events));
+        }
+    });
+}
+
+fn agrees_with_reloaded_twin<P: Policy>() {
+    each_storm::<P, _>(|recipe| {
+        let mut twin = built(recipe, empty::<P>());
+        move |next, world, events| {
+            let twin_events = play(&mut twin, next);
+            assert_eq!(twin.load(&saved(&twin)), Ok(()), "at age {}, after {next:?}", age(world));
+            assert_same(next, (world, events), (&twin, &twin_events));
+            if next.is_none() && age(world) % 23 == recipe.seed % 23 {
+                assert_eq!(read_everything(world.view()), read_everything(twin.view()));
+                assert_eq!(world.hash(), twin.hash());
+            }
+        }
+    });
+}
+
+#[test]
+fn world_in_a_storm_stays_sound_and_refusals_change_nothing() {
+    stays_sound::<Standard>();
+}
+
+#[test]
+fn world_under_whims_stays_sound_and_refusals_change_nothing() {
+    stays_sound::<Whims>();
+}
+
+#[test]
+fn indexed_step_agrees_with_plain_scan() {
+    agrees_with_plain_scan::<Standard>();
+}
+
+#[test]
+fn indexed_step_under_whims_agrees_with_plain_scan() {
+    agrees_with_plain_scan::<Whims>();
+}
+
+#[test]
+fn twin_reloaded_after_every_move_agrees_and_reads_alike() {
+    agrees_with_reloaded_twin::<Standard>();
+}
+
+#[test]
+fn twin_under_whims_reloaded_after_every_move_agrees_and_reads_alike() {
+    agrees_with_reloaded_twin::<Whims>();
+}
+
+#[test]
+fn heapless_twin_agrees() {
+    each_storm::<Standard, _>(|recipe| {
+        let mut twin = built(recipe, World::<StormStorage>::default());
+        move |next, world, events| {
+            let twin_events = play(&mut twin, next);
+            assert_same(next, (world, events), (&twin, &twin_events));
+        }
+    });
+}
+
+#[test]
+fn twin_that_runs_ahead_and_is_copied_back_agrees() {
+    each_storm::<Standard, _>(|recipe| {
+        let mut kept = built(recipe, World::<StormStorage>::default());
+        // It starts as another world, of which nothing may be left.
+        let mut twin = built(Recipe::new(!recipe.seed), empty::<Standard>());
+        let other = Storm::new(!recipe.seed);
+        move |next, world, events| {
+            twin.copy_from(&kept).unwrap();
+            let twin_events = play(&mut twin, next);
+            assert_same(next, (world, events), (&twin, &twin_events));
+            kept.copy_from(&twin).unwrap();
+            for wrong_guess in
+                other.commands(twin.view()).into_iter().take(4).map(Some).chain([None])
+            {
+                play(&mut twin, wrong_guess);
+            }
+        }
+    });
+}
+
+#[test]
+fn policy_with_only_defaults_gives_the_standard_events() {
+    struct Defaults;
+    impl Policy for Defaults {
+        const ID: PolicyId = PolicyId(1);
+    }
+    each_storm::<Standard, _>(|recipe| {
+        let mut twin = built(recipe, empty::<Defaults>());
+        move |next, world, events| {
+            assert_eq!(events, play(&mut twin, next), "at age {}, after {next:?}", age(world));
+        }
+    });
+}
+
+#[test]
+fn cap_that_is_never_reached_gives_the_events_of_no_cap() {
+    const KEY: RuleKey = RuleKey::World(RulesKey::SearchesPerTick);
+    each_storm::<Standard, _>(|recipe| {
+        let searches_per_tick = recipe.searches_per_tick.or(Some(UNREACHED_CAP));
+        let mut twin = built(Recipe { searches_per_tick, ..recipe }, empty::<Standard>());
+        move |next, world, events| {
+            let capped = match next {
+                Some((Issuer::Admin, Command::SetRule { key: KEY, value: Value::None })) => Some((
+                    Issuer::Admin,
+                    Command::SetRule { key: KEY, value: UNREACHED_CAP.into() },
+                )),
+                _ => next,
+            };
+            assert_eq!(events, play(&mut twin, capped), "at age {}, after {next:?}", age(world));
+        }
+    });
+}
+
+#[test]
+fn start_tick_changes_nothing_but_the_numbers_of_ticks() {
+    /// The ticks of the events, the tickets and the last changes, counted from the start.
+    fn ages(world: &HeapWorld, events: &[Event]) -> Vec<u64> {
+        let view = world.view();
+        let tickets = view.agents().filter_map(|agent| agent.ticket());
+        let ticks = tickets
+            .flat_map(|ticket| [ticket.issued, ticket.phase_changed, ticket.progressed])
+            .chain(events.iter().map(|event| event.tick))
+            .chain(view.nodes().map(|node| node.last_change()))
+            .chain(view.stores().map(|store| store.last_change()));
+        ticks.map(|tick| tick.0.wrapping_sub(view.start_tick().0)).collect()
+    }
+    let kinds = |events: &[Event]| events.iter().map(|event| event.kind).collect::<Vec<_>>();
+    each_storm::<Standard, _>(|recipe| {
+        let mut twin = built(Recipe { start: Tick(1234), ..recipe }, empty::<Standard>());
+        move |next, world, events| {
+            let twin_events = play(&mut twin, next);
+            assert_eq!(kinds(events), kinds(&twin_events), "at age {}", age(world));
+            assert_eq!(ages(world, events), ages(&twin, &twin_events), "at age {}", age(world));
+        }
+    });
+}
+
+/// The name of an enum's variant.
+fn variant(value: impl Debug) -> String {
+    format!("{value:?}").chars().take_while(char::is_ascii_alphabetic).collect()
+}
+
+/// All that happens in the committed batch, by name.
+fn happenings<P: Policy>() -> BTreeSet<String> {
+    let mut seen = BTreeSet::new();
+    for seed in 0..SEEDS {
+        let (mut world, storm) = (built(Recipe::new(seed), empty::<P>()), Storm::new(seed));
+        let mut events = Vec::new();
+        for _ in 0..TICKS {
+            for (issuer, command) in storm.commands(world.view()) {
+                seen.insert(match world.apply(issuer, command, &mut events) {
+                    Ok(_) => format!("accepted {}", variant(command)),
+                    Err(refusal) => format!("refused {}", variant(refusal)),
+                });
+            }
+            world.step(&mut events);
+        }
+        for event in events {
+            seen.insert(format!("event {}", variant(event.kind)));
+            match event.kind {
+                EventKind::JobInterrupted { cause, .. } => {
+                    seen.insert(format!("interrupt {cause}"))
+                }
+                EventKind::Died { cause, .. } => seen.insert(format!("death {cause}")),
+                _ => false,
+            };
+        }
+    }
+    seen
+}
+
+#[test]
+fn committed_batch_meets_every_command_event_cause_and_refusal() {
+    let seen = &happenings::<Standard>() | &happenings::<Whims>();
+    let count = |sort: &str| seen.iter().filter(|name| name.starts_with(sort)).count();
+    assert_eq!(count("accepted"), 36, "{seen:?}");
+    assert_eq!(count("event"), 18, "{seen:?}");
+    assert_eq!(count("interrupt"), Interrupt::ALL.len(), "{seen:?}");
+    assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
+    // All but `Garbled` and `NoWorld`, which take bytes or an empty world.
+    assert_eq!(count("refused"), 28, "{seen:?}");
+}

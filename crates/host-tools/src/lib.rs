@@ -1,1 +1,37 @@
-//! Tools.
+//! Thorp on a desktop: scenario files, runs and reports. The `thorp` command is made of these.
+//!
+//! ```
+//! use thorp_tools::Scenario;
+//!
+//! let text = r#"
+//!     kinds.villager.energy = { cost = "1/s" }
+//!     agents = [{ name = "ada", kind = "villager", at = [10, 10] }]
+//! "#;
+//! let mut run = Scenario::parse("hamlet.toml", text)?.start();
+//! for _ in 0..100 {
+//!     run.step(&mut ());
+//! }
+//!
+//! let ada = run.world().agent(run.names().agent("ada").unwrap()).unwrap();
+//! assert_eq!(ada.meter(thorp_core::Meter::Energy), Some(90.into()));
+//! # Ok::<(), thorp_tools::ScenarioError>(())
+//! ```
+//!
+//! # Features
+//!
+//! - `cli` (on by default): the `thorp` command. It brings `import`.
+//! - `import`: reading `.ngaoblueprint` files.
+
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "import")]
+pub mod import;
+mod names;
+pub mod report;
+mod run;
+mod scenario;
+pub mod text;
+
+pub use names::Names;
+pub use run::{Refused, Run};
+pub use scenario::{Override, Scenario, ScenarioError, Warning};

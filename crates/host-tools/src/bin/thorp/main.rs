@@ -1,3 +1,64 @@
-//! The command.
+//! The `thorp` command.
 
-fn main() {}
+mod args;
+mod console;
+mod output_file;
+mod run;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use args::{Action, Args, CheckArgs, RunArgs};
+use clap::Parser;
+use console::{Failure, Outcome, print_result, tell};
+use thorp_tools::{
+    Scenario,
+    import::{self, Blueprint},
+    report, text,
+};
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match args.action.unwrap_or(Action::Run(RunArgs { file: None, flags: args.run }))
+    {
+        Action::Run(args) => run::run(&args),
+        Action::Check(args) => check(&args),
+        Action::Import { files } => import(&files),
+        Action::Show { name } => print_result(|out| {
+            out.write_all(Scenario::built_in_text(&name).unwrap_or_default().as_bytes())
+        })
+        .map(|()| Outcome::Success),
+    };
+    match outcome {
+        Ok(outcome) => outcome.into(),
+        Err(failure) => {
+            tell("error", failure);
+            Outcome::BadInput.into()
+        }
+    }
+}
+
+fn check(args: &CheckArgs) -> Result<Outcome, Failure> {
+    let scenario = Scenario::open(&args.file, &args.set)?;
+    print_result(|out| report::write_needs(&scenario, out))?;
+    console::tell_warnings(scenario.warnings());
+    Ok(if args.strict && !scenario.warnings().is_empty() {
+        Outcome::Found
+    } else {
+        Outcome::Success
+    })
+}
+
+fn import(files: &[PathBuf]) -> Result<Outcome, Failure> {
+    let mut texts = Vec::new();
+    for path in files {
+        let text =
+            text::read(path, import::MOST_BYTES).map_err(|error| Failure::of_file(path, error))?;
+        texts.push((path.to_string_lossy(), text));
+    }
+    let blueprints: Vec<_> = texts.iter().map(|(file, text)| Blueprint::new(file, text)).collect();
+    let imported = import::import(&blueprints)
+        .map_err(|error| Failure::new(text::printable(&error.to_string())))?;
+    imported.notes.iter().for_each(|note| tell("note", text::printable(note)));
+    print_result(|out| out.write_all(imported.scenario.as_bytes()))?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,92 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, builder::PossibleValuesParser};
+use thorp_tools::{Override, Scenario};
+
+/// A deterministic village simulation. With no command, it runs the built-in village.
+#[derive(Parser)]
+#[command(
+    name = "thorp",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Exit status: 0 for success, 1 when a check finds something, 2 for bad input or usage, \
+                  130 after Ctrl-C."
+)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) action: Option<Action>,
+    #[command(flatten)]
+    pub(crate) run: RunFlags,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Action {
+    /// Run a scenario, and print its report
+    Run(RunArgs),
+    /// Validate a scenario, say what capacities and RAM it needs, and warn of likely mistakes
+    Check(CheckArgs),
+    /// Print a scenario made from .ngaoblueprint files
+    Import {
+        /// Entity and scenario blueprints, in any order
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Print a built-in scenario, to start your own from
+    Show {
+        #[arg(value_parser = PossibleValuesParser::new(Scenario::built_in_names()))]
+        name: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
+    /// A scenario file, or a built-in one: village (the default), crowd, energy, vitals, jobs
+    pub(crate) file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) flags: RunFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RunFlags {
+    /// Run so many ticks [default: ten minutes of game time]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) ticks: Option<u64>,
+    /// Run so much game time, such as 90s or 1day
+    #[arg(long = "for", value_name = "DURATION", conflicts_with = "ticks")]
+    pub(crate) duration: Option<String>,
+    /// Use this seed in place of the scenario's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) seed: Option<u64>,
+    /// Change a key of the scenario, such as rules.harvest_range=3 or nodes.bushes.count=8
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(crate) set: Vec<Override>,
+    /// Check the invariants after every tick
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// Print the final world as JSON, in place of the report
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write a time series
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    /// The game time between two rows of the time series
+    #[arg(long, value_name = "DURATION", default_value = "1s", requires = "csv")]
+    pub(crate) csv_every: String,
+    /// Write every event, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub(crate) events: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CheckArgs {
+    /// A scenario file, or the name of a built-in one
+    pub(crate) file: PathBuf,
+    /// Change a key of the scenario first
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(crate) set: Vec<Override>,
+    /// Exit with status 1 if there is a warning
+    #[arg(long)]
+    pub(crate) strict: bool,
+}

@@ -1,0 +1,80 @@
+//! Files that are written whole or not at all.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    io::{self, BufWriter, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+/// Written beside its target, and renamed over it by [`OutputFile::commit`]. Dropped before that,
+/// it leaves the target as it was.
+pub(crate) struct OutputFile {
+    writer: BufWriter<File>,
+    /// The draft and its target. A pipe or a device cannot be replaced, and is written directly.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+/// The file that writing to `path` would change, whether or not it exists yet.
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| {
+        let path = std::path::absolute(path)?;
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
+        Ok(fs::canonicalize(folder)?.join(name))
+    })
+}
+
+impl OutputFile {
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        // `/dev/stdout` may lead to a file that the shell has open, which must not be replaced.
+        let is_descriptor = path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"));
+        if existing.as_ref().is_some_and(|existing| is_descriptor || !existing.is_file()) {
+            return Ok(Self {
+                writer: BufWriter::new(OpenOptions::new().append(true).open(path)?),
+                rename: None,
+            });
+        }
+
+        let target = resolve(path)?;
+        let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
+        // Opened as any new file is, so that it gets the usual permissions.
+        let draft = tempfile::Builder::new()
+            .prefix(".thorp-")
+            .make_in(folder, |path| File::create_new(path))?;
+        let (file, draft) = draft.into_parts();
+        if let Some(existing) = existing {
+            // A rename would get round a file's being read-only.
+            OpenOptions::new().append(true).open(&target)?;
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok(Self { writer: BufWriter::new(file), rename: Some((draft, target)) })
+    }
+
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Self { writer, rename } = self;
+        let Some((draft, target)) = rename else { return Ok(()) };
+        writer.into_inner()?.sync_all()?;
+        Ok(draft.persist(target)?)
+    }
+}
+
+/// A reader that has gone away wants no more, which is no reason to stop the run.
+fn unless_closed<T>(outcome: io::Result<T>, instead: T) -> io::Result<T> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(instead),
+        outcome => outcome,
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.writer.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.writer.flush(), ())
+    }
+}

@@ -1,0 +1,67 @@
+//! The whole world at one tick, in a few numbers.
+
+use thorp_core::{Activity, ItemId, Meter, View};
+
+pub(super) struct Census {
+    pub(super) alive: u32,
+    pub(super) dead: u32,
+    pub(super) starving: u32,
+    /// By [`Activity`].
+    pub(super) busy_with: [u32; Activity::ALL.len()],
+    /// By [`Meter`]: the mean over the living who have it.
+    pub(super) means: [Option<f64>; Meter::ALL.len()],
+    /// By item: the units in all stores, and their capacity.
+    pub(super) stock: Vec<u64>,
+    pub(super) capacity: Vec<u64>,
+    /// By item: the units at all nodes.
+    pub(super) at_nodes: Vec<u64>,
+}
+
+impl Census {
+    pub(super) fn take(world: &View<'_>) -> Self {
+        let items = world.items().len();
+        let mut census = Self {
+            alive: 0,
+            dead: 0,
+            starving: 0,
+            busy_with: Default::default(),
+            means: Default::default(),
+            stock: vec![0; items],
+            capacity: vec![0; items],
+            at_nodes: vec![0; items],
+        };
+        let mut sums = [(0i64, 0u32); Meter::ALL.len()];
+        for agent in world.agents() {
+            if !agent.is_alive() {
+                census.dead += 1;
+                continue;
+            }
+            census.alive += 1;
+            census.starving += u32::from(agent.is_starving());
+            if let Some(activity) = agent.activity() {
+                census.busy_with[activity as usize] += 1;
+            }
+            for ((sum, count), &meter) in sums.iter_mut().zip(Meter::ALL) {
+                if let Some(level) = agent.meter(meter) {
+                    (*sum, *count) = (*sum + i64::from(level.to_bits()), *count + 1);
+                }
+            }
+        }
+        census.means =
+            sums.map(|(sum, count)| (count > 0).then(|| sum as f64 / 65536.0 / f64::from(count)));
+
+        for (item, stock) in world.stores().flat_map(|store| store.stocks()) {
+            census.stock[item.index()] += u64::from(stock.amount);
+            census.capacity[item.index()] += u64::from(stock.capacity);
+        }
+        world
+            .nodes()
+            .for_each(|node| census.at_nodes[node.item().index()] += u64::from(node.amount()));
+        census
+    }
+
+    /// The items that some store takes.
+    pub(super) fn stored_items(&self) -> impl Iterator<Item = ItemId> {
+        ItemId::first(self.capacity.len()).filter(|item| self.capacity[item.index()] > 0)
+    }
+}

@@ -1,0 +1,174 @@
+//! The world at one tick, as JSON.
+
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
+
+use serde::{Serialize, Serializer};
+use thorp_core::{Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store};
+
+use crate::{Names, Run};
+
+/// A list that is written as it is made, since a world may have millions of entries.
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+/// An object with a key for each item, in order of id.
+struct ByItem<'a, T>(Vec<(&'a str, T)>);
+
+impl<'a, T> ByItem<'a, T> {
+    fn new(names: &'a Names, values: impl IntoIterator<Item = (ItemId, T)>) -> Self {
+        let mut values: Vec<_> = values.into_iter().collect();
+        values.sort_by_key(|&(item, _)| item);
+        Self(values.into_iter().map(|(item, value)| (names.of_item(item), value)).collect())
+    }
+}
+
+impl<T: Serialize> Serialize for ByItem<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(item, value)| (item, value)))
+    }
+}
+
+/// The shortest decimal that stands for the number: 99.7, not 99.69999694824219.
+fn decimal(number: Num) -> f64 {
+    number.to_string().parse().unwrap_or(number.to_f64())
+}
+
+#[derive(Serialize)]
+struct WorldJson<'a, Agents, Nodes, Stores> {
+    tick: u64,
+    hash: String,
+    rejected: usize,
+    agents: Agents,
+    nodes: Nodes,
+    stores: Stores,
+    ledger: ByItem<'a, LedgerJson>,
+}
+
+#[derive(Serialize)]
+struct AgentJson<'a> {
+    name: Cow<'a, str>,
+    kind: &'a str,
+    alive: bool,
+    x: f64,
+    y: f64,
+    motion: &'static str,
+    energy: Option<f64>,
+    health: Option<f64>,
+    stamina: Option<f64>,
+    satiation: Option<f64>,
+    teleport: Option<f64>,
+    starving: bool,
+    phase: &'static str,
+    node: Option<Cow<'a, str>>,
+    store: Option<Cow<'a, str>>,
+    carry: ByItem<'a, u32>,
+    pockets: ByItem<'a, u32>,
+    equipped: ByItem<'a, u32>,
+    buffs: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct NodeJson<'a> {
+    name: Cow<'a, str>,
+    item: &'a str,
+    amount: u32,
+    reserved: u32,
+    workers: u32,
+}
+
+#[derive(Serialize)]
+struct StoreJson<'a> {
+    name: Cow<'a, str>,
+    stock: ByItem<'a, u32>,
+    reserved: ByItem<'a, u32>,
+}
+
+#[derive(Serialize)]
+struct LedgerJson {
+    initial: u64,
+    grown: u64,
+    added: u64,
+    eaten: u64,
+    withdrawn: u64,
+    lost: u64,
+}
+
+fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
+    let meter = |meter| agent.meter(meter).map(decimal);
+    AgentJson {
+        name: names.of(agent.id()),
+        kind: names.of_kind(agent.kind()),
+        alive: agent.is_alive(),
+        x: decimal(agent.position().x),
+        y: decimal(agent.position().y),
+        motion: agent.motion().name(),
+        energy: meter(Meter::Energy),
+        health: meter(Meter::Health),
+        stamina: meter(Meter::Stamina),
+        satiation: meter(Meter::Satiation),
+        teleport: meter(Meter::Teleport),
+        starving: agent.is_starving(),
+        phase: agent.phase().name(),
+        node: agent.node().map(|node| names.of(node)),
+        store: agent.store().map(|store| names.of(store)),
+        carry: ByItem::new(names, agent.load()),
+        pockets: ByItem::new(names, agent.pockets()),
+        equipped: ByItem::new(names, agent.equipped().map(|item| (item, 1))),
+        buffs: agent.buffs().map(|buff| names.of_buff(buff)).collect(),
+    }
+}
+
+fn node_json<'a>(node: &Node<'_>, names: &'a Names) -> NodeJson<'a> {
+    NodeJson {
+        name: names.of(node.id()),
+        item: names.of_item(node.item()),
+        amount: node.amount(),
+        reserved: node.reserved(),
+        workers: node.workers(),
+    }
+}
+
+fn store_json<'a>(store: &Store<'_>, names: &'a Names) -> StoreJson<'a> {
+    let above_zero = |units: fn(Stock) -> u32| {
+        ByItem::new(
+            names,
+            store
+                .stocks()
+                .map(|(item, stock)| (item, units(stock)))
+                .filter(|&(_, units)| units > 0),
+        )
+    };
+    StoreJson {
+        name: names.of(store.id()),
+        stock: above_zero(|stock| stock.amount),
+        reserved: above_zero(|stock| stock.reserved),
+    }
+}
+
+/// Writes the run's world as one JSON object, and a line break.
+pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let (world, names) = (run.world().view(), run.names());
+    let ledger = ItemId::first(world.items().len()).filter_map(|item| {
+        let Ledger { initial, grown, added, eaten, withdrawn, lost, .. } = world.ledger(item)?;
+        Some((item, LedgerJson { initial, grown, added, eaten, withdrawn, lost }))
+    });
+    let json = WorldJson {
+        tick: world.tick().0,
+        hash: world.hash().to_string(),
+        rejected: run.refused().len(),
+        agents: List(|| world.agents().map(|agent| agent_json(&agent, names))),
+        nodes: List(|| world.nodes().map(|node| node_json(&node, names))),
+        stores: List(|| world.stores().map(|store| store_json(&store, names))),
+        ledger: ByItem::new(names, ledger),
+    };
+    serde_json::to_writer_pretty(&mut *out, &json)?;
+    writeln!(out)
+}

@@ -1,0 +1,16 @@
+//! What a run can be written as: a report for a designer, JSON, a CSV time series, and a log of
+//! events. Names stay text in all of them.
+
+mod census;
+mod events;
+mod json;
+mod layout;
+mod series;
+mod summary;
+mod tally;
+
+pub use events::write_event;
+pub use json::write_json;
+pub use series::Series;
+pub use summary::{Speed, write_needs, write_summary};
+pub use tally::Tally;

@@ -1,0 +1,164 @@
+//! Errors and warnings, with the place in the file that they are about.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    fmt,
+};
+
+use super::Override;
+use crate::text::{excerpt, printable};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Message {
+    /// The file, or the override.
+    origin: String,
+    line: Option<usize>,
+    key: String,
+    problem: String,
+    /// The text of the line.
+    quote: Option<String>,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.origin))?;
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        if !self.key.is_empty() {
+            write!(f, ": {}", self.key)?;
+        }
+        write!(f, ": {}", self.problem)
+    }
+}
+
+/// Why a scenario was not read. It prints as `FILE:LINE: KEY: PROBLEM`, and the line itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScenarioError(Box<Message>);
+
+impl ScenarioError {
+    pub(super) fn in_file(file: &str, problem: impl fmt::Display) -> Self {
+        let (origin, problem) = (file.into(), problem.to_string());
+        Self(Box::new(Message { origin, line: None, key: String::new(), problem, quote: None }))
+    }
+
+    /// The line of the file, from 1, if it is about one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The dotted key that it is about, or nothing.
+    pub fn key(&self) -> &str {
+        &self.0.key
+    }
+
+    /// What is wrong, and what would be right.
+    pub fn problem(&self) -> &str {
+        &self.0.problem
+    }
+}
+
+impl fmt::Display for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)?;
+        match (self.0.line, &self.0.quote) {
+            (Some(line), Some(quote)) => write!(f, "\n  {line} | {quote}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for ScenarioError {}
+
+/// Something in a scenario that is legal, but surely a mistake. It prints as
+/// `FILE:LINE: KEY: PROBLEM`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(Message);
+
+impl Warning {
+    /// The line of the file, from 1, if it is about one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A key, and where it stands.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Place {
+    pub(super) key: String,
+    /// A byte of the file. Each override has one offset past its end.
+    pub(super) offset: usize,
+}
+
+/// The file that is being read, and the warnings about it so far.
+pub(super) struct Source<'a> {
+    pub(super) file: &'a str,
+    text: &'a str,
+    overrides: &'a [Override],
+    line_starts: OnceCell<Vec<usize>>,
+    warnings: RefCell<Vec<Warning>>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(file: &'a str, text: &'a str, overrides: &'a [Override]) -> Self {
+        Self { file, text, overrides, line_starts: OnceCell::new(), warnings: RefCell::default() }
+    }
+
+    pub(super) fn offset_of_override(&self, index: usize) -> usize {
+        self.text.len() + 1 + index
+    }
+
+    /// `None` for an override.
+    pub(super) fn line(&self, offset: usize) -> Option<usize> {
+        (offset <= self.text.len())
+            .then(|| self.line_starts().partition_point(|&start| start <= offset))
+    }
+
+    pub(super) fn error(&self, place: &Place, problem: impl fmt::Display) -> ScenarioError {
+        let mut message = self.message(place, problem);
+        let line =
+            message.line.and_then(|line| self.text[self.line_starts()[line - 1]..].lines().next());
+        message.quote = line
+            .map(|line| excerpt(&line.trim().replace('\t', " ")))
+            .filter(|line| !line.is_empty());
+        ScenarioError(Box::new(message))
+    }
+
+    pub(super) fn warn(&self, place: &Place, problem: impl fmt::Display) {
+        self.warnings.borrow_mut().push(Warning(self.message(place, problem)));
+    }
+
+    pub(super) fn take_warnings(&self) -> Vec<Warning> {
+        let mut warnings = self.warnings.take();
+        warnings.sort_by_key(Warning::line);
+        warnings
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks()).collect())
+    }
+
+    fn message(&self, place: &Place, problem: impl fmt::Display) -> Message {
+        let set = place
+            .offset
+            .checked_sub(self.offset_of_override(0))
+            .and_then(|index| self.overrides.get(index));
+        Message {
+            origin: set.map_or_else(
+                || self.file.into(),
+                |set| format!("{}, with {}", self.file, excerpt(&set.to_string())),
+            ),
+            line: self.line(place.offset),
+            key: place.key.clone(),
+            problem: problem.to_string(),
+            quote: None,
+        }
+    }
+}

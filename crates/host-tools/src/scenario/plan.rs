@@ -1,0 +1,181 @@
+//! A scenario's world, ready to be built in any storage.
+
+use thorp_core::{
+    BuildError, Builder, Capacity, Limits, Num, Point, Policy, Setup, StockSpec, Storage, Table,
+    Tick, TickRate, World, Zone,
+};
+
+use super::{
+    error::Place,
+    field::{Field, Fields, Result},
+    tables::Tables,
+    things::{Entry, Things, total},
+};
+
+/// The keys at the top of a file that are not tables.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub(super) time: TickRate,
+    pub(super) size: Point,
+    pub(super) seed: u64,
+    pub(super) start: Tick,
+}
+
+impl Frame {
+    pub(super) fn read(root: &Fields<'_>) -> Result<Self> {
+        let size = root.read("size", |field| {
+            let size = field.pair()?;
+            let is_side = |side: Num| side > Num::ZERO && side <= Setup::LONGEST_SIDE;
+            let problem = format_args!(
+                "each side must be above 0 and at most {}, not {size}",
+                Setup::LONGEST_SIDE
+            );
+            if is_side(size.x) && is_side(size.y) { Ok(size) } else { Err(field.error(problem)) }
+        })?;
+        let ticks_per_second =
+            root.read("ticks_per_second", |field| field.whole(1..=TickRate::MAX.get()))?;
+        Ok(Self {
+            time: TickRate::new(ticks_per_second.unwrap_or(10)),
+            size: size.unwrap_or(Point::new(128, 128)),
+            seed: root.read("seed", |field| field.whole(0..=u64::MAX))?.unwrap_or(0),
+            start: Tick(
+                root.read("start_tick", |field| field.whole(0..=i64::MAX as u64))?.unwrap_or(0),
+            ),
+        })
+    }
+}
+
+/// Reads `[limits]`, and refuses a file that places more than they allow.
+pub(super) fn read_limits(root: &Fields<'_>, things: &Things) -> Result<Limits> {
+    let table = root.read("limits", Field::table)?;
+    if let Some(table) = &table {
+        table.allow(&[&[
+            "agents",
+            "nodes",
+            "stores",
+            "pockets",
+            "buffs",
+            "own_stats",
+            "claims",
+        ]])?;
+    }
+    let given = |key: &str| table.as_ref().and_then(|table| table.get(key));
+    let growing = |key: &str, table: Table, placed: u32| match given(key) {
+        Some(field) if field.count_of(table)? < placed => Err(field.error(format_args!(
+            "the file places {placed} {table}; the limit must be at least that"
+        ))),
+        Some(field) => field.count_of(table),
+        None => Ok((placed + 16 + placed / 8).min(table.most())),
+    };
+    let for_each_agent =
+        |key: &str, table: Table| given(key).map_or(Ok(4), |field| field.count_of(table));
+
+    let (pockets, mut own_stats) = (for_each_agent("pockets", Table::Pockets)?, 0);
+    for agents in &things.agents {
+        own_stats += agents.placement.count() * agents.plan.stats.len() as u32;
+        let items = agents.plan.pockets.iter().filter(|&&(_, units)| units > 0).count();
+        let problem = if own_stats > Table::OwnStats.most() {
+            format!(
+                "this makes {own_stats} own `stats`, and the limit is {}",
+                Table::OwnStats.most()
+            )
+        } else if items > pockets as usize {
+            format!(
+                "`pockets` has {items} items, and an agent has room for {pockets}; raise limits.pockets"
+            )
+        } else {
+            continue;
+        };
+        return Err(root.source.error(&agents.place, problem));
+    }
+
+    let limits = Limits::new(
+        growing("agents", Table::Agents, total(&things.agents))?,
+        growing("nodes", Table::Nodes, total(&things.nodes))?,
+        growing("stores", Table::Stores, total(&things.stores))?,
+    );
+    let limits = limits
+        .pockets(pockets)
+        .timed_buffs(for_each_agent("buffs", Table::TimedBuffs)?)
+        .own_stats(growing("own_stats", Table::OwnStats, own_stats)?);
+    given("claims").map_or(Ok(limits), |cap| Ok(limits.claims(cap.units()?)))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub(super) frame: Frame,
+    pub(super) limits: Limits,
+    pub(super) tables: Tables,
+    pub(super) things: Things,
+}
+
+/// What the core refused, and the entry that it was for.
+pub(super) type Unbuilt<'p> = (Option<&'p Place>, BuildError);
+
+impl Plan {
+    pub(super) fn capacity(&self) -> Capacity {
+        let tables = &self.tables;
+        self.limits
+            .capacity()
+            .with(Table::Items, tables.items.len() as u32)
+            .with(Table::Buffs, tables.buffs.len() as u32)
+            .with(Table::Kinds, tables.kinds.len() as u32)
+            .with(Table::Jobs, tables.jobs.len() as u32)
+            .with(Table::Zones, total(&self.things.zones))
+    }
+
+    pub(super) fn points<T>(&self, entry: &Entry<T>) -> impl Iterator<Item = Point> {
+        entry.placement.points(self.frame.seed, self.frame.size)
+    }
+
+    pub(super) fn build<S: Storage, P: Policy>(
+        &self,
+        world: &mut World<S, P>,
+    ) -> std::result::Result<(), Unbuilt<'_>> {
+        if let Some(table) = world.capacity().shortfall(&self.capacity()) {
+            return Err((None, BuildError::StorageTooSmall(table)));
+        }
+        let Frame { time, size, seed, start } = self.frame;
+        let setup = Setup::new(time, self.limits).size(size).seed(seed).start_tick(start);
+        let build = &mut world.build(setup).map_err(|error| (None, error))?;
+
+        add_all(build, &self.tables.buffs, Builder::buff)?;
+        add_all(build, &self.tables.items, Builder::item)?;
+        add_all(build, &self.tables.kinds, Builder::kind)?;
+        add_all(build, &self.tables.jobs, Builder::job)?;
+        build.rules(self.tables.rules).map_err(|error| (None, error))?;
+
+        self.place_all(&self.things.zones, |at, zone| {
+            build.zone(Zone::new(at, zone.radius, zone.buff))
+        })?;
+        self.place_all(&self.things.agents, |at, agent| build.agent(at, agent.spec()))?;
+        self.place_all(&self.things.nodes, |at, node| build.node(at, node.item, node.spec))?;
+        self.place_all(&self.things.stores, |at, store| {
+            let stocks = store.shelves.iter().map(|shelf| {
+                StockSpec::new(shelf.item, shelf.capacity).amount(shelf.stock).upkeep(shelf.upkeep)
+            });
+            build.store(at, store.faction, &stocks.collect::<Vec<_>>())
+        })
+    }
+
+    fn place_all<'p, T, Id>(
+        &self,
+        entries: &'p [Entry<T>],
+        mut place: impl FnMut(Point, &T) -> std::result::Result<Id, BuildError>,
+    ) -> std::result::Result<(), Unbuilt<'p>> {
+        entries.iter().try_for_each(|entry| {
+            let placed = self.points(entry).try_for_each(|at| place(at, &entry.plan).map(drop));
+            placed.map_err(|error| (Some(&entry.place), error))
+        })
+    }
+}
+
+fn add_all<'p, B, T: Copy, Id>(
+    build: &mut B,
+    entries: &'p [(Place, T)],
+    add: impl Fn(&mut B, T) -> std::result::Result<Id, BuildError>,
+) -> std::result::Result<(), Unbuilt<'p>> {
+    entries.iter().try_for_each(|(place, entry)| {
+        add(build, *entry).map(drop).map_err(|error| (Some(place), error))
+    })
+}

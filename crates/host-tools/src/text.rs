@@ -1,0 +1,152 @@
+//! Text on its way in from a file, and on its way out to a terminal.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// Why a text file was not read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system could not read it.
+    #[error("cannot be read: {0}")]
+    Io(#[from] io::Error),
+    /// It is longer than the limit, in bytes.
+    #[error("is larger than the limit of {} MiB", .0 >> 20)]
+    TooLarge(u64),
+    /// It is not Unicode text, from this line on.
+    #[error("is not UTF-8 or UTF-16 text, at line {0}; save it as UTF-8")]
+    Encoding(usize),
+}
+
+/// Reads a text file of at most `most_bytes`. A longer one is refused without being read.
+pub fn read(path: &Path, most_bytes: u64) -> Result<String, ReadError> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
+    // A pipe has no length, so the reading is bounded too.
+    if file.metadata()?.len() > most_bytes
+        || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes
+    {
+        return Err(ReadError::TooLarge(most_bytes));
+    }
+    decode(&bytes)
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark, and with any line endings.
+fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, 0, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let (text, has_errors) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let text = with_plain_line_ends(&text);
+    if !has_errors {
+        return Ok(text.into_owned());
+    }
+    // Another encoding matters only where it changes the meaning, and a comment has none.
+    let is_spoilt = |line: &str| {
+        line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
+    };
+    match text.lines().position(is_spoilt) {
+        Some(line) => Err(ReadError::Encoding(line + 1)),
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// Without a byte-order mark, and with LF for CRLF and CR.
+pub(crate) fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Escapes what a terminal would act on: control characters, line breaks and marks that reorder
+/// text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    let escaped =
+        text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() });
+    escaped.collect::<String>().into()
+}
+
+/// A user's text for a message: printable, and cut if it is long.
+pub(crate) fn excerpt(text: &str) -> String {
+    const MOST_CHARS: usize = 120;
+    match text.char_indices().nth(MOST_CHARS) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(text).into_owned(),
+    }
+}
+
+/// What would be right in the place of `wrong`: the nearest of `known`, or else the first few.
+pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 40;
+    const LEAST_LIKENESS: f64 = 0.6;
+    let known: Vec<S> = known.into_iter().collect();
+    let wrong = excerpt(wrong).to_lowercase();
+    let likeness = |name: &S| {
+        let name = name.as_ref().to_lowercase();
+        let is_part =
+            wrong.len().min(name.len()) >= 3 && (name.contains(&wrong) || wrong.contains(&name));
+        let by_edits = strsim::normalized_damerau_levenshtein(&wrong, &name);
+        if is_part { by_edits.max(LEAST_LIKENESS) } else { by_edits }
+    };
+    // Backwards, so that the first of equals wins.
+    let nearest =
+        known.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let quoted = |name: &S| format!("`{}`", excerpt(name.as_ref()));
+    match nearest {
+        None => "the file defines none".into(),
+        Some((likeness, name)) if likeness >= LEAST_LIKENESS => {
+            format!("did you mean {}?", quoted(name))
+        }
+        Some(_) => {
+            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(quoted).collect();
+            let more = if known.len() > MOST_LISTED { ", …" } else { "" };
+            format!("expected one of {}{more}", listed.join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_is_read_with_and_without_its_mark() {
+        let text = "name = \"Å\"\r\n";
+        for mark in ["", "\u{feff}"] {
+            let units = || mark.encode_utf16().chain(text.encode_utf16());
+            let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+            assert_eq!(decode(&little).unwrap(), "name = \"Å\"\n");
+            assert_eq!(decode(&big).unwrap(), "name = \"Å\"\n");
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_refused_in_a_value_and_passed_over_in_a_comment() {
+        assert!(decode(b"# caf\xe9\nseed = 1").unwrap().ends_with("\nseed = 1"));
+        assert!(matches!(decode(b"seed = 1\nname = \"caf\xe9\""), Err(ReadError::Encoding(2))));
+    }
+
+    #[test]
+    fn escape_sequences_and_reordering_marks_become_text() {
+        assert_eq!(printable("a\u{1b}[2J\n\u{202e}é"), "a\\u{1b}[2J\\n\\u{202e}é");
+    }
+}

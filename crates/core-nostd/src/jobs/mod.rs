@@ -34,7 +34,10 @@ impl Sim<'_> {
         });
         if has_deposits {
             self.each_marked(Due::LABOUR, |sim, agent| {
-                if let Errand::Deliver { store, item, .. } = sim.errand[agent] {
+                // A mark alone proves nothing: one who has just left a node still has its own.
+                if let Errand::Deliver { store, item, .. } = sim.errand[agent]
+                    && sim.has_arrived(agent)
+                {
                     sim.deposit(agent, store as usize, item);
                 }
             });

@@ -49,6 +49,19 @@ fn store_at_the_edge_of_range_takes_the_load_in_the_tick_it_is_full() {
 }
 
 #[test]
+fn load_filled_far_away_is_not_deposited_along_with_anothers() {
+    let (mut world, store) = village(|plan| {
+        for x in [0, 50] {
+            plan.tree(x, 10);
+            plan.cutter(x);
+        }
+        plan.barn(0, 20)
+    });
+    world.run(55);
+    assert_eq!(deposits(&world), [(10, store, 10), (55, store, 10)]);
+}
+
+#[test]
 fn stores_in_range_take_one_deposit_a_tick() {
     let (mut world, _, [a, b]) = loaded([(1, 6), (2, 6)]);
     world.run(1);

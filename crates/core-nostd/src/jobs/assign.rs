@@ -116,6 +116,19 @@ impl<A: Access> State<A> {
         best.slot()
     }
 
+    /// The node that a search would give the agent now, and the worker that it would displace.
+    pub(crate) fn place_for(&self, agent: usize) -> Option<(usize, Option<usize>)> {
+        let deliverable = self.deliverable_items(agent);
+        if let Some(node) = self.chosen_node(agent, deliverable) {
+            return Some((node, None));
+        }
+        // A policy that turns open nodes down does not displace anyone for that.
+        if self.hooks.is_some() && self.standard_node(agent, deliverable).is_some() {
+            return None;
+        }
+        self.hand_off(agent, deliverable).map(|(node, worker)| (node, Some(worker)))
+    }
+
     /// The node and the worker that the agent may displace: the worker of lowest priority, and
     /// then of lowest id, without whom its node would be open.
     fn hand_off(&self, agent: usize, deliverable: IndexSet) -> Option<(usize, usize)> {
@@ -153,24 +166,19 @@ impl<A: Access> State<A> {
 impl Sim<'_> {
     /// Gives a ticket for the best open node, or for the place of a worker of lower priority.
     pub(super) fn assign(&mut self, agent: usize) {
-        let deliverable = self.deliverable_items(agent);
-        let mut node = self.chosen_node(agent, deliverable);
-        // A policy that turns open nodes down does not displace anyone for that.
-        if node.is_none()
-            && (self.hooks.is_none() || self.standard_node(agent, deliverable).is_none())
-            && let Some((place, worker)) = self.hand_off(agent, deliverable)
-        {
+        let Some((node, displaced)) = self.place_for(agent) else {
+            return self.note_search_in_vain(agent);
+        };
+        if let Some(worker) = displaced {
             self.abandon(worker, Interrupt::HandOff);
-            node = Some(place);
         }
-
-        match node.map(|node| (node, self.workable(agent, node))) {
-            Some((node, Ok(item))) => {
+        match self.workable(agent, node) {
+            Ok(item) => {
                 let reserved = self.nodes[node].free().min(self.kind(agent).carry.into()) as u16;
                 self.issue_ticket(agent, item, Some(node), reserved);
                 self.set_errand(agent, Errand::Gather { node: node as u32, reserved });
             }
-            _ => self.note_search_in_vain(agent),
+            Err(_) => self.note_search_in_vain(agent),
         }
     }
 

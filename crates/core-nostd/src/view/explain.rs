@@ -203,7 +203,7 @@ impl<'a> Agent<'a> {
             Reason::AboutToSearch
         } else if self.job().is_none() {
             Reason::NoJob
-        } else if state.chosen_node(agent, state.deliverable_items(agent)).is_some() {
+        } else if state.place_for(agent).is_some() {
             Reason::AboutToSearch
         } else {
             let mut nearest_to_open = TurnedDown::WrongItem;

@@ -69,3 +69,19 @@ fn idle_worker_says_why_each_node_is_turned_down_and_names_the_nearest_to_open()
         world.command(Command::Remove { thing: node.into() });
     }
 }
+
+#[test]
+fn worker_about_to_displace_another_does_not_say_that_there_is_no_work() {
+    let (mut world, agent) = village(|plan| {
+        plan.barn(0, 100);
+        plan.node(99, WOOD, units(50).workers(1));
+        plan.cutter(0);
+        plan.cutter(0)
+    });
+    world.run(1);
+    assert_eq!(world.agent(agent).reason(), Reason::NoOpenNode(TurnedDown::NoWorkerSlot));
+    world.command(Command::SetPriority { agent, priority: 1 });
+    assert_eq!(world.agent(agent).reason(), Reason::AboutToSearch);
+    world.run(1);
+    assert_eq!(world.agent(agent).reason(), Reason::GoingToWork);
+}

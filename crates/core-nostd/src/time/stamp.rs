@@ -51,7 +51,7 @@ impl Stamp {
 
     /// The full number of this past tick.
     pub(crate) fn before(self, now: Tick) -> Tick {
-        Tick(now.0.saturating_sub(Self::of(now).since(self).0.into()))
+        Tick(now.0.wrapping_sub(Self::of(now).since(self).0.into()))
     }
 
     fn aged(self, now: Self) -> Self {

@@ -1,7 +1,7 @@
 //! Which node a worker takes, what its ticket says, and hand-offs.
 
 use thorp_core::*;
-use thorp_tests::fixture::Fixture;
+use thorp_tests::fixture::{Fixture, setup};
 
 use crate::village::*;
 
@@ -198,4 +198,19 @@ fn priority_set_during_a_ticket_decides_the_hand_off() {
     world.command(Command::SetPriority { agent: workers[1], priority: 4 });
     world.run(1);
     assert_eq!(interrupts(&world), [(2, workers[1], 0, Interrupt::HandOff)]);
+}
+
+#[test]
+fn ticket_issued_before_the_tick_count_wraps_keeps_its_ticks() {
+    let (mut world, (agent, node)): (Fixture, _) =
+        village_with(setup().start_tick(Tick(u64::MAX - 2)), |plan| {
+            plan.barn(0, 10);
+            (plan.cutter(0), plan.tree(99, 10))
+        });
+    world.run(5);
+    assert_eq!(world.world.tick(), Tick(2));
+    assert_eq!(
+        [ticket(&world, agent).issued, world.node(node).last_change()],
+        [Tick(u64::MAX - 1); 2]
+    );
 }

@@ -6,7 +6,9 @@ use thorp_core::{
     Command, Death, Event, EventKind, HeapWorld, Interrupt, Issuer, Policy, PolicyId, RuleKey,
     RulesKey, Standard, Storage, Tick, Value, World,
 };
-use thorp_tests::storm::{self, NameOnPanic, Recipe, Storm, StormStorage, Whims, read_everything};
+use thorp_tests::storm::{
+    self, NameOnPanic, Recipe, Referee, Storm, StormStorage, Whims, read_everything,
+};
 
 const TICKS: u32 = 300;
 const SEEDS: u64 = 120;
@@ -127,6 +129,30 @@ fn world_in_a_storm_stays_sound_and_refusals_change_nothing() {
 #[test]
 fn world_under_whims_stays_sound_and_refusals_change_nothing() {
     stays_sound::<Whims>();
+}
+
+fn keeps_the_rules<P: Policy>() {
+    each_storm::<P, _>(|recipe| {
+        let mut before = built(recipe, empty::<P>());
+        let mut referee = Referee::new(before.view());
+        move |next, world, events| {
+            match next {
+                Some(_) => referee.after_command(world.view(), events),
+                None => referee.after_step(before.view(), world.view(), events),
+            }
+            before.copy_from(world).unwrap();
+        }
+    });
+}
+
+#[test]
+fn referee_finds_no_rule_broken() {
+    keeps_the_rules::<Standard>();
+}
+
+#[test]
+fn referee_finds_no_rule_broken_under_whims() {
+    keeps_the_rules::<Whims>();
 }
 
 #[test]
@@ -282,4 +308,39 @@ fn committed_batch_meets_every_command_event_cause_and_refusal() {
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
     // All but `Garbled` and `NoWorld`, which take bytes or an empty world.
     assert_eq!(count("refused"), 28, "{seen:?}");
+}
+
+#[test]
+#[should_panic(expected = "hides a buff")]
+fn referee_that_is_denied_the_events_objects() {
+    for seed in 0..SEEDS {
+        let mut world = built(Recipe::new(seed), empty::<Standard>());
+        let (mut referee, before) = (Referee::new(world.view()), world.clone());
+        world.step(&mut ());
+        if world.view().agents().all(|agent| !agent.is_starving()) {
+            referee.after_step(before.view(), world.view(), &[]);
+        }
+    }
+}
+
+#[test]
+fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
+    for seed in storm::seeds(SEEDS).filter(|seed| seed % 40 == 0) {
+        let _name = NameOnPanic(seed);
+        let (recipe, storm) = (Recipe { is_large: false, ..Recipe::new(seed) }, Storm::new(seed));
+        let mut world = built(recipe, empty::<Standard>());
+        let mut twin = world.clone();
+        // Alarms have 16 bits, and must run out in a calm, since commands set them afresh.
+        for age in 0..66_400 {
+            if !(200..66_200).contains(&age) {
+                for next in storm.commands(world.view()).into_iter().map(Some) {
+                    assert_eq!(play(&mut world, next), play(&mut twin, next));
+                }
+            }
+            let mut twin_events = Vec::new();
+            twin.step_by_plain_scan(&mut twin_events);
+            assert_eq!(play(&mut world, None), twin_events, "at age {age}");
+        }
+        assert_eq!((world.hash(), world.view().check()), (twin.hash(), Ok(())));
+    }
 }

@@ -44,11 +44,10 @@ impl Dice {
         choices[self.below(choices.len() as u32) as usize]
     }
 
-    /// One of `choices`, if there are any.
+    /// One of `choices`, if there are any. It allocates nothing, so a policy can use it.
     pub fn pick_from<T>(&mut self, choices: impl Iterator<Item = T>) -> Option<T> {
-        let mut all: Vec<T> = choices.collect();
-        let at = self.below(all.len() as u32) as usize;
-        (at < all.len()).then(|| all.swap_remove(at))
+        let bits = self.bits();
+        choices.zip(0..).min_by_key(|&(_, place)| random(bits, place, 0)).map(|(choice, _)| choice)
     }
 
     /// A place in a world of `size`. Many lie on a coarse grid, so that distances tie.

@@ -26,6 +26,7 @@ mod commands;
 mod dice;
 mod inspect;
 mod recipe;
+mod referee;
 mod values;
 mod whims;
 
@@ -35,6 +36,7 @@ pub use commands::Storm;
 pub use dice::Dice;
 pub use inspect::read_everything;
 pub use recipe::{Recipe, StormStorage, capacity};
+pub use referee::Referee;
 pub use whims::Whims;
 
 /// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as

@@ -1,0 +1,287 @@
+//! Rules about what may happen from one tick to the next.
+//!
+//! Twins run the same code, so they agree on its mistakes, and the invariants see one moment at a
+//! time. The referee knows only the views and the events.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use thorp_core::{
+    Agent, AgentId, BuffId, BuffSource, Event, EventKind, ItemId, KindKey, Meter, Motion, NodeId,
+    Num, Order, Point, PolicyId, Reason, RulesKey, Stat, Store, Thing, Ticks, Value, View,
+};
+
+/// Watches one world, and panics when it breaks a rule. It must be shown every move.
+#[derive(Clone, Debug)]
+pub struct Referee {
+    records: BTreeMap<AgentId, Record>,
+}
+
+/// What is known of an agent from what came before.
+#[derive(Clone, Debug, Default)]
+struct Record {
+    buffs: BTreeSet<BuffId>,
+    is_starving: bool,
+    /// The tick of its last meal at a node or a store.
+    last_meal: Option<u64>,
+    /// What it should soon get over, and for how many steps it has not.
+    stall: Option<(Stall, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stall {
+    WithWorkToTake,
+    WithRoomToDeliverTo,
+    BeforeLookingForFood,
+    AtItsFood,
+    StarvingBesideFood,
+}
+
+impl Referee {
+    /// A referee for a world that has just been built.
+    pub fn new(view: View<'_>) -> Self {
+        let record = |agent: Agent<'_>| {
+            let (buffs, is_starving) = (agent.buffs().collect(), agent.is_starving());
+            (agent.id(), Record { buffs, is_starving, ..Record::default() })
+        };
+        Self { records: view.agents().map(record).collect() }
+    }
+
+    /// Takes the world after a command, and the command's events.
+    pub fn after_command(&mut self, view: View<'_>, events: &[Event]) {
+        self.follow(view, events);
+        // It may have changed what anyone is waiting for.
+        self.records.values_mut().for_each(|record| record.stall = None);
+    }
+
+    /// Takes the world before and after a step, and the step's events.
+    pub fn after_step(&mut self, before: View<'_>, after: View<'_>, events: &[Event]) {
+        self.follow(after, events);
+        check_ranges(before, after, events);
+        for node in after.nodes() {
+            assert_ne!(node.next_unit_in(), Some(Ticks(0)), "{:?} is late to grow", node.id());
+        }
+        for (old, new) in before.agents().zip(after.agents()) {
+            check_movement(&old, &new, events);
+            if new.is_alive() && new.is_active() {
+                check_buffs(&old, &new);
+                self.check_stall(&new, events);
+            } else if !old.is_alive() || !old.is_active() {
+                let meters = |agent: &Agent<'_>| {
+                    Meter::ALL.iter().map(|&meter| agent.meter(meter)).collect::<Vec<_>>()
+                };
+                assert_eq!(
+                    (meters(&old), old.load()),
+                    (meters(&new), new.load()),
+                    "{}",
+                    name(&new)
+                );
+            }
+            let from_hand = |event: &&Event| matches!(event.kind, EventKind::Ate { agent, from: None, .. } if agent == new.id());
+            assert!(events.iter().filter(from_hand).count() <= 1, "{} gobbles", name(&new));
+            if after.policy() == PolicyId(0) {
+                assert!(!(new.is_recovering() && new.is_reserved()), "{} works on", name(&new));
+            }
+        }
+    }
+
+    /// The events alone must be enough to know each agent's buffs, and whether it starves.
+    fn follow(&mut self, view: View<'_>, events: &[Event]) {
+        for event in events {
+            let is_in_turn = match event.kind {
+                EventKind::BuffBegan { agent, buff, .. } => self.of(agent).buffs.insert(buff),
+                EventKind::BuffEnded { agent, buff, .. } => self.of(agent).buffs.remove(&buff),
+                EventKind::StarvingBegan { agent, .. } => {
+                    !std::mem::replace(&mut self.of(agent).is_starving, true)
+                }
+                EventKind::StarvingEnded { agent, .. } => {
+                    std::mem::take(&mut self.of(agent).is_starving)
+                }
+                EventKind::Revived { agent, .. } => {
+                    self.of(agent).last_meal = None;
+                    true
+                }
+                EventKind::Ate { agent, from: Some(_), .. } => {
+                    let last = self.of(agent).last_meal.replace(event.tick.0);
+                    let cooldown = ticks(view, RulesKey::HarvestCooldown);
+                    last.is_none_or(|last| event.tick.0.wrapping_sub(last) >= cooldown)
+                }
+                _ => true,
+            };
+            assert!(is_in_turn, "out of turn: {event:?}");
+        }
+        for agent in view.agents() {
+            let record = self.of(agent.id());
+            assert!(
+                agent.buffs().eq(record.buffs.iter().copied()),
+                "{} hides a buff",
+                name(&agent)
+            );
+            assert_eq!(agent.is_starving(), record.is_starving, "{}", name(&agent));
+        }
+    }
+
+    fn check_stall(&mut self, agent: &Agent<'_>, events: &[Event]) {
+        let view = agent.world();
+        // Under a cap a turn can be long in coming, and a policy may want anything.
+        let is_prompt = view.rules().get(RulesKey::SearchesPerTick) == Value::None
+            && view.policy() == PolicyId(0);
+        // What others do can open a chance in each tick and take it again in the next.
+        let is_quiet = events.is_empty();
+        let stall = stall_of(agent).filter(|_| is_prompt && is_quiet);
+        let record = self.of(agent.id());
+        let so_far =
+            record.stall.filter(|&(old, _)| Some(old) == stall).map_or(0, |(_, steps)| steps);
+        record.stall = stall.map(|stall| (stall, so_far + 1));
+        let [retry, cooldown] =
+            [RulesKey::RetryInterval, RulesKey::HarvestCooldown].map(|key| ticks(view, key));
+        let patience = match stall {
+            Some(Stall::BeforeLookingForFood) => 1,
+            Some(Stall::AtItsFood) => cooldown,
+            Some(Stall::StarvingBesideFood) => retry + cooldown + 1,
+            _ => retry,
+        };
+        assert!(so_far <= patience, "{} is stuck {stall:?}", name(agent));
+    }
+
+    fn of(&mut self, agent: AgentId) -> &mut Record {
+        self.records.entry(agent).or_default()
+    }
+}
+
+fn name(agent: &Agent<'_>) -> String {
+    let view = agent.world();
+    let age = view.tick().0.wrapping_sub(view.start_tick().0);
+    format!("at age {age}, agent {} ({})", agent.id().slot(), agent.reason())
+}
+
+fn ticks(view: View<'_>, key: RulesKey) -> u64 {
+    let Value::Duration(ticks) = view.rules().get(key) else { panic!("{key} is no duration") };
+    ticks.0.into()
+}
+
+fn is_in_range(agent: &Agent<'_>, key: RulesKey, place: Point) -> bool {
+    let Value::Number(range) = agent.world().rules().get(key) else { panic!("{key} is no range") };
+    agent.position().is_within(range, place)
+}
+
+fn serves(store: &Store<'_>, agent: &Agent<'_>) -> bool {
+    store.claims().is_empty() && store.faction().is_none_or(|own| own == agent.faction())
+}
+
+/// Goods move only within range: for work before the tick's movement, and for meals after it.
+fn check_ranges(before: View<'_>, after: View<'_>, events: &[Event]) {
+    let mut nodes: BTreeMap<AgentId, Option<NodeId>> =
+        before.agents().map(|agent| (agent.id(), agent.node())).collect();
+    let at_store = |agent: Agent<'_>, store: Store<'_>| {
+        serves(&store, &agent) && is_in_range(&agent, RulesKey::DepositRange, store.position())
+    };
+    for event in events {
+        let is_allowed = match event.kind {
+            EventKind::JobAssigned { agent, node, .. } => nodes.insert(agent, node).map(|_| true),
+            EventKind::JobProgress { agent, amount, .. } => {
+                let node = nodes[&agent].and_then(|node| before.node(node));
+                before.agent(agent).zip(node).map(|(agent, node)| {
+                    amount > 0 && is_in_range(&agent, RulesKey::WorkRange, node.position())
+                })
+            }
+            EventKind::JobDelivered { agent, store, .. } => before
+                .agent(agent)
+                .zip(before.store(store))
+                .map(|(agent, store)| at_store(agent, store)),
+            EventKind::Ate { agent, from: Some(Thing::Store(store)), .. } => after
+                .agent(agent)
+                .zip(after.store(store))
+                .map(|(agent, store)| at_store(agent, store)),
+            EventKind::Harvested { agent, node, .. } => after
+                .agent(agent)
+                .zip(after.node(node))
+                .map(|(agent, node)| is_in_range(&agent, RulesKey::HarvestRange, node.position())),
+            _ => Some(true),
+        };
+        assert_eq!(is_allowed, Some(true), "out of range: {event:?}");
+    }
+}
+
+fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
+    let moved = old.position().distance(new.position());
+    let rests = |agent: &Agent<'_>| agent.is_asleep() || agent.order() == Some(Order::Rest);
+    if !old.is_alive() || !old.is_active() || (rests(old) && rests(new)) {
+        return assert_eq!(old.position(), new.position(), "{} moves", name(new));
+    }
+    let changes_stats = |event: &Event| matches!(event.kind, EventKind::BuffBegan { agent, .. } | EventKind::BuffEnded { agent, .. } if agent == new.id());
+    if events.iter().any(changes_stats) {
+        return;
+    }
+    let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };
+    let kind = old.world().kinds()[old.kind().index()];
+    if let (Value::Rate(pace), Value::Number(factor)) = (kind.get(key), old.stat(Stat::Speed)) {
+        let most = (pace * factor).to_bits() >> 16;
+        // Each coordinate is rounded, and a last move may take in what rounding left over.
+        assert!(i64::from(moved.to_bits()) <= most + 4, "{} moves {moved}", name(new));
+        if let Some(to) = old.destination().filter(|&to| new.destination() == Some(to)) {
+            let slack = Num::from_bits(3);
+            assert!(
+                new.position().distance(to) <= old.position().distance(to) + slack,
+                "{} strays",
+                name(new)
+            );
+        }
+    }
+}
+
+/// Zones go by where the agent stood when the step began, and no timed buff outlives its time.
+fn check_buffs(old: &Agent<'_>, new: &Agent<'_>) {
+    let mut from_zones = BTreeSet::new();
+    new.buff_sources(|buff, source| {
+        assert_ne!(source, BuffSource::Timed { left: Some(Ticks(0)) }, "{}", name(new));
+        if source == BuffSource::Zone {
+            from_zones.insert(buff);
+        }
+    });
+    let zones = old.world().zones().iter();
+    let around = zones.filter(|zone| old.position().is_within(zone.radius(), zone.position()));
+    assert_eq!(from_zones, around.map(|zone| zone.buff()).collect(), "{}", name(new));
+}
+
+fn stall_of(agent: &Agent<'_>) -> Option<Stall> {
+    let view = agent.world();
+    let has_room = |store: Store<'_>| {
+        let stock = agent.load().map(|(item, _)| store.stock(item)).unwrap_or_default();
+        let can_go = agent.motion() != Motion::Immobilized && agent.has(thorp_core::Part::Movement);
+        serves(&store, agent)
+            && stock.amount + stock.reserved < stock.capacity
+            && (can_go || is_in_range(agent, RulesKey::DepositRange, store.position()))
+    };
+    match agent.reason() {
+        Reason::Ordered | Reason::CannotMove | Reason::NotAutonomous => None,
+        _ if agent.order().is_none() && agent.is_starving() && is_beside_food(agent) => {
+            Some(Stall::StarvingBesideFood)
+        }
+        Reason::AboutToSearch => Some(Stall::WithWorkToTake),
+        Reason::AwaitingRoom if view.stores().any(has_room) => Some(Stall::WithRoomToDeliverTo),
+        Reason::Needs(_) => Some(Stall::BeforeLookingForFood),
+        Reason::WaitingToEat(_) => Some(Stall::AtItsFood),
+        _ => None,
+    }
+}
+
+/// Whether there is a unit in range that would end its starving, and that nobody holds. One that
+/// is on its way to food for energy goes there first.
+fn is_beside_food(agent: &Agent<'_>) -> bool {
+    let view = agent.world();
+    let suits = |item: ItemId| {
+        let food = view.items()[item.index()].food();
+        agent.combat_left().is_none()
+            && food.is_some_and(|food| food.is_sought_for(Meter::Satiation))
+    };
+    let at_node = view.nodes().any(|node| {
+        suits(node.item()) && node.amount() > node.held() && agent.can_harvest(node.id()).is_ok()
+    });
+    let in_store = view.stores().any(|store| {
+        serves(&store, agent)
+            && is_in_range(agent, RulesKey::DepositRange, store.position())
+            && store.stocks().any(|(item, stock)| suits(item) && stock.amount > stock.held)
+    });
+    let in_hand = agent.pockets().chain(agent.load()).any(|(item, _)| suits(item));
+    in_hand || ((at_node || in_store) && agent.reason() != Reason::GoingToEat(Meter::Energy))
+}

@@ -264,3 +264,16 @@ fn a_worker_that_starts_recovering_loses_its_ticket_at_once() {
         (Motion::Resting, Some((WOOD, 2)))
     );
 }
+
+#[test]
+fn an_agent_slowed_too_much_to_reach_its_food_alive_rests_instead() {
+    let (mut f, [agent], [node]) = Scene::of(forager().walking_cost(per_tick(1)), east(0))
+        .energy(25)
+        .bush(east(22), 1)
+        .build();
+    f.run(2);
+    assert_eq!(f.node(node).held(), 1);
+    f.set_stat(agent, Stat::Speed, num("0.25"));
+    f.run(30);
+    assert_eq!((f.agent(agent).motion(), f.node(node).held()), (Motion::Resting, 0));
+}

@@ -102,3 +102,12 @@ fn a_sleeper_rests_without_food_or_work_until_it_is_woken() {
     f.run(1);
     assert_eq!(f.agent(agent).phase(), Phase::Gathering);
 }
+
+#[test]
+fn a_tired_and_hungry_agent_under_an_order_eats_what_it_carries_for_hunger() {
+    let (mut f, [agent], []) =
+        Scene::of(diner(), east(0)).energy(20).satiation(20).pocket(BREAD, 1).build();
+    f.command(Command::Move { agent, to: east(20), run: false });
+    f.run(1);
+    assert_eq!(f.menu(agent), [(BREAD, None)]);
+}

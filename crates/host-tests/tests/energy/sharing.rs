@@ -139,3 +139,18 @@ fn a_node_that_shrinks_cuts_reservations_highest_id_first_and_holds_last() {
         assert_eq!(f.agent(eater).node(), Some(node));
     }
 }
+
+#[test]
+fn a_starving_agent_takes_the_unit_of_the_distant_holder_with_the_highest_id() {
+    let (mut f, [first, second, starving], [node]) = Scene::of(diner(), east(0))
+        .satiation(20)
+        .agent(diner(), east(10))
+        .satiation(20)
+        .agent(diner(), east(51))
+        .node(east(50), BREAD, 2)
+        .build();
+    f.run(2);
+    f.drain(starving, Meter::Satiation, 0);
+    f.run(1);
+    assert_eq!([first, second].map(|agent| f.agent(agent).node()), [Some(node), None]);
+}

@@ -68,7 +68,8 @@ impl<A: Access> State<A> {
         if self.is(agent, need.flag()) {
             level > end || level >= max
         } else {
-            level < start && level < max
+            // An empty meter is a need even with a threshold of zero, or one would starve by food.
+            level < start.max(Num::DELTA) && level < max
         }
     }
 }

@@ -148,6 +148,18 @@ fn hunger_interrupts_only_once_there_is_food_to_set_out_for() {
 }
 
 #[test]
+fn starving_worker_sets_out_for_food_even_with_a_hunger_threshold_of_zero() {
+    let (mut world, Trio { agent, .. }) = after(GATHERING.0);
+    let key = RuleKey::Kind(MORTAL, KindKey::Hungry);
+    world.command(Command::SetRule { key, value: Num::ZERO.into() });
+    world.command(Command::SpawnNode { item: BERRY, at: at(7), amount: 1 });
+    world.command(spend(agent, Meter::Satiation, 100));
+    world.run(1);
+    assert_eq!(interrupts(&world), [(12, agent, 4, Interrupt::Need)]);
+    assert_eq!(world.meter(agent, Meter::Satiation), Num::whole(50));
+}
+
+#[test]
 fn death_and_removal_interrupt_and_lose_the_load() {
     for (tick, load) in [GATHERING, DELIVERING] {
         for cause in [Interrupt::Death, Interrupt::Removed] {

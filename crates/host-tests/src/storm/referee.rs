@@ -140,7 +140,8 @@ impl Referee {
             Some(Stall::StarvingBesideFood) => retry + cooldown + 1,
             _ => retry,
         };
-        assert!(so_far <= patience, "{} is stuck {stall:?}", name(agent));
+        let thresholds = agent.thresholds(Meter::Satiation);
+        assert!(so_far <= patience, "{} is stuck {stall:?}; hunger {thresholds:?}", name(agent));
     }
 
     fn of(&mut self, agent: AgentId) -> &mut Record {
@@ -212,6 +213,12 @@ fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
     if events.iter().any(changes_stats) {
         return;
     }
+    // A meal on the run can give stamina, or take the last, and so change the gait.
+    let eats =
+        |event: &Event| matches!(event.kind, EventKind::Ate { agent, .. } if agent == new.id());
+    if matches!(old.order(), Some(Order::Move { run: true, .. })) && events.iter().any(eats) {
+        return;
+    }
     let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };
     let kind = old.world().kinds()[old.kind().index()];
     if let (Value::Rate(pace), Value::Number(factor)) = (kind.get(key), old.stat(Stat::Speed)) {
@@ -253,7 +260,7 @@ fn stall_of(agent: &Agent<'_>) -> Option<Stall> {
             && (can_go || is_in_range(agent, RulesKey::DepositRange, store.position()))
     };
     match agent.reason() {
-        Reason::Ordered | Reason::CannotMove | Reason::NotAutonomous => None,
+        _ if view.kinds()[agent.kind().index()].get(KindKey::Autonomous) == false.into() => None,
         _ if agent.order().is_none() && agent.is_starving() && is_beside_food(agent) => {
             Some(Stall::StarvingBesideFood)
         }

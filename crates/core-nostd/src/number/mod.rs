@@ -4,6 +4,7 @@ mod decimal;
 mod num;
 mod point;
 mod rate;
+mod shortest;
 
 pub(crate) use decimal::Decimal;
 pub use decimal::ParseError;

@@ -2,7 +2,7 @@ use core::{fmt, ops, str::FromStr};
 
 use fixed::types::I16F16;
 
-use super::{Decimal, ParseError};
+use super::{Decimal, ParseError, shortest::Shortest};
 use crate::wire::{blank, wire_as};
 
 /// A Q16.16 number: a meter, a coordinate, a distance or a factor. Arithmetic saturates.
@@ -142,7 +142,12 @@ impl FromStr for Num {
 /// Prints the shortest decimal that reads back as the same number.
 impl fmt::Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)
+        match f.precision() {
+            Some(_) => fmt::Display::fmt(&self.0, f),
+            None => {
+                fmt::Display::fmt(&Shortest { bits: self.to_bits().into(), fraction_bits: 16 }, f)
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@ use core::{fmt, ops};
 
 use fixed::types::I32F32;
 
-use super::{Num, num::divide_to_nearest};
+use super::{Num, num::divide_to_nearest, shortest::Shortest};
 use crate::wire::{blank, wire_as};
 
 /// An amount for each tick, with 32 fraction bits. Arithmetic saturates.
@@ -122,7 +122,7 @@ impl ops::Neg for Rate {
 /// Prints text that [`TickRate::rate`](crate::TickRate::rate) reads back as the same rate.
 impl fmt::Display for Rate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/tick", self.0)
+        write!(f, "{}/tick", Shortest { bits: self.to_bits(), fraction_bits: 32 })
     }
 }
 

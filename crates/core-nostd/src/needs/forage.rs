@@ -22,6 +22,7 @@ struct Meal {
 #[derive(Clone, Copy)]
 enum Units {
     Unheld,
+    UnheldInRange,
     /// In the searcher's range, and held by one who is not yet in range.
     HeldFromAfar,
 }
@@ -83,15 +84,15 @@ impl<A: Access> State<A> {
         let start = |range| {
             let reach = match units {
                 Units::Unheld => self.food_reach(agent, need, range),
-                Units::HeldFromAfar => Square::of(range),
+                Units::UnheldInRange | Units::HeldFromAfar => Square::of(range),
             };
             Best::within(self.position[agent], reach)
         };
         let holder = |site, item| match units {
-            Units::Unheld => None,
+            Units::Unheld | Units::UnheldInRange => None,
             Units::HeldFromAfar => self.distant_holder(site, item),
         };
-        let is_unheld = matches!(units, Units::Unheld);
+        let is_unheld = !matches!(units, Units::HeldFromAfar);
         let class = |site, item, unheld: u32| {
             u64::from((is_unheld && unheld > 0) || holder(site, item).is_some())
         };
@@ -163,7 +164,11 @@ impl<A: Access> State<A> {
                 <= Square::of(if is_node { rules.harvest_range } else { rules.deposit_range })
         };
         if self.is_starving(agent) && !meal.is_some_and(is_at_hand) {
-            return self.nearest_meal(agent, need, Units::HeldFromAfar).or(meal);
+            // Nodes and stores have their own ranges, so one that is further can be in range.
+            return self
+                .nearest_meal(agent, need, Units::UnheldInRange)
+                .or_else(|| self.nearest_meal(agent, need, Units::HeldFromAfar))
+                .or(meal);
         }
         meal
     }

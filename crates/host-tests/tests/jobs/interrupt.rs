@@ -160,6 +160,18 @@ fn starving_worker_sets_out_for_food_even_with_a_hunger_threshold_of_zero() {
 }
 
 #[test]
+fn starving_worker_eats_at_a_store_in_range_before_a_nearer_node_out_of_range() {
+    let (mut world, (agent, store)) = village(|plan| {
+        plan.node(4, BERRY, units(1));
+        let agent = plan.agent(0, AgentSpec::new(MORTAL).meter(Meter::Satiation, 0));
+        (agent, plan.store(5, None, StockSpec::new(BERRY, 1).amount(1)))
+    });
+    world.run(1);
+    assert_eq!(world.meter(agent, Meter::Satiation), Num::whole(50));
+    assert_eq!(world.store(store).stock(BERRY).amount, 0);
+}
+
+#[test]
 fn death_and_removal_interrupt_and_lose_the_load() {
     for (tick, load) in [GATHERING, DELIVERING] {
         for cause in [Interrupt::Death, Interrupt::Removed] {

@@ -21,7 +21,8 @@ use crate::{Names, Run, Scenario, text::excerpt};
 /// With more stores than this, only the sums are shown.
 const MOST_STORES: usize = 6;
 const MOST_REASONS: usize = 5;
-const MOST_NAMES: usize = 6;
+/// A list of names ends with the one that takes it past this many bytes.
+const NAMES_WIDTH: usize = 32;
 
 /// How fast a run went.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,7 +99,7 @@ struct Roll {
 impl Roll {
     fn add(&mut self, agent: &Agent<'_>, names: &Names) {
         self.count += 1;
-        if self.names.len() < MOST_NAMES {
+        if self.names.iter().map(|name| name.len() + 2).sum::<usize>() < NAMES_WIDTH {
             self.names.push(names.of(agent.id()).into_owned());
         }
     }

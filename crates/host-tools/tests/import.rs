@@ -360,11 +360,13 @@ fn anchors_work_in_moderation() {
 
 #[test]
 fn deep_and_explosive_yaml_is_refused() {
-    for opener in ["[", "{a: ", "- ", "? ", "[a: ", ": "] {
+    for opener in ["[", "{a: ", "- ", "? ", "[a: "] {
         assert_has(&error(&[("f", &opener.repeat(100_000))]), "f:1: this is nested too deeply");
     }
-    let colons = format!("[{}", ": ".repeat(19_000));
-    assert_has(&error(&[("f", &colons)]), "f:1: this is not valid YAML");
+    for start in ["", "["] {
+        let colons = format!("{start}{}", ": ".repeat(100_000));
+        assert_has(&error(&[("f", &colons)]), "f:1: this key is not text");
+    }
     let stairs: String = (0..1000).map(|i| format!("{}a:\n", " ".repeat(i))).collect();
     assert_has(&error(&[("f", &stairs)]), "nested too deeply");
 
@@ -374,8 +376,8 @@ fn deep_and_explosive_yaml_is_refused() {
         error(&[("f", &text)])
     };
     assert_has(&chain("x", 12, "[@, @, @, @, @, @, @, @, @]"), "expand to too much");
-    assert_has(&chain(&"x".repeat(90_000), 15, "[@, @]"), "keep each text within 1000 bytes");
-    assert_has(&chain("x", 5000, "[@]"), "anchors");
+    assert_has(&chain(&"x".repeat(90_000), 15, "[@, @]"), "expand to too much");
+    assert_has(&chain("x", 5000, "[@]"), "nested too deeply");
     let deep = format!("{}@{}", "{a: ".repeat(15), "}".repeat(15));
     assert_has(&chain("x", 31, &deep), "nested too deeply");
 }

@@ -1,10 +1,10 @@
 //! Reads YAML into a small tree of text that knows its lines.
 //!
-//! The parser recurses, and copies what an alias names, so both are bounded before it runs.
+//! The tree is built from the parser's events, so depth and aliases are bounded as they come.
 
-use std::{collections::BTreeSet, thread};
+use std::collections::{BTreeSet, HashMap};
 
-use saphyr::{LoadableYamlNode, MarkedYaml, Scalar, YamlData};
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{
     ImportError, MOST_BYTES,
@@ -12,23 +12,17 @@ use super::{
 };
 
 const DEEPEST: usize = 16;
-const WIDEST_INDENT: usize = 128;
-/// In a malformed `[: : :` the parser opens a level at each of these, past its own limit.
-const OPENERS: [char; 3] = [':', '[', '{'];
-const MOST_OPENERS: usize = 20_000;
-const LEAST_STACK: usize = 4 << 20;
-/// Generous even for a debug build. Only what is used becomes memory.
-const STACK_PER_OPENER: usize = 8 << 10;
-const MOST_ANCHORS: usize = 32;
-/// Each anchor may copy the whole file.
-const MOST_ANCHORED_BYTES: usize = 2 << 20;
-const LONGEST_TEXT_WITH_ANCHORS: usize = 1000;
 
+/// The values and bytes of text that anchors and aliases may copy, in all.
+const MOST_COPIED: usize = 1 << 20;
+
+#[derive(Clone)]
 pub(super) struct Node<'a> {
     pub(super) place: Place<'a>,
     pub(super) value: Value<'a>,
 }
 
+#[derive(Clone)]
 pub(super) enum Value<'a> {
     Nothing,
     /// Any scalar, as it was written.
@@ -38,30 +32,49 @@ pub(super) enum Value<'a> {
     Map(Vec<(String, Node<'a>)>),
 }
 
+impl Value<'_> {
+    /// Its values and bytes of text, and its levels.
+    fn weight_and_depth(&self) -> (usize, usize) {
+        let add = |(weight, depth): (usize, usize), (key, node): (&str, &Node<'_>)| {
+            let (own_weight, own_depth) = node.value.weight_and_depth();
+            (weight + key.len() + own_weight, depth.max(own_depth + 1))
+        };
+        match self {
+            Self::Nothing => (1, 0),
+            Self::Text(text) => (1 + text.len(), 0),
+            Self::List(items) => items.iter().map(|item| ("", item)).fold((1, 1), add),
+            Self::Map(entries) => {
+                entries.iter().map(|(key, node)| (key.as_str(), node)).fold((1, 1), add)
+            }
+        }
+    }
+}
+
 /// The documents of a file.
 pub(super) fn read<'a>(file: &'a str, text: &str) -> Result<Vec<Node<'a>>, ImportError> {
     if text.len() as u64 > MOST_BYTES {
         let message = format!("the file is larger than {MOST_BYTES} bytes; split it into several");
         return Err(Place::top(file).error(message));
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Text copied from a web page has no-break spaces, which YAML does not take for blanks.
-    let text = close_up_tuples(&text.replace(":\u{a0}", ": "));
-    let Counts { anchors, openers } = check_lines(file, &text)?;
-    let parse = || {
-        if anchors > 0 {
-            // A trial with the aliases made plain text bounds what they can copy.
-            load(file, &text.replace('*', "_"), LONGEST_TEXT_WITH_ANCHORS)?;
-        }
-        load(file, &text, usize::MAX)
+    let text = close_up_tuples(&crate::text::with_plain_line_ends(text).replace(":\u{a0}", ": "));
+    check_lines(file, &text)?;
+
+    let mut reader = Reader {
+        file,
+        last_line: text.lines().count().max(1),
+        parser: Parser::new_from_str(&text),
+        anchors: HashMap::new(),
+        copied: 0,
     };
-    // The parser gets a stack that holds the deepest reading of this text.
-    let parser = thread::Builder::new().stack_size(LEAST_STACK + openers * STACK_PER_OPENER);
-    let top = Place::top(file);
-    thread::scope(|scope| match parser.spawn_scoped(scope, parse) {
-        Ok(parser) => parser.join().map_err(|_| top.error("this is not valid YAML"))?,
-        Err(error) => Err(top.error(format!("the YAML reader could not start: {error}"))),
-    })
+    let mut documents = Vec::new();
+    loop {
+        match reader.next_event()? {
+            (Event::StreamEnd, _) => return Ok(documents),
+            (Event::DocumentStart(_), _) => documents.extend(reader.next_node(0)?),
+            _ => {}
+        }
+    }
 }
 
 /// `<Size> (W: 8, H: 8)` is what people type, but YAML takes its `: ` for the end of a key.
@@ -89,15 +102,7 @@ fn trim_blanks(text: &str) -> &str {
     text.trim_start_matches([' ', '\t'])
 }
 
-/// Upper bounds: what stands in comments and quotes counts too.
-struct Counts {
-    anchors: usize,
-    openers: usize,
-}
-
-fn check_lines(file: &str, text: &str) -> Result<Counts, ImportError> {
-    let most_anchors = MOST_ANCHORS.min(MOST_ANCHORED_BYTES / text.len().max(1));
-    let (mut anchors, mut openers) = (0, 0);
+fn check_lines(file: &str, text: &str) -> Result<(), ImportError> {
     for (line, text) in (1..).zip(text.lines()) {
         let place = Place { file, line };
         // The parser would take it for the end of the file.
@@ -107,143 +112,115 @@ fn check_lines(file: &str, text: &str) -> Result<Counts, ImportError> {
         if text.starts_with("```") {
             return Err(place.error("this is a Markdown code fence, not YAML; remove the line"));
         }
-        if indent(text) > WIDEST_INDENT {
-            return Err(too_deep(place));
-        }
-        openers += text.matches(OPENERS).count();
-        if openers > MOST_OPENERS {
-            return Err(place.error(format!(
-                "this is nested too deeply or too long; keep a file to {MOST_OPENERS} keys and \
-                 brackets"
-            )));
-        }
-        let is_anchor = |&(at, _): &(usize, &str)| {
-            !text[..at].ends_with(char::is_alphanumeric) && !text[at + 1..].starts_with(' ')
-        };
-        anchors += text.match_indices('&').filter(is_anchor).count();
-        if anchors > most_anchors {
-            return Err(place.error(format!(
-                "there are more than {most_anchors} anchors (`&name`); write the values out"
-            )));
-        }
     }
-    Ok(Counts { anchors, openers })
-}
-
-/// The column after the blanks and the `- `, `? ` and `: ` that open blocks. Blocks nest only by
-/// moving right.
-fn indent(line: &str) -> usize {
-    let mut rest = trim_blanks(line);
-    if rest.is_empty() || rest.starts_with('#') {
-        return 0;
-    }
-    while let Some(after) =
-        rest.strip_prefix(['-', '?', ':']).filter(|r| r.starts_with([' ', '\t']))
-    {
-        rest = trim_blanks(after);
-    }
-    line.len() - rest.len()
+    Ok(())
 }
 
 fn too_deep(place: Place<'_>) -> ImportError {
-    place.error(format!(
-        "this is nested too deeply; keep to {DEEPEST} levels and {WIDEST_INDENT} columns of indent"
-    ))
+    place.error(format!("this is nested too deeply; keep to {DEEPEST} levels"))
 }
 
-fn load<'a>(file: &'a str, text: &str, longest_text: usize) -> Result<Vec<Node<'a>>, ImportError> {
-    let documents = MarkedYaml::load_from_str(text).map_err(|error| {
-        let line = error.marker().line().min(text.lines().count()).max(1);
-        let place = Place { file, line };
-        match error.info() {
-            info if info.contains("recursion limit") => too_deep(place),
-            info if info.contains("alias expansion") => {
-                place.error("the aliases (`*name`) expand to too much; write the values out")
-            }
-            info if info.contains("duplicated key") => {
-                place.error("this key stands twice; keep one, or put `---` between blueprints")
-            }
-            info => place.error(format!(
-                "this is not valid YAML: {}; check the quotes, and indent with spaces",
-                one_line(info)
-            )),
-        }
-    })?;
-    let source = Source { file, chars: text.chars().collect(), longest_text };
-    let is_present = |document: &&MarkedYaml<'_>| !document.data.is_badvalue();
-    documents.iter().filter(is_present).map(|document| source.node(document, 0)).collect()
-}
-
-struct Source<'a> {
+struct Reader<'a, 't> {
     file: &'a str,
-    /// The parser's positions count characters.
-    chars: Vec<char>,
-    longest_text: usize,
+    last_line: usize,
+    parser: Parser<'t, StrInput<'t>>,
+    anchors: HashMap<usize, Value<'a>>,
+    copied: usize,
 }
 
-impl<'a> Source<'a> {
-    fn node(&self, yaml: &MarkedYaml<'_>, depth: usize) -> Result<Node<'a>, ImportError> {
-        let place = Place { file: self.file, line: yaml.span.start.line().max(1) };
-        if depth > DEEPEST {
-            return Err(too_deep(place));
+impl<'a, 't> Reader<'a, 't> {
+    fn next_event(&mut self) -> Result<(Event<'t>, Place<'a>), ImportError> {
+        let (file, last_line) = (self.file, self.last_line);
+        let place = |line: usize| Place { file, line: line.clamp(1, last_line) };
+        match self.parser.next_event() {
+            None => Ok((Event::StreamEnd, place(last_line))),
+            Some(Ok((event, span))) => Ok((event, place(span.start.line()))),
+            Some(Err(error)) if error.info().contains("recursion limit") => {
+                Err(too_deep(place(error.marker().line())))
+            }
+            Some(Err(error)) => Err(place(error.marker().line()).error(format!(
+                "this is not valid YAML: {}; check the quotes, and indent with spaces",
+                one_line(error.info())
+            ))),
         }
-        let value = match &yaml.data {
-            YamlData::Value(Scalar::Null) => Value::Nothing,
-            YamlData::Value(Scalar::String(text)) => Value::Text(text.to_string()),
-            YamlData::Value(Scalar::Boolean(value)) => self.as_written(yaml, value),
-            YamlData::Value(Scalar::Integer(value)) => self.as_written(yaml, value),
-            YamlData::Value(Scalar::FloatingPoint(value)) => self.as_written(yaml, value),
-            YamlData::Sequence(items) => Value::List(
-                items.iter().map(|item| self.node(item, depth + 1)).collect::<Result<_, _>>()?,
-            ),
-            YamlData::Mapping(entries) => self.map(entries.iter(), depth + 1)?,
-            YamlData::Tagged(..) => {
-                return Err(place.error("blueprints have no YAML tags; remove the `!tag`"));
+    }
+
+    /// The next value, or `None` at the end of the list or map that it would be in.
+    fn next_node(&mut self, depth: usize) -> Result<Option<Node<'a>>, ImportError> {
+        let (event, place) = self.next_event()?;
+        if let Event::Scalar(.., Some(tag))
+        | Event::SequenceStart(_, Some(tag))
+        | Event::MappingStart(_, Some(tag)) = &event
+            && !tag.is_yaml_core_schema()
+        {
+            return Err(place.error("blueprints have no YAML tags; remove the `!tag`"));
+        }
+        let (value, anchor) = match event {
+            Event::SequenceStart(..) | Event::MappingStart(..) if depth == DEEPEST => {
+                return Err(too_deep(place));
             }
-            _ => {
-                return Err(place.error("this value cannot be read; write it without tag or alias"));
+            Event::SequenceStart(anchor, _) => {
+                let items = std::iter::from_fn(|| self.next_node(depth + 1).transpose());
+                (Value::List(items.collect::<Result<_, _>>()?), anchor)
             }
+            Event::MappingStart(anchor, _) => (self.map(depth + 1)?, anchor),
+            Event::Scalar(text, ScalarStyle::Plain, anchor, _)
+                if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") =>
+            {
+                (Value::Nothing, anchor)
+            }
+            Event::Scalar(text, _, anchor, _) => (Value::Text(text.into_owned()), anchor),
+            Event::Alias(anchor) => {
+                let value = self.anchors.get(&anchor).cloned();
+                let value = value.ok_or_else(|| {
+                    place.error("this alias stands inside the value that it names")
+                })?;
+                self.count_copy(&value, depth, place)?;
+                (value, 0)
+            }
+            _ => return Ok(None),
         };
-        if matches!(&value, Value::Text(text) if text.len() > self.longest_text) {
-            return Err(place.error(format!(
-                "in a file with anchors (`&name`), keep each text within {} bytes",
-                self.longest_text
-            )));
+        // The parser numbers anchors from 1.
+        if anchor > 0 {
+            self.count_copy(&value, depth, place)?;
+            self.anchors.insert(anchor, value.clone());
         }
-        Ok(Node { place, value })
+        Ok(Some(Node { place, value }))
     }
 
-    /// The parser has made a number of it, which loses digits. Only an alias has no text to go by.
-    fn as_written(&self, yaml: &MarkedYaml<'_>, parsed: &dyn ToString) -> Value<'a> {
-        let written = self.chars.get(yaml.span.start.index()..yaml.span.end.index());
-        // The span starts at the value's anchor, if it has one.
-        Value::Text(match written.and_then(|chars| chars.rsplit(|c| c.is_whitespace()).next()) {
-            None | Some([] | ['*', ..]) => parsed.to_string(),
-            Some(chars) => chars.iter().collect(),
-        })
-    }
-
-    fn map<'y>(
-        &self,
-        entries: impl Iterator<Item = (&'y MarkedYaml<'y>, &'y MarkedYaml<'y>)>,
+    fn count_copy(
+        &mut self,
+        value: &Value<'a>,
         depth: usize,
-    ) -> Result<Value<'a>, ImportError> {
-        let (mut own, mut merged) = (Vec::new(), Vec::new());
-        for (key, value) in entries {
-            let Node { place, value: key } = self.node(key, depth)?;
+        place: Place<'a>,
+    ) -> Result<(), ImportError> {
+        let (weight, own_depth) = value.weight_and_depth();
+        self.copied += weight;
+        if self.copied > MOST_COPIED {
+            return Err(
+                place.error("the aliases (`*name`) expand to too much; write the values out")
+            );
+        }
+        if depth + own_depth > DEEPEST { Err(too_deep(place)) } else { Ok(()) }
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Value<'a>, ImportError> {
+        let (mut own, mut merged, mut keys) = (Vec::new(), Vec::new(), BTreeSet::new());
+        while let Some(Node { place, value: key }) = self.next_node(depth)? {
             let Value::Text(key) = key else {
                 return Err(place.error("this key is not text; write `key: value`"));
             };
-            match (key.as_str(), self.node(value, depth)?.value) {
+            if !keys.insert(key.clone()) {
+                return Err(
+                    place.error("this key stands twice; keep one, or put `---` between blueprints")
+                );
+            }
+            match (key.as_str(), self.next_node(depth)?.map_or(Value::Nothing, |node| node.value)) {
                 ("<<", Value::Map(entries)) => merged = entries,
                 (_, value) => own.push((key, Node { place, value })),
             }
         }
-        if !merged.is_empty() {
-            let keys: BTreeSet<_> = own.iter().map(|(key, _)| key).collect();
-            merged.retain(|(key, _)| !keys.contains(key));
-            own.append(&mut merged);
-        }
+        own.extend(merged.into_iter().filter(|(key, _)| !keys.contains(key)));
         Ok(Value::Map(own))
     }
 }

@@ -64,7 +64,7 @@ plain_data! {
         NoRoom,
         /// The capacity would be below the stock.
         BelowStock,
-        /// The world is at one of its limits.
+        /// The world, or the agent's pockets or buffs, are at one of the [`Limits`](crate::Limits).
         Full(Table),
     }
 }

@@ -87,12 +87,15 @@ impl Sim<'_> {
     }
 
     /// Reserves free units once the reservation is used up. Says whether there is any to take.
+    #[inline(always)]
     fn extend_reservation(&mut self, agent: usize, node: usize, action: Action) -> bool {
         let appetite = self.appetite(agent, action);
-        if self.reserved_by(agent) == 0 {
-            self.set_reserved(agent, self.nodes[node].free().min(appetite.into()) as u16);
+        if self.reserved_by(agent) > 0 {
+            return appetite > 0;
         }
-        appetite > 0 && self.reserved_by(agent) > 0
+        let units = self.nodes[node].free().min(appetite.into()) as u16;
+        self.set_reserved(agent, units);
+        units > 0
     }
 
     fn leave_node(&mut self, agent: usize, action: Action) {

@@ -10,6 +10,7 @@ pub use assign::TurnedDown;
 pub use ticket::Interrupt;
 
 use crate::{
+    Phase,
     errand::Errand,
     needs::WorkSearches,
     state::{Due, Sim},
@@ -23,7 +24,7 @@ impl Sim<'_> {
         let mut has_deposits = false;
         self.each_due(Due::LABOUR, |sim, agent| {
             if let Errand::Gather { node, .. } = sim.errand[agent]
-                && sim.has_arrived(agent)
+                && (sim.status[agent].phase == Phase::Gathering || sim.has_arrived(agent))
             {
                 sim.gather(agent, node as usize);
             }

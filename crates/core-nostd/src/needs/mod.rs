@@ -59,7 +59,7 @@ impl<A: Access> State<A> {
     }
 
     /// Whether the need starts or ends when the needs stage next looks at the agent.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_need_turning(&self, agent: usize, need: Need) -> bool {
         let level = self.meter(agent, need.meter());
         let Some(level) = level.filter(|_| self.kind(agent).autonomous) else { return false };

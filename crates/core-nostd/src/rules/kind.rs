@@ -39,8 +39,8 @@ parameters! {
     /// use thorp_core::{Kind, Part, TickRate};
     ///
     /// let time = TickRate::new(10);
-    /// let hare = Kind::new(time).with(Part::Energy).walk(time.per_second(8));
-    /// assert!(hare.has(Part::Movement) && !hare.has(Part::Work));
+    /// let hare = Kind::new(time).every_cost(time.per_second(1)).walk(time.per_second(8));
+    /// assert!(hare.has(Part::Energy) && hare.has(Part::Movement) && !hare.has(Part::Work));
     /// ```
     pub struct Kind {
         parts: Parts,
@@ -191,6 +191,11 @@ impl Kind {
         self
     }
 
+    /// Sets the energy that each of the four motions costs.
+    pub fn every_cost(self, cost: Rate) -> Self {
+        self.idle_cost(cost).walking_cost(cost).running_cost(cost).resting_cost(cost)
+    }
+
     /// Whether it has a part.
     pub const fn has(&self, part: Part) -> bool {
         self.parts.0 & (1 << part as u8) != 0
@@ -210,7 +215,7 @@ impl Kind {
         key.part().map_or(self, |part| self.with(part))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn base(&self, stat: Stat) -> Rate {
         match stat {
             Stat::MaxEnergy => Rate::per_tick(self.max_energy),

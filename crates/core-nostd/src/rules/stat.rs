@@ -110,6 +110,7 @@ impl Stat {
     }
 
     /// The lowest value that modifiers can bring it to.
+    #[inline(always)]
     pub(crate) fn floor(self) -> Rate {
         match self {
             Self::Rest | Self::RestMultiplier | Self::Speed | Self::Productivity => Rate::ZERO,

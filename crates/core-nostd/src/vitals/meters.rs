@@ -26,7 +26,7 @@ impl Change {
 
 impl<A: Access> State<A> {
     /// What is kept for a meter. It is zero for a kind without it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn level(&self, agent: usize, meter: Meter) -> Num {
         match meter {
             Meter::Energy => self.energy[agent],
@@ -37,12 +37,12 @@ impl<A: Access> State<A> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meter(&self, agent: usize, meter: Meter) -> Option<Num> {
         self.has(agent, meter.part()).then(|| self.level(agent, meter))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn max(&self, agent: usize, meter: Meter) -> Num {
         self.stat(agent, meter.max_stat()).to_num()
     }
@@ -69,7 +69,7 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn level_mut(&mut self, agent: usize, meter: Meter) -> &mut Num {
         match meter {
             Meter::Energy => &mut self.energy[agent],
@@ -81,7 +81,8 @@ impl Sim<'_> {
     }
 
     /// Adds `delta` to a meter of a living agent, within its bounds, and says whether it changed.
-    #[inline]
+    // Inlined, since most callers name the meter, and then every match on it folds away.
+    #[inline(always)]
     pub(crate) fn change_meter(
         &mut self,
         agent: usize,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl<A: Access> State<A> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stat(&self, agent: usize, stat: Stat) -> Rate {
         if self.modified[agent].contains(stat) {
             self.modified_stat(agent, stat)

@@ -2,7 +2,9 @@
 
 use std::thread;
 
-use thorp_core::{Activity, Event, EventKind, Interrupt, Motion, StaticWorld, Thing};
+use thorp_core::{
+    Activity, Event, EventKind, Heapless, Interrupt, ItemId, Motion, StaticWorld, Thing, World,
+};
 use thorp_tools::{Override, Run, Scenario};
 
 fn open(name: &str, overrides: &[Override]) -> Scenario {
@@ -27,6 +29,30 @@ fn none_has_a_warning_a_refused_command_or_a_death() {
         run_checked(&mut run, if name == "crowd" { 20 } else { 6000 });
         assert_eq!(run.refused(), [], "{name}");
         assert!(run.world().view().agents().all(|agent| agent.is_alive()), "{name}");
+    }
+}
+
+/// A hash changes only with a commit that says which rule, or which scenario, changed.
+#[test]
+fn each_ends_on_its_golden_hash_beside_its_meals_and_its_stock() {
+    for (name, ticks, hash, meals, stock) in [
+        ("village", 6000, "b63eae55", 226, 692),
+        ("crowd", 300, "f673d934", 10_831, 78_181),
+        ("energy", 6000, "690f1e29", 176, 0),
+        ("vitals", 6000, "1093b503", 2, 0),
+        ("jobs", 6000, "6cea94e3", 0, 398),
+    ] {
+        let mut run = open(name, &[]).start();
+        (0..ticks).for_each(|_| run.step(&mut ()));
+        let world = run.world().view();
+        let eaten: u64 =
+            ItemId::first(world.items().len()).map(|item| world.ledger(item).unwrap().eaten).sum();
+        let stored: u32 =
+            world.stores().flat_map(|store| store.stocks()).map(|(_, stock)| stock.amount).sum();
+        assert_eq!(
+            (name, world.hash().to_string().as_str(), eaten, stored),
+            (name, hash, meals, stock)
+        );
     }
 }
 
@@ -163,7 +189,7 @@ fn the_village_goes_the_same_way_in_both_storages() {
     let too_small = scenario.build(&mut fixed).unwrap_err();
     assert_eq!(too_small.to_string(), "the storage has too little room for jobs");
 
-    let mut fixed = thorp_core::World::<thorp_core::Heapless<64, 72, 18, 8, 8, 2, 5>>::default();
+    let mut fixed = World::<Heapless<64, 72, 18, 8, 8, 2, 5>>::default();
     scenario.build(&mut fixed).unwrap();
     for _ in 0..3000 {
         on_heap.step(&mut ());

@@ -151,6 +151,10 @@ wire_enum!(Thing {
     1 => Node(id: NodeId),
     2 => Store(id: StoreId),
 });
+wire_enum!(Issuer {
+    0 => Admin,
+    1 => Player(player: u8),
+});
 blank!(Faction = Faction(0));
 wire_as!(Faction: u8, |faction| faction.0, |byte| Some(Faction(byte)));
 

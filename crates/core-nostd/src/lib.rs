@@ -55,6 +55,7 @@
 //! | Changing | [`World::apply`], [`Command`], [`Refusal`] |
 //! | Reading | [`View`], [`Agent`], [`Node`], [`Store`], [`Event`], [`Agent::reason`] |
 //! | Saving and rolling back | [`View::save`], [`World::load`], [`World::copy_from`], [`View::hash`] |
+//! | Going back in time | [`Rewind`], [`Recorder`], [`Recording`], [`View::diff`] |
 //! | Your own decisions | [`Policy`] |
 //!
 //! # Features
@@ -86,6 +87,8 @@ mod number;
 mod policy;
 mod queue;
 mod random;
+mod recording;
+mod rewind;
 mod rules;
 mod snapshot;
 mod state;
@@ -108,11 +111,15 @@ pub use needs::NoHarvest;
 pub use number::{Num, ParseError, Point, Rate};
 pub use policy::{Goal, Labour, NodeChoice, Policy, PolicyId, Standard, StoreChoice};
 pub use random::random;
+pub use recording::{Entry, RULES_VERSION, Recorder, Recording, RecordingError};
+pub use rewind::{Logged, OutOfReach, Rewind};
 pub use rules::{
     Assignment, Buff, Domain, Food, FoodKey, Invalid, Item, Job, Kind, KindKey, Meter, Part,
     RuleKey, Rules, RulesKey, Stat, Unit, UpTo, Value,
 };
-pub use snapshot::{BufferTooSmall, HostSection, LoadError, Snapshot, StateHash};
+pub use snapshot::{
+    BufferTooSmall, Difference, HostSection, LoadError, Snapshot, StateHash, Subject,
+};
 pub use state::{
     Capacity, Claims, Death, Heapless, Ledger, Limits, Motion, NodeKey, NodeSpec, Phase, Storage,
     Table, Zone,

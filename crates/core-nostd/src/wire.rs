@@ -2,8 +2,25 @@
 //!
 //! The macros here define a type and its bytes together, so a field cannot be left out.
 
+use core::fmt::Debug;
+
+/// The names that lead to a field inside a cell, innermost first.
+pub(crate) struct FieldPath<'a> {
+    pub(crate) step: FieldStep,
+    pub(crate) outer: Option<&'a FieldPath<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum FieldStep {
+    Name(&'static str),
+    Index(usize),
+}
+
+/// Takes a field that differs, and its two values.
+pub(crate) type Differs<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &dyn Debug, &dyn Debug);
+
 /// A value with exactly one encoding of `WIDTH` bytes.
-pub(crate) trait Wire: Copy {
+pub(crate) trait Wire: Copy + PartialEq + Debug {
     const WIDTH: usize;
 
     /// Fills all of `out`, which is `WIDTH` long.
@@ -11,6 +28,13 @@ pub(crate) trait Wire: Copy {
 
     /// Reads `WIDTH` bytes. Bytes that `put` never writes give `None`.
     fn take(bytes: &[u8]) -> Option<Self>;
+
+    /// Shows `differs` each innermost field in which it is not as `other`.
+    fn compare(self, other: Self, path: &FieldPath<'_>, differs: Differs<'_>) {
+        if self != other {
+            differs(path, &self, &other);
+        }
+    }
 }
 
 /// The value of a cell that is not in use.
@@ -113,6 +137,15 @@ impl<T: Wire> Wire for Option<T> {
             is_padding(bytes).then_some(None)
         }
     }
+
+    fn compare(self, other: Self, path: &FieldPath<'_>, differs: Differs<'_>) {
+        match (self, other) {
+            (Some(own), Some(other)) => own.compare(other, path, differs),
+            (Some(own), None) => differs(path, &own, &format_args!("none")),
+            (None, Some(other)) => differs(path, &format_args!("none"), &other),
+            (None, None) => {}
+        }
+    }
 }
 
 impl<T: Copy> Blank for Option<T> {
@@ -134,6 +167,16 @@ impl<T: Wire + Blank, const N: usize> Wire for [T; N] {
             *value = take_next(&mut bytes)?;
         }
         Some(values)
+    }
+
+    fn compare(self, other: Self, path: &FieldPath<'_>, differs: Differs<'_>) {
+        for (index, (own, other)) in self.into_iter().zip(other).enumerate() {
+            own.compare(
+                other,
+                &FieldPath { step: FieldStep::Index(index), outer: Some(path) },
+                differs,
+            );
+        }
     }
 }
 
@@ -169,6 +212,19 @@ macro_rules! record {
             #[inline]
             fn take(mut bytes: &[u8]) -> Option<Self> {
                 Some(Self { $($field: $crate::wire::take_next(&mut bytes)?,)* })
+            }
+
+            fn compare(
+                self,
+                other: Self,
+                path: &$crate::wire::FieldPath<'_>,
+                differs: $crate::wire::Differs<'_>,
+            ) {
+                $(
+                    let step = $crate::wire::FieldStep::Name(stringify!($field));
+                    let inner = $crate::wire::FieldPath { step, outer: Some(path) };
+                    $crate::wire::Wire::compare(self.$field, other.$field, &inner, differs);
+                )*
             }
         }
     };

@@ -1,4 +1,4 @@
-//! Thorp on a desktop: scenario files, runs and reports. The `thorp` command is made of these.
+//! Thorp on a desktop: scenario files, runs, saves, recordings, the timeline and reports. The `thorp` command is made of these.
 //!
 //! ```
 //! use thorp_tools::Scenario;
@@ -27,11 +27,19 @@
 #[cfg(feature = "import")]
 pub mod import;
 mod names;
+mod replay;
 pub mod report;
 mod run;
+mod save;
 mod scenario;
 pub mod text;
+mod timeline;
 
 pub use names::Names;
+pub use replay::{
+    Divergence, FieldDiff, Fields, Mismatch, Replay, ReplayError, RunRecorder, Verdict,
+};
 pub use run::{Refused, Run};
+pub use save::SaveError;
 pub use scenario::{Override, Scenario, ScenarioError, Warning};
+pub use timeline::{BranchId, BranchInfo, Hook, NotApplied, Played, Sample, Timeline, Unreachable};

@@ -1,10 +1,10 @@
 //! A world with its names and the commands that its scenario still has for it.
 
-use std::collections::VecDeque;
+use std::{convert::Infallible, ops::Range};
 
-use thorp_core::{Command, HeapWorld, Issuer, Refusal, Sink, Thing, Tick};
+use thorp_core::{Command, HeapWorld, Issuer, LoadError, Refusal, Sink, Thing, Tick};
 
-use crate::Names;
+use crate::{Names, names::Spawned};
 
 /// One entry of a scenario's `[[commands]]`.
 #[derive(Clone, Debug)]
@@ -44,14 +44,45 @@ pub struct Run {
     world: HeapWorld,
     names: Names,
     /// In the order in which they are given.
-    cues: VecDeque<Cue>,
+    cues: Vec<Cue>,
+    next_cue: usize,
     refused: Vec<Refused>,
+    /// The commands for the coming step, and those of the last one.
+    given: Vec<(Issuer, Command)>,
+    last_given: Vec<(Issuer, Command)>,
+}
+
+/// All of a [`Run`] that changes as it goes, before the commands of a tick.
+#[derive(Debug)]
+pub(crate) struct Checkpoint {
+    snapshot: Vec<u8>,
+    spawned: Spawned,
+    next_cue: usize,
+    refused: Vec<Refused>,
+}
+
+impl Checkpoint {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.snapshot.len()
+            + self.spawned.bytes()
+            + size_of_val(&self.refused[..])
+    }
 }
 
 impl Run {
     pub(crate) fn new(title: String, world: HeapWorld, names: Names, mut cues: Vec<Cue>) -> Self {
         cues.sort_by_key(|cue| cue.tick);
-        Self { title, world, names, cues: cues.into(), refused: Vec::new() }
+        Self {
+            title,
+            world,
+            names,
+            cues,
+            next_cue: 0,
+            refused: Vec::new(),
+            given: Vec::new(),
+            last_given: Vec::new(),
+        }
     }
 
     /// The scenario's `name`, or else that of its file.
@@ -69,9 +100,14 @@ impl Run {
         &self.names
     }
 
-    /// The scenario's commands that were refused so far.
+    /// The scenario's commands that were refused since it was started or loaded.
     pub fn refused(&self) -> &[Refused] {
         &self.refused
+    }
+
+    /// Every command that led into the last step, the host's and the scenario's, refused or not.
+    pub fn last_commands(&self) -> &[(Issuer, Command)] {
+        &self.last_given
     }
 
     /// Gives a command of the host's own, before the scenario's for this tick.
@@ -81,12 +117,14 @@ impl Run {
         command: Command,
         events: &mut impl Sink,
     ) -> Result<Option<Thing>, Refusal> {
+        self.given.push((issuer, command));
         self.world.apply(issuer, command, events)
     }
 
     /// Gives the scenario's commands for the tick that the world stands at, and runs one tick.
     pub fn step(&mut self, events: &mut impl Sink) {
-        while let Some(cue) = self.cues.pop_front_if(|cue| cue.tick <= self.world.tick()) {
+        for due in self.due_cues() {
+            let cue = self.cues[due].clone();
             if let Err(refusal) = self.give(&cue, events) {
                 self.refused.push(Refused {
                     tick: cue.tick,
@@ -96,18 +134,75 @@ impl Run {
                 });
             }
         }
+        self.step_without_cues(events);
+    }
+
+    /// Gives a recorded command. If it is a spawn of the scenario's, its name is given too.
+    pub(crate) fn apply_recorded(&mut self, issuer: Issuer, command: Command) {
+        let Ok(Some(spawned)) = self.apply(issuer, command, &mut ()) else { return };
+        let same = self.cues[self.due_cues()]
+            .iter()
+            .filter(|cue| (cue.issuer, cue.command) == (issuer, command));
+        if let Some(name) = same
+            .filter_map(|cue| cue.spawn_name.as_ref())
+            .find(|name| self.names.thing(name).is_none())
+        {
+            self.names.bind(name, spawned);
+        }
+    }
+
+    /// Runs one tick, and passes over the scenario's commands for it.
+    pub(crate) fn step_without_cues(&mut self, events: &mut impl Sink) {
+        self.next_cue = self.due_cues().end;
         self.world.step(events);
+        std::mem::swap(&mut self.given, &mut self.last_given);
+        self.given.clear();
+    }
+
+    pub(crate) fn cues_to_come(&self) -> &[Cue] {
+        &self.cues[self.next_cue..]
+    }
+
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        let mut snapshot = Vec::with_capacity(self.world.view().snapshot_len() as usize);
+        let Ok(()) = self.world.view().save(&[], |piece| {
+            snapshot.extend_from_slice(piece);
+            Ok::<(), Infallible>(())
+        });
+        Checkpoint {
+            snapshot,
+            spawned: self.names.spawned.clone(),
+            next_cue: self.next_cue,
+            refused: self.refused.clone(),
+        }
+    }
+
+    /// Goes back to one of its own checkpoints.
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), LoadError> {
+        self.world.load(&checkpoint.snapshot)?;
+        self.names.spawned.clone_from(&checkpoint.spawned);
+        self.refused.clone_from(&checkpoint.refused);
+        self.next_cue = checkpoint.next_cue;
+        self.given.clear();
+        self.last_given.clear();
+        Ok(())
+    }
+
+    fn due_cues(&self) -> Range<usize> {
+        let now = self.world.tick();
+        self.next_cue
+            ..self.next_cue + self.cues_to_come().iter().take_while(|cue| cue.tick <= now).count()
     }
 
     fn give(&mut self, cue: &Cue, events: &mut impl Sink) -> Result<(), Refusal> {
         let late = cue.late_names.iter().filter_map(|name| self.names.thing(name));
         let command = late.fold(cue.command, Command::aimed_at);
-        let Some(spawned) = self.world.apply(cue.issuer, command, events)? else { return Ok(()) };
+        let Some(spawned) = self.apply(cue.issuer, command, events)? else { return Ok(()) };
         if let Some(name) = &cue.spawn_name {
             self.names.bind(name, spawned);
         }
         for setting in &cue.settings {
-            self.world.apply(cue.issuer, setting.aimed_at(spawned), events)?;
+            self.apply(cue.issuer, setting.aimed_at(spawned), events)?;
         }
         Ok(())
     }

@@ -1,14 +1,16 @@
-//! The state as bytes: snapshots and the hash, from one walk over the columns.
+//! The state as bytes: snapshots, the hash and the diff, from one walk over the columns.
 //!
 //! A snapshot is the magic number, the format version, and sections. A section is a tag of four
 //! bytes, a `u32` length and its contents. The last holds the XXH32 of all bytes before its
 //! contents.
 
+mod diff;
 mod read;
 mod write;
 
 use core::fmt;
 
+pub use diff::{Difference, Subject};
 pub use read::{LoadError, Snapshot};
 pub use write::BufferTooSmall;
 
@@ -47,6 +49,11 @@ impl<'a> HostSection<'a> {
     pub const fn new(tag: [u8; 4], bytes: &'a [u8]) -> Option<Self> {
         let is_valid = tag[0].is_ascii_lowercase() && bytes.len() as u64 <= u32::MAX as u64;
         if is_valid { Some(Self { tag, bytes }) } else { None }
+    }
+
+    /// The bytes that it takes in a snapshot.
+    pub(crate) const fn framed_len(&self) -> u64 {
+        FRAME_BYTES as u64 + self.bytes.len() as u64
     }
 
     /// Its name.

@@ -93,6 +93,9 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
+    /// The bytes that every snapshot starts with.
+    pub const MAGIC: [u8; 8] = MAGIC;
+
     /// Reads the snapshot at the front of `bytes`. What follows it, such as erased flash, is
     /// left alone.
     pub fn open(bytes: &'a [u8]) -> Result<Self, LoadError> {

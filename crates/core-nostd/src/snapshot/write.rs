@@ -50,6 +50,12 @@ fn write_frame(tag: Tag, len: u64, take: &mut dyn FnMut(&[u8])) {
     take(&(len as u32).to_le_bytes());
 }
 
+fn snapshot_len(header: &Header) -> u64 {
+    let frames = MAGIC.len() + size_of_val(&VERSION) + 2 * FRAME_BYTES;
+    let fixed = frames + Header::WIDTH + size_of::<u32>();
+    header.sections().fold(fixed as u64, |sum, (_, len)| sum + FRAME_BYTES as u64 + len)
+}
+
 impl View<'_> {
     fn write_state(&self, take: &mut dyn FnMut(&[u8])) {
         let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take };
@@ -71,15 +77,19 @@ impl View<'_> {
 
     /// The length of its snapshot, without sections of the host's.
     pub fn snapshot_len(&self) -> u64 {
-        let fixed = MAGIC.len()
-            + size_of_val(&VERSION)
-            + 2 * FRAME_BYTES
-            + Header::WIDTH
-            + size_of::<u32>();
-        self.state
-            .header
-            .sections()
-            .fold(fixed as u64, |sum, (_, len)| sum + FRAME_BYTES as u64 + len)
+        snapshot_len(self.state.header)
+    }
+
+    /// The length that its snapshot has once commands have grown it to its limits.
+    pub fn longest_snapshot_len(&self) -> u64 {
+        let (header, limits) = (*self.state.header, self.limits());
+        snapshot_len(&Header {
+            agent_slots: limits.agents,
+            node_slots: limits.nodes,
+            store_slots: limits.stores,
+            own_stats: limits.own_stats,
+            ..header
+        })
     }
 
     /// Hands `write` its snapshot in small pieces, with the host's own sections in it. It stops
@@ -110,7 +120,11 @@ impl View<'_> {
         Ok(front)
     }
 
-    fn write_snapshot(&self, host_sections: &[HostSection<'_>], write: &mut dyn FnMut(&[u8])) {
+    pub(crate) fn write_snapshot(
+        &self,
+        host_sections: &[HostSection<'_>],
+        write: &mut dyn FnMut(&[u8]),
+    ) {
         let mut checksum = XxHash32::with_seed(HASH_SEED);
         let take = &mut |bytes: &[u8]| {
             checksum.write(bytes);

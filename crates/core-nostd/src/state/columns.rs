@@ -1,7 +1,7 @@
 //! The one list of a world's columns.
 //!
-//! Both storages, the borrowed [`State`], the copy, and the walk behind the snapshot and the hash
-//! are made from it, so none of them can forget a column.
+//! Both storages, the borrowed [`State`], the copy, and the walk behind the snapshot, the hash and
+//! the diff are made from it, so none of them can forget a column.
 
 use core::{marker::PhantomData, ops::Deref};
 
@@ -71,6 +71,11 @@ pub(crate) trait ColumnReader {
     fn column<T: Wire>(&mut self, cells: &mut [T]) -> Option<()>;
 }
 
+/// Takes the same column of two worlds, which has a row for each of `rows`.
+pub(crate) trait ColumnComparer {
+    fn column<T: Wire>(&mut self, name: &'static str, dims: [dim::Dim; 2], columns: [&[T]; 2]);
+}
+
 const ONE: usize = 1;
 
 macro_rules! columns {
@@ -95,6 +100,17 @@ macro_rules! columns {
                 $(if tag == *$tag {
                     $(writer.column(&self.$name[..used.cells(dim::$rows, dim::$each) as usize]);)*
                 })*
+            }
+
+            pub(crate) fn compare_columns(
+                &self,
+                other: &State<Shared<'_>>,
+                comparer: &mut impl ColumnComparer,
+            ) {
+                $($(
+                    let dims = [dim::$rows, dim::$each];
+                    comparer.column(stringify!($name), dims, [self.$name, other.$name]);
+                )*)*
             }
         }
 

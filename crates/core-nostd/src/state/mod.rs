@@ -19,7 +19,9 @@ pub use capacity::{Capacity, Limits, Table};
 #[cfg(feature = "alloc")]
 pub use columns::Heap;
 pub use columns::Heapless;
-pub(crate) use columns::{Access, ColumnReader, ColumnWriter, SECTIONS, Shared, Sim, State, Tag};
+pub(crate) use columns::{
+    Access, ColumnComparer, ColumnReader, ColumnWriter, SECTIONS, Shared, Sim, State, Tag,
+};
 pub(crate) use derived::Derived;
 pub(crate) use due::Due;
 pub(crate) use header::Header;

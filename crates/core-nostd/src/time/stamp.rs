@@ -8,8 +8,14 @@ use crate::{
 ///
 /// Stamps are compared by their difference, so they work across the wrap. [`Sim::age_stamps`]
 /// keeps each within 2^31 ticks of the present.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Stamp(u32);
+
+impl core::fmt::Debug for Stamp {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 blank!(Stamp = Stamp(0));
 wire_as!(Stamp: u32, |stamp| stamp.0, |bits| Some(Stamp(bits)));

@@ -56,6 +56,11 @@ const VERBS: &[(&str, &[&[&str]])] = &[
     ("remove", &[&["agent", "node", "store"]]),
 ];
 
+/// The `do` with this name.
+pub(crate) fn verb_named(name: &str) -> Option<&'static str> {
+    VERBS.iter().map(|&(verb, _)| verb).find(|&verb| verb == name)
+}
+
 /// Reads one entry.
 struct CueReader<'r, 'a> {
     words: Vocabulary<'r>,
@@ -335,7 +340,7 @@ impl CueReader<'_, '_> {
     fn one_of(&mut self, sorts: &[Sort]) -> Result<Thing> {
         let mut given = sorts.iter().filter(|sort| self.entry.get(sort.word()).is_some());
         if let (Some(&sort), None) = (given.next(), given.next()) {
-            return self.slot(sort).map(|slot| sort.thing(slot));
+            return self.slot(sort).map(|slot| sort.thing(slot, 0));
         }
         let keys: Vec<String> = sorts.iter().map(|sort| format!("`{}`", sort.word())).collect();
         Err(self.entry.error(format_args!("give exactly one of {}", keys.join(" and "))))

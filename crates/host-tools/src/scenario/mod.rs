@@ -14,6 +14,7 @@ mod values;
 
 use std::{io::ErrorKind, path::Path};
 
+pub(crate) use commands::verb_named;
 use error::{Place, Source};
 pub use error::{ScenarioError, Warning};
 use field::{Field, Fields};

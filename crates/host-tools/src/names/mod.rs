@@ -1,14 +1,19 @@
 //! The names of things and of the entries of the rule tables. The core knows only ids.
 
+mod saved;
+
 use std::{
     borrow::Cow,
     collections::{BTreeMap, HashMap},
 };
 
+pub(crate) use saved::SavedNames;
+use serde::{Deserialize, Serialize};
 use thorp_core::{AgentId, BuffId, ItemId, JobId, KindId, NodeId, StoreId, Thing};
 
 /// Agent, node or store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Sort {
     Agent,
     Node,
@@ -24,16 +29,16 @@ impl Sort {
         }
     }
 
-    pub(crate) fn thing(self, slot: u32) -> Thing {
+    pub(crate) fn thing(self, slot: u32, generation: u32) -> Thing {
         match self {
-            Self::Agent => AgentId::new(slot, 0).into(),
-            Self::Node => NodeId::new(slot, 0).into(),
-            Self::Store => StoreId::new(slot, 0).into(),
+            Self::Agent => AgentId::new(slot, generation).into(),
+            Self::Node => NodeId::new(slot, generation).into(),
+            Self::Store => StoreId::new(slot, generation).into(),
         }
     }
 
     /// The sort, slot and generation of a thing.
-    fn of(thing: Thing) -> Option<(Self, u32, u32)> {
+    pub(crate) fn of(thing: Thing) -> Option<(Self, u32, u32)> {
         match thing {
             Thing::Agent(id) => Some((Self::Agent, id.slot(), id.generation())),
             Thing::Node(id) => Some((Self::Node, id.slot(), id.generation())),
@@ -44,7 +49,8 @@ impl Sort {
 }
 
 /// What a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Named {
     /// A thing that the scenario places, in this slot.
     Placed(Sort, u32),
@@ -55,7 +61,7 @@ pub(crate) enum Named {
 }
 
 /// Names that differ only in a final `-N`, for consecutive N. Number 0 is the bare stem.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Series {
     stem: String,
     first: u64,
@@ -94,8 +100,21 @@ pub struct Names {
     by_stem: HashMap<String, BTreeMap<u64, usize>>,
     /// The series of placed things, by first slot.
     by_slot: BTreeMap<(Sort, u32), usize>,
-    spawned: HashMap<String, Thing>,
-    spawned_names: HashMap<Thing, String>,
+    pub(crate) spawned: Spawned,
+}
+
+/// The names that commands have given so far: all of [`Names`] that changes in a run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spawned {
+    things: BTreeMap<String, Thing>,
+    names: HashMap<Thing, String>,
+}
+
+impl Spawned {
+    /// About what a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.things.keys().map(|name| 2 * (name.len() + size_of::<(String, Thing)>())).sum()
+    }
 }
 
 fn entry(table: &[String], index: usize) -> &str {
@@ -111,7 +130,7 @@ impl Names {
     /// knows nothing of is named by its id.
     pub fn of(&self, thing: impl Into<Thing>) -> Cow<'_, str> {
         let thing = thing.into();
-        if let Some(name) = self.spawned_names.get(&thing) {
+        if let Some(name) = self.spawned.names.get(&thing) {
             return name.into();
         }
         let Some((sort, slot, generation)) = Sort::of(thing) else { return "?".into() };
@@ -127,8 +146,8 @@ impl Names {
     /// The thing with this name. One that a command spawns is known from then on.
     pub fn thing(&self, name: &str) -> Option<Thing> {
         match self.named(name)? {
-            Named::Placed(sort, slot) => Some(sort.thing(slot)),
-            Named::Spawned(_) => self.spawned.get(name).copied(),
+            Named::Placed(sort, slot) => Some(sort.thing(slot, 0)),
+            Named::Spawned(_) => self.spawned.things.get(name).copied(),
             Named::Group => None,
         }
     }
@@ -245,8 +264,8 @@ impl Names {
     }
 
     pub(crate) fn bind(&mut self, name: &str, thing: Thing) {
-        self.spawned.insert(name.into(), thing);
-        self.spawned_names.insert(thing, name.into());
+        self.spawned.things.insert(name.into(), thing);
+        self.spawned.names.insert(thing, name.into());
     }
 
     fn last_series_up_to(&self, stem: &str, number: u64) -> Option<&Series> {

@@ -1,0 +1,83 @@
+//! Names as a save keeps them.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use thorp_core::View;
+
+use super::{Named, Names, Series, Sort};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedNames {
+    items: Vec<String>,
+    buffs: Vec<String>,
+    kinds: Vec<String>,
+    jobs: Vec<String>,
+    series: Vec<Series>,
+    /// Name, sort, slot and generation.
+    spawned: Vec<(String, Sort, u32, u32)>,
+}
+
+impl Names {
+    pub(crate) fn saved(&self) -> SavedNames {
+        let spawned = self.spawned.things.iter().filter_map(|(name, &thing)| {
+            Sort::of(thing).map(|(sort, slot, generation)| (name.clone(), sort, slot, generation))
+        });
+        SavedNames {
+            items: self.items.clone(),
+            buffs: self.buffs.clone(),
+            kinds: self.kinds.clone(),
+            jobs: self.jobs.clone(),
+            series: self.series.clone(),
+            spawned: spawned.collect(),
+        }
+    }
+
+    /// `None` if they are not names that a scenario gives to `world`.
+    pub(crate) fn from_saved(saved: SavedNames, world: &View<'_>) -> Option<Self> {
+        let SavedNames { items, buffs, kinds, jobs, series, spawned } = saved;
+        let lengths =
+            [world.items().len(), world.buffs().len(), world.kinds().len(), world.jobs().len()];
+        let fits = |(table, len): (&Vec<String>, usize)| {
+            table.len() == len && table.iter().collect::<HashSet<_>>().len() == len
+        };
+        if ![&items, &buffs, &kinds, &jobs].into_iter().zip(lengths).all(fits) {
+            return None;
+        }
+
+        let mut names = Self { items, buffs, kinds, jobs, ..Self::default() };
+        for series in series {
+            u32::try_from(series.first).ok()?;
+            if let Named::Placed(_, slot) = series.named {
+                slot.checked_add(series.count)?;
+            }
+            names.add_series(series).ok()?;
+        }
+        for (name, sort, slot, generation) in spawned {
+            names.bind(&name, sort.thing(slot, generation));
+        }
+        Some(names)
+    }
+
+    /// Numbers from 1 for everything, for a world that comes without names, as from a device.
+    pub(crate) fn numbered(world: &View<'_>) -> Self {
+        let numbered = |stem: &str, count: usize| {
+            (1..=count).map(|number| format!("{stem}-{number}")).collect()
+        };
+        let mut names = Self {
+            items: numbered("item", world.items().len()),
+            buffs: numbered("buff", world.buffs().len()),
+            kinds: numbered("kind", world.kinds().len()),
+            jobs: numbered("job", world.jobs().len()),
+            ..Self::default()
+        };
+        let nodes = world.nodes().last().map_or(0, |node| node.id().slot() + 1);
+        let stores = world.stores().last().map_or(0, |store| store.id().slot() + 1);
+        for (sort, count) in
+            [(Sort::Agent, world.agent_slots()), (Sort::Node, nodes), (Sort::Store, stores)]
+        {
+            names.add_generated(sort.word(), count, Named::Placed(sort, 0));
+        }
+        names
+    }
+}

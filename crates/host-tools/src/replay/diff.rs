@@ -1,0 +1,78 @@
+//! The first tick at which two recordings part.
+
+use thorp_core::Tick;
+
+use super::{Fields, Mismatch, Replay, ReplayError};
+use crate::Run;
+
+/// Where two recordings part.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The first tick for which they store different hashes.
+    pub tick: Tick,
+    /// Whether they were given different commands on the way to that tick.
+    pub commands_differ: bool,
+    /// For each: where its machine computed something else than a replay does here, if that
+    /// keeps its state at that tick from being known.
+    pub unconfirmed: [Option<Mismatch>; 2],
+    /// How they differ at that tick, or else at the next keyframe at which both are known.
+    pub fields: Option<Fields>,
+}
+
+/// The run, unless the stored hashes do not confirm it.
+fn confirmed(run: Result<Run, ReplayError>) -> Result<Result<Run, Mismatch>, ReplayError> {
+    match run {
+        Err(ReplayError::Unconfirmed(mismatch)) => Ok(Err(mismatch)),
+        run => run.map(Ok),
+    }
+}
+
+impl Replay<'_> {
+    /// The ticks that both recordings have, in order.
+    pub fn common_ticks(&self, other: &Replay<'_>) -> impl Iterator<Item = Tick> {
+        (0..=self.last_step())
+            .map(|step| self.tick_of(step))
+            .filter(|&tick| other.step_of(tick).is_some())
+    }
+
+    /// Where it parts from `other`, or `None` if they agree on every tick that both have.
+    pub fn diff(&self, other: &Replay<'_>) -> Result<Option<Divergence>, ReplayError> {
+        let differs = |&tick: &Tick| self.hash_at(tick) != other.hash_at(tick);
+        let Some(tick) = self.common_ticks(other).find(differs) else { return Ok(None) };
+        let before = Tick(tick.0.wrapping_sub(1));
+        let is_first = self.step_of(before).and(other.step_of(before)).is_none();
+        let commands_differ = !is_first && self.commands_at(before).ne(other.commands_at(before));
+
+        let both_at =
+            |tick| Ok::<_, ReplayError>([confirmed(self.at(tick))?, confirmed(other.at(tick))?]);
+        let fields_of = |runs: &[Result<Run, Mismatch>; 2]| match runs {
+            [Ok(a), Ok(b)] => Some(Fields::between(a, b)),
+            _ => None,
+        };
+        let runs = both_at(tick)?;
+        let (unconfirmed, mut fields) =
+            (runs.each_ref().map(|run| run.as_ref().err().copied()), fields_of(&runs));
+
+        let is_keyframe = |replay: &Replay<'_>, tick| {
+            replay.step_of(tick).is_some_and(|step| {
+                replay.keyframes.binary_search_by_key(&step, |&(own, _)| own).is_ok()
+            })
+        };
+        // An unconfirmed side is known again only from a keyframe of its own on.
+        let helps = |&later: &Tick| {
+            [self, other]
+                .iter()
+                .zip(unconfirmed)
+                .any(|(replay, doubt)| doubt.is_some() && is_keyframe(replay, later))
+        };
+        let mut keyframes =
+            self.common_ticks(other).skip_while(|&own| own != tick).filter(helps).filter(differs);
+        while fields.is_none()
+            && let Some(later) = keyframes.next()
+        {
+            fields = fields_of(&both_at(later)?);
+        }
+        Ok(Some(Divergence { tick, commands_differ, unconfirmed, fields }))
+    }
+}

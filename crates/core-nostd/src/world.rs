@@ -23,8 +23,36 @@ pub type StaticWorld<const AGENTS: usize, const NODES: usize, const STORES: usiz
 #[cfg(feature = "alloc")]
 pub type HeapWorld<P = Standard> = World<crate::Heap, P>;
 
-impl<const AGENTS: usize, const NODES: usize, const STORES: usize, P: Policy>
-    StaticWorld<AGENTS, NODES, STORES, P>
+impl<
+    const AGENTS: usize,
+    const NODES: usize,
+    const STORES: usize,
+    const ITEMS: usize,
+    const BUFFS: usize,
+    const KINDS: usize,
+    const JOBS: usize,
+    const ZONES: usize,
+    const POCKETS: usize,
+    const TIMED_BUFFS: usize,
+    const OWN_STATS: usize,
+    P: Policy,
+>
+    World<
+        Heapless<
+            AGENTS,
+            NODES,
+            STORES,
+            ITEMS,
+            BUFFS,
+            KINDS,
+            JOBS,
+            ZONES,
+            POCKETS,
+            TIMED_BUFFS,
+            OWN_STATS,
+        >,
+        P,
+    >
 {
     /// An empty world. It is all zeros, so a `static` of it takes no flash.
     pub const fn new() -> Self {

@@ -36,11 +36,11 @@ fn none_has_a_warning_a_refused_command_or_a_death() {
 #[test]
 fn each_ends_on_its_golden_hash_beside_its_meals_and_its_stock() {
     for (name, ticks, hash, meals, stock) in [
-        ("village", 6000, "b63eae55", 226, 692),
-        ("crowd", 300, "f673d934", 10_831, 78_181),
+        ("village", 6000, "5f64f6c8", 212, 677),
+        ("crowd", 300, "14ad3cd0", 10_831, 78_181),
         ("energy", 6000, "690f1e29", 176, 0),
         ("vitals", 6000, "1093b503", 2, 0),
-        ("jobs", 6000, "6cea94e3", 0, 398),
+        ("jobs", 6000, "44d2e2f6", 0, 398),
     ] {
         let mut run = open(name, &[]).start();
         (0..ticks).for_each(|_| run.step(&mut ()));
@@ -85,7 +85,9 @@ fn the_village_shows_every_system_within_two_minutes() {
         Harvested { .. },
         Ate { from: Some(Thing::Store(_)), .. },
         Ate { from: None, .. },
+        StarvingBegan { .. },
         StarvingEnded { .. },
+        GoodsLost { .. },
         BuffBegan { buff: id, .. } if id == buff("sharp"),
         BuffBegan { buff: id, .. } if id == buff("mired"),
         BuffEnded { buff: id, .. } if id == buff("weak"),
@@ -189,17 +191,14 @@ fn the_village_goes_the_same_way_in_both_storages() {
     let too_small = scenario.build(&mut fixed).unwrap_err();
     assert_eq!(too_small.to_string(), "the storage has too little room for jobs");
 
-    let mut fixed = World::<Heapless<64, 72, 18, 8, 8, 2, 5>>::default();
+    let mut fixed = World::<Heapless<64, 72, 18, 8, 8, 2, 5>>::new();
     scenario.build(&mut fixed).unwrap();
     for _ in 0..3000 {
         on_heap.step(&mut ());
         fixed.step(&mut ());
         assert_eq!(on_heap.hash(), fixed.hash());
     }
-    let stated = fixed.capacity().bytes() as usize;
-    assert!(
-        (stated..stated + 1024).contains(&size_of_val(&fixed)),
-        "{stated} for {}",
-        size_of_val(&fixed)
-    );
+    assert!(fixed.capacity().bytes() >= size_of_val(&fixed) as u64);
+    #[cfg(target_pointer_width = "64")]
+    assert_eq!(fixed.capacity().bytes(), size_of_val(&fixed) as u64);
 }

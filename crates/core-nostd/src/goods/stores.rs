@@ -14,7 +14,7 @@ impl Shelf {
 
 impl Sim<'_> {
     pub(crate) fn upkeep_stage(&mut self) {
-        let (age, items) = (self.age() as u32, self.items.len());
+        let (age, items) = (self.age(), self.items.len());
         for cell in 0..self.store_slots() * items {
             let shelf = &self.shelves[cell];
             let units = shelf.upkeep.units_at(age).min(shelf.stock);

@@ -10,8 +10,9 @@ use crate::{
 impl<A: Access> State<A> {
     /// The units that the agent gathers at `node` in a tick.
     pub(crate) fn effort(&self, agent: usize, node: usize) -> Rate {
-        let rate = (self.nodes[node].spec.gather * self.stat(agent, Stat::Productivity).to_num())
-            .limited();
+        let rate = (self.nodes[node].spec.gather.rounded_up()
+            * self.stat(agent, Stat::Productivity).to_num())
+        .limited();
         let tired_below = self.kind(agent).tired_below;
         match self.meter(agent, Meter::Energy) {
             Some(energy) if energy < tired_below => rate.share(energy, tired_below),

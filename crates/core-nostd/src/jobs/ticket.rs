@@ -130,6 +130,10 @@ impl Sim<'_> {
         if self.work[agent].job != job {
             self.give_up_ticket(agent, Interrupt::JobChanged);
             self.work[agent].job = job;
+            if self.status[agent].phase == Phase::Idle {
+                // Its wait for this work starts now.
+                self.set_phase(agent, Phase::Idle);
+            }
         }
     }
 

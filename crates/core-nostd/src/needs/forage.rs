@@ -165,19 +165,26 @@ impl<A: Access> State<A> {
         };
         if self.is_starving(agent) && !meal.is_some_and(is_at_hand) {
             // Nodes and stores have their own ranges, so one that is further can be in range.
-            return self
-                .nearest_meal(agent, need, Units::UnheldInRange)
-                .or_else(|| self.nearest_meal(agent, need, Units::HeldFromAfar))
-                .or(meal);
+            return self.meal_in_range(agent, need).or(meal);
         }
         meal
+    }
+
+    /// A unit that a starving agent can eat where it stands.
+    fn meal_in_range(&self, agent: usize, need: Need) -> Option<Meal> {
+        let own = self.own_meal(agent, need).filter(|_| self.has_arrived(agent));
+        own.or_else(|| self.nearest_meal(agent, need, Units::UnheldInRange))
+            .or_else(|| self.nearest_meal(agent, need, Units::HeldFromAfar))
     }
 }
 
 impl Sim<'_> {
     pub(super) fn search_for_food(&mut self, agent: usize) {
         let Some(need) = self.main_need(agent) else { return };
-        let mut meal = self.find_meal(agent, need);
+        // Energy comes first, but nobody starves beside food.
+        let is_urgent = need == Need::Energy && self.is_starving(agent);
+        let beside = is_urgent.then(|| self.meal_in_range(agent, Need::Hunger)).flatten();
+        let mut meal = beside.or_else(|| self.find_meal(agent, need));
         if meal.is_none() && need == Need::Energy && self.is(agent, Flags::HUNGRY) {
             match self.carried_food(agent, Need::Hunger) {
                 // Before a repeat, it has eaten that in this tick already.

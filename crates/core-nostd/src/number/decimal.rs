@@ -28,7 +28,7 @@ impl fmt::Display for ParseError {
         f.write_str(match self {
             Self::NotANumber => "is not a number",
             Self::MissingUnit => "has no unit",
-            Self::UnknownUnit => "has an unknown unit",
+            Self::UnknownUnit => "has an unknown unit, or one that does not fit",
             Self::Negative => "is negative",
             Self::TooLarge => "is too large",
             Self::RoundsToNothing => "is so small that it would round to nothing",

@@ -87,10 +87,19 @@ impl Rate {
     }
 
     /// The whole units that it gives in the tick that ends when the world is `age` ticks old.
-    pub(crate) fn units_at(self, age: u32) -> u32 {
+    ///
+    /// The rate may have been rounded down by half its last bit. That half is given back, or the
+    /// tenth unit of 10 a day would come just after the day.
+    pub(crate) fn units_at(self, age: u64) -> u32 {
         let fraction = self.to_bits() as u32;
-        let carries = fraction.wrapping_mul(age).wrapping_add(Self::HALF_STEP.into()) < fraction;
+        let fraction = u64::from(fraction) << 32 | u64::from(fraction != 0) << 31;
+        let carries = fraction.wrapping_mul(age) < fraction;
         ((self.to_bits() >> 32) as u32).wrapping_add(carries.into())
+    }
+
+    /// A rate that is not below the one that this was rounded from.
+    pub(crate) fn rounded_up(self) -> Self {
+        Self::from_bits(self.to_bits().saturating_add((self.to_bits() as u16 != 0).into()))
     }
 }
 
@@ -149,8 +158,12 @@ mod tests {
 
     #[test]
     fn whole_units_come_on_the_tick_that_completes_them() {
-        let due = |age: &u32| Rate::ratio(6, 600).units_at(*age) == 1;
+        let due = |age: &u64| Rate::ratio(6, 600).units_at(*age) == 1;
         assert!((1..=350).filter(due).eq([100, 200, 300]));
+        for (units, day) in [(2, 864_000), (10, 5_184_000), (100, 5_184_000)] {
+            let rate = Rate::ratio(units, day);
+            assert_eq!((1..=day.into()).map(|age| rate.units_at(age)).sum::<u32>(), units as u32);
+        }
         assert_eq!((1..=10).map(|age| Rate::ratio(5, 2).units_at(age)).sum::<u32>(), 25);
     }
 }

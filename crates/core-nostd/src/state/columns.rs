@@ -155,15 +155,16 @@ macro_rules! columns {
         }
 
         impl Capacity {
-            /// The memory that a storage of this capacity takes, in bytes.
-            ///
-            /// It is the same on every target, but for one word of length in each column and
-            /// for alignment: less than 1 KiB in all.
+            /// The bytes that a [`Heapless`] of this capacity takes on a 64-bit machine, and the
+            /// most that it takes on any. A `Heap` takes less than 1 KiB more.
             pub const fn bytes(&self) -> u64 {
+                const WORD: u64 = 8;
                 let mut bytes = size_of::<Scalars>() as u64;
                 $(
                     let cells = self.cells(dim::$rows, dim::$each);
-                    bytes = bytes.saturating_add(cells.saturating_mul(size_of::<$type>() as u64));
+                    let words = cells.saturating_mul(size_of::<$type>() as u64).div_ceil(WORD);
+                    // Each column also has a word for its length.
+                    bytes = bytes.saturating_add(words.saturating_add(1).saturating_mul(WORD));
                 )*
                 bytes
             }

@@ -62,6 +62,8 @@ plain_data! {
         Delivering,
         /// It has a load that no store has room for.
         AwaitingRoom,
+        /// It cannot move, and no store in its range has room for its load or its job's items.
+        NoStoreInRange,
         /// Its ticket has just ended.
         BetweenTickets,
         /// Its kind lacks this part.
@@ -98,6 +100,7 @@ impl fmt::Display for Reason {
             Self::Gathering => "gathering",
             Self::Delivering => "delivering its load",
             Self::AwaitingRoom => "has a load that no store has room for",
+            Self::NoStoreInRange => "cannot move, and no store in range has room",
             Self::BetweenTickets => "between two tickets",
             Self::Unavailable => "not available for work",
             Self::NoJob => "has no job",
@@ -156,6 +159,7 @@ impl<'a> Agent<'a> {
             Errand::Gather { .. } if has_arrived => Reason::Gathering,
             Errand::Gather { .. } => Reason::GoingToWork,
             Errand::Deliver { .. } => Reason::Delivering,
+            Errand::AwaitRoom if !state.can_move(agent) => Reason::NoStoreInRange,
             Errand::AwaitRoom => Reason::AwaitingRoom,
             _ if !state.kind(agent).autonomous => Reason::NotAutonomous,
             _ if matches!(state.status[agent].aim, Aim::Rest | Aim::Idle | Aim::Go) => {
@@ -211,7 +215,10 @@ impl<'a> Agent<'a> {
                 let Err(turned_down) = verdict else { return Reason::Policy };
                 nearest_to_open = nearest_to_open.max(turned_down);
             }
-            Reason::NoOpenNode(nearest_to_open)
+            match nearest_to_open {
+                TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,
+                turned_down => Reason::NoOpenNode(turned_down),
+            }
         }
     }
 }

@@ -143,11 +143,14 @@ fn answer_in(event: &Event) -> Option<Answer> {
 
 /// Compares the answers of each tick, in their order, with the oracle's.
 fn assert_answers(crowd: &Crowd) {
-    // Each agent's phase after the last step, and the tick since which it has waited.
-    let mut waits = vec![(Phase::Idle, 0); crowd.agents.len()];
+    // Each agent's phase and job after the last step, and the tick since which it has waited.
+    let mut waits = vec![(Phase::Idle, None, 0); crowd.agents.len()];
     crowd.play(|before, after, events| {
         let mut askers = Vec::new();
-        for (agent, (last_phase, since)) in before.agents().zip(&mut waits) {
+        for (agent, (last_phase, last_job, since)) in before.agents().zip(&mut waits) {
+            if std::mem::replace(last_job, agent.job()) != agent.job() {
+                *since = before.tick().0;
+            }
             let asks = match agent.ticket() {
                 None => true,
                 Some(ticket) if ticket.phase == Phase::Delivering => {

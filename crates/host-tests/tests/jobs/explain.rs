@@ -65,7 +65,9 @@ fn idle_worker_says_why_each_node_is_turned_down_and_names_the_nearest_to_open()
     assert_eq!(world.agent(agent).node_verdicts().collect::<Vec<_>>(), expected);
 
     for (node, cause) in nodes.into_iter().zip(causes).rev() {
-        assert_eq!(world.agent(agent).reason(), Reason::NoOpenNode(cause));
+        let reason =
+            if cause == NoStoreRoom { Reason::NoStoreInRange } else { Reason::NoOpenNode(cause) };
+        assert_eq!(world.agent(agent).reason(), reason);
         world.command(Command::Remove { thing: node.into() });
     }
 }

@@ -222,7 +222,7 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
 
     writeln!(
         out,
-        "\nStorage: Heapless<{}>",
+        "\nType: World<Heapless<{}>>",
         tables.map(|table| capacity.of(table).to_string()).join(", ")
     )?;
     writeln!(

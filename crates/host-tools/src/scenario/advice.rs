@@ -30,6 +30,8 @@ pub(super) fn advise(source: &Source<'_>, plan: &Plan, names: &Names, cues: &[Cu
         adviser.on_meals(meter);
         adviser.on_growth(meter);
     }
+    adviser.on_famine();
+    adviser.on_nodes();
     adviser.on_jobs();
     adviser.on_workers();
     adviser.on_distances();
@@ -165,6 +167,48 @@ impl Adviser<'_> {
         }
     }
 
+    fn on_famine(&self) {
+        let in_pockets =
+            self.agents().flat_map(|agents| &agents.plan.pockets).map(|&(item, _)| item);
+        let shelves = self.plan.things.stores.iter().flat_map(|stores| &stores.plan.shelves);
+        let in_stores = shelves.filter(|shelf| shelf.stock > 0).map(|shelf| shelf.item);
+        let given = self.commands().filter_map(|command| match *command {
+            Command::Give { item, .. } => Some(item),
+            _ => None,
+        });
+        let mut goods =
+            self.items_at_nodes().into_iter().chain(in_pockets).chain(in_stores).chain(given);
+        let starves = |agents: &&Entry<AgentPlan>| {
+            let kind = self.kind(agents.plan.kind);
+            kind.has(Part::Health) && living_cost(kind, Meter::Satiation) > 0.0
+        };
+        if goods.all(|item| self.food(item, Meter::Satiation).is_none())
+            && let Some(agents) = self.agents().find(starves)
+        {
+            self.source.warn(&agents.place, "food gives less than living costs: they get hungry, and the world has no food for satiation");
+        }
+    }
+
+    fn on_nodes(&self) {
+        if self.commands().any(|command| matches!(command, Command::SetNode { .. })) {
+            return;
+        }
+        for nodes in &self.plan.things.nodes {
+            let is_zero = |key| size(nodes.plan.spec.get(key)) == 0.0;
+            let is_food = self.plan.tables.items[nodes.plan.item.index()].1.food().is_some();
+            let problem = if is_zero(NodeKey::Max) {
+                "the node can never have a unit: its `max` is 0, as `amount` by default"
+            } else if is_zero(NodeKey::Workers) && !is_food {
+                "the node is of no use: it is not food, and its `workers` is 0"
+            } else if is_zero(NodeKey::Gather) && !is_zero(NodeKey::Workers) {
+                "a worker would stay at the node for ever: its `gather` is 0; set `workers` to 0"
+            } else {
+                continue;
+            };
+            self.source.warn(&nodes.place, problem);
+        }
+    }
+
     fn on_jobs(&self) {
         let (at_nodes, room) = (self.items_at_nodes(), self.room_in_stores());
         let workers: BTreeSet<_> = self
@@ -218,8 +262,16 @@ impl Adviser<'_> {
 
     fn on_workers(&self) {
         let mut seen = BTreeSet::new();
-        for agents in self.agents() {
-            let (kind, Some(job)) = (agents.plan.kind, agents.plan.job) else { continue };
+        let placed = self
+            .agents()
+            .filter_map(|agents| Some((agents.plan.kind, agents.plan.job?, &agents.place)));
+        let spawned = self.commands().filter_map(|command| match *command {
+            Command::SpawnAgent { kind, job: Some(job), .. } => {
+                Some((kind, job, &self.plan.tables.jobs[job.index()].0))
+            }
+            _ => None,
+        });
+        for (kind, job, place) in placed.chain(spawned) {
             let cause = match self.kind(kind) {
                 rules if !rules.has(Part::Work) => "it has no `work` part",
                 rules if !is_autonomous(rules) => "it is not autonomous",
@@ -229,7 +281,7 @@ impl Adviser<'_> {
                 let (kind, job) =
                     (excerpt(self.names.of_kind(kind)), excerpt(self.names.of_job(job)));
                 self.source.warn(
-                    &agents.place,
+                    place,
                     format_args!("the job `{job}` is for a `{kind}`, which cannot work: {cause}"),
                 );
             }
@@ -312,7 +364,7 @@ impl Adviser<'_> {
                     (far, all) => format!("{far} of these {all} nodes are"),
                 };
                 let problem = format_args!(
-                    "{which} too far to reach alive: an agent that would go there starts {} away, and gets {} on a full meter of energy",
+                    "{which} too far to reach alive without a rest: an agent that would go there starts {} away, and gets {} on a full meter of energy",
                     rounded(gap),
                     rounded(reach),
                 );

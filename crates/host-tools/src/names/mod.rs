@@ -157,6 +157,11 @@ impl Names {
         if let Thing::Agent(id) = self.thing(name)? { Some(id) } else { None }
     }
 
+    /// What to tell a user who has asked for an agent by a name that none has.
+    pub fn suggest_agent(&self, wrong: &str) -> String {
+        crate::text::suggestion(wrong, self.samples(Sort::Agent))
+    }
+
     /// The node with this name.
     pub fn node(&self, name: &str) -> Option<NodeId> {
         if let Thing::Node(id) = self.thing(name)? { Some(id) } else { None }

@@ -3,6 +3,7 @@
 
 mod census;
 mod events;
+mod explanation;
 mod json;
 mod layout;
 mod series;
@@ -10,7 +11,8 @@ mod summary;
 mod tally;
 
 pub use events::write_event;
+pub use explanation::write_explanation;
 pub use json::write_json;
 pub use series::Series;
-pub use summary::{Speed, write_needs, write_summary};
+pub use summary::{Speed, write_needs, write_state, write_summary};
 pub use tally::Tally;

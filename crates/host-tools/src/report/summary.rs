@@ -57,14 +57,7 @@ pub fn write_summary(
     let (title, time) = (excerpt(run.title()), game_time(tally.ticks, world.tick_rate()));
     writeln!(out, "{title}: {} ticks ({time}), seed {}", grouped(tally.ticks), world.seed())?;
 
-    let alive = format!("Alive: {} of {}", grouped(now.alive), grouped(now.alive + now.dead));
-    section(out, &alive, &[Left, Right, Left], &population(world, names))?;
-    section(
-        out,
-        "Stock against capacity",
-        &[Left, Left, Left, Right, Left],
-        &stock(world, names, &now),
-    )?;
+    write_holdings(run, &now, out)?;
     section(out, &format!("Use of time{sampled}"), &[Left, Left, Right], &use_of_time(tally))?;
     section(out, "Commonest reasons for idling", &[Right, Left], &reasons(tally))?;
     section(out, "Trends", &[Left, Left, Right, Left, Right], &trends(names, tally, &now))?;
@@ -87,6 +80,38 @@ pub fn write_summary(
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// Writes who lives, the stock, and what each is doing, at the tick that the run stands at.
+pub fn write_state(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let world = &run.world().view();
+    let time = game_time(world.tick().0.wrapping_sub(world.start_tick().0), world.tick_rate());
+    writeln!(
+        out,
+        "{} at tick {} ({time}), seed {}",
+        excerpt(run.title()),
+        world.tick(),
+        world.seed()
+    )?;
+    let now = Census::take(world);
+    write_holdings(run, &now, out)?;
+    let busy = Activity::ALL.iter().zip(now.busy_with).filter(|_| now.alive > 0);
+    let rows: Rows =
+        busy.map(|(activity, agents)| vec![activity.to_string(), grouped(agents)]).collect();
+    section(out, "Doing now", &[Left, Right], &rows)?;
+    writeln!(out, "\nHash: {}", world.hash())
+}
+
+fn write_holdings(run: &Run, now: &Census, out: &mut dyn Write) -> io::Result<()> {
+    let (world, names) = (&run.world().view(), run.names());
+    let alive = format!("Alive: {} of {}", grouped(now.alive), grouped(now.alive + now.dead));
+    section(out, &alive, &[Left, Right, Left], &population(world, names))?;
+    section(
+        out,
+        "Stock against capacity",
+        &[Left, Left, Left, Right, Left],
+        &stock(world, names, now),
+    )
 }
 
 /// A count of agents, and the names of the first few.

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, builder::PossibleValuesParser};
-use thorp_tools::{Override, Scenario};
+use thorp_core::{TickRate, Ticks};
+use thorp_tools::{Override, Scenario, text::printable};
+
+use crate::console::Failure;
 
 /// A deterministic village simulation. With no command, it runs the built-in village.
 #[derive(Parser)]
@@ -11,7 +14,7 @@ use thorp_tools::{Override, Scenario};
     name = "thorp",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit status: 0 for success, 1 when a check finds something, 2 for bad input or usage, \
+    after_help = "Exit status: 0 for success, 1 when a check, verify or diff finds something, 2 for bad input or usage, \
                   130 after Ctrl-C."
 )]
 pub(crate) struct Args {
@@ -23,7 +26,7 @@ pub(crate) struct Args {
 
 #[derive(Subcommand)]
 pub(crate) enum Action {
-    /// Run a scenario, and print its report
+    /// Run a scenario or go on from a save, and print its report
     Run(RunArgs),
     /// Validate a scenario, say what capacities and RAM it needs, and warn of likely mistakes
     Check(CheckArgs),
@@ -32,6 +35,20 @@ pub(crate) enum Action {
         /// Entity and scenario blueprints, in any order
         #[arg(required = true)]
         files: Vec<PathBuf>,
+    },
+    /// Show a save, or a recording at any tick
+    Inspect(InspectArgs),
+    /// Play a recording again, and check each hash that it stores
+    Verify {
+        /// A file that `thorp run --record` wrote
+        recording: PathBuf,
+    },
+    /// Name the first tick, thing and field in which two saves or recordings differ
+    Diff {
+        /// A save or a recording
+        a: PathBuf,
+        /// Another
+        b: PathBuf,
     },
     /// Print a built-in scenario, to start your own from
     Show {
@@ -42,7 +59,7 @@ pub(crate) enum Action {
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
-    /// A scenario file, or a built-in one: village (the default), crowd, energy, vitals, jobs
+    /// A scenario file, a save, or a built-in scenario: village (the default), crowd, energy, vitals, jobs
     pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) flags: RunFlags,
@@ -77,6 +94,33 @@ pub(crate) struct RunFlags {
     /// Write every event, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub(crate) events: Option<PathBuf>,
+    /// Write a save of the final world, to go on from
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+    /// Write a recording as the run goes: commands, keyframes and the hash of every tick
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+    /// The game time between two keyframes of the recording
+    #[arg(long, value_name = "DURATION", default_value = "1min", requires = "record")]
+    pub(crate) keyframe_every: String,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct InspectArgs {
+    /// A save or a recording
+    pub(crate) file: PathBuf,
+    /// The tick of a recording to show [default: its last]
+    #[arg(long, value_name = "TICK", allow_negative_numbers = true)]
+    pub(crate) at: Option<u64>,
+    /// Print the world as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Say why this agent does what it does
+    #[arg(long, value_name = "AGENT", conflicts_with = "json")]
+    pub(crate) explain: Option<String>,
+    /// Write a save of that tick, to go on from
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -89,4 +133,14 @@ pub(crate) struct CheckArgs {
     /// Exit with status 1 if there is a warning
     #[arg(long)]
     pub(crate) strict: bool,
+}
+
+/// Reads the value of a flag, which only the world's tick rate turns into ticks.
+pub(crate) fn duration(flag: &str, text: &str, time: TickRate) -> Result<Ticks, Failure> {
+    time.duration(text).map_err(|error| {
+        Failure::new(format_args!(
+            "{flag}: \"{}\" {error}; give a duration such as 90s, 2h or \"10 ticks\"",
+            printable(text)
+        ))
+    })
 }

@@ -2,14 +2,19 @@
 
 mod args;
 mod console;
+mod input;
 mod output_file;
+mod past;
+mod progress;
 mod run;
+mod run_files;
 
 use std::{path::PathBuf, process::ExitCode};
 
 use args::{Action, Args, CheckArgs, RunArgs};
 use clap::Parser;
 use console::{Failure, Outcome, print_result, tell};
+use input::Format;
 use thorp_tools::{
     Scenario,
     import::{self, Blueprint},
@@ -23,6 +28,9 @@ fn main() -> ExitCode {
         Action::Run(args) => run::run(&args),
         Action::Check(args) => check(&args),
         Action::Import { files } => import(&files),
+        Action::Inspect(args) => past::inspect(&args),
+        Action::Verify { recording } => past::verify(&recording),
+        Action::Diff { a, b } => past::diff(&a, &b),
         Action::Show { name } => print_result(|out| {
             out.write_all(Scenario::built_in_text(&name).unwrap_or_default().as_bytes())
         })
@@ -38,6 +46,12 @@ fn main() -> ExitCode {
 }
 
 fn check(args: &CheckArgs) -> Result<Outcome, Failure> {
+    if Format::of_file(&args.file) != Format::Other {
+        return Err(Failure::of_file(
+            &args.file,
+            "is not a scenario; `thorp inspect` shows saves and recordings",
+        ));
+    }
     let scenario = Scenario::open(&args.file, &args.set)?;
     print_result(|out| report::write_needs(&scenario, out))?;
     console::tell_warnings(scenario.warnings());

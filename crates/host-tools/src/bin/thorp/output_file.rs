@@ -8,6 +8,8 @@ use std::{
 
 use tempfile::TempPath;
 
+use crate::console::Failure;
+
 /// Written beside its target, and renamed over it by [`OutputFile::commit`]. Dropped before that,
 /// it leaves the target as it was.
 pub(crate) struct OutputFile {
@@ -17,12 +19,38 @@ pub(crate) struct OutputFile {
 }
 
 /// The file that writing to `path` would change, whether or not it exists yet.
-pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
         Ok(fs::canonicalize(folder)?.join(name))
     })
+}
+
+/// Refuses one file for two purposes, so that none is written over another. Devices may repeat.
+pub(crate) fn check_distinct(uses: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
+    let mut seen = Vec::new();
+    for (purpose, path) in uses.iter().filter_map(|&(purpose, path)| Some((purpose, path?))) {
+        if path == Path::new("-") {
+            return Err(Failure::new(format_args!(
+                "{purpose}: `-` is not a file; for standard output give /dev/stdout"
+            )));
+        }
+        let is_device = path.exists() && !path.is_file();
+        let Some(file) = resolve(path).ok().filter(|_| !is_device) else { continue };
+        if let Some((other, _)) = seen.iter().find(|(_, other)| *other == file) {
+            return Err(Failure::of_file(
+                path,
+                format_args!("is given both as {other} and for {purpose}"),
+            ));
+        }
+        seen.push((purpose, file));
+    }
+    Ok(())
+}
+
+pub(crate) fn written<T>(path: &Path, outcome: io::Result<T>) -> Result<T, Failure> {
+    outcome.map_err(|error| Failure::of_file(path, format_args!("cannot be written: {error}")))
 }
 
 impl OutputFile {

@@ -1,0 +1,190 @@
+//! `thorp inspect`, `verify` and `diff`.
+
+use std::{fmt::Write as _, path::Path};
+
+use thorp_core::{RULES_VERSION, Tick};
+use thorp_tools::{Fields, Replay, ReplayError, Run, Verdict, report, text::printable};
+
+use crate::{
+    args::InspectArgs,
+    console::{Failure, Outcome, print_result},
+    input::{Format, Input},
+    output_file::{self, OutputFile, written},
+};
+
+fn other_rules(replay: &Replay<'_>) -> Option<String> {
+    let version = replay.recording().rules_version();
+    (version != RULES_VERSION).then(|| format!("it was recorded under version {version} of the rules, and this release has version {RULES_VERSION}"))
+}
+
+/// The run at a tick, or else why it is not known and which ticks are.
+fn run_at(input: &Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Failure> {
+    replay.at(tick).map_err(|error| {
+        let ReplayError::Unconfirmed(mismatch) = error else { return input.failure(error) };
+        let cause = other_rules(replay).unwrap_or_else(|| mismatch.to_string());
+        let before = replay.keyframe_ticks().filter(|&own| own <= tick).last();
+        let known = before.into_iter().chain(replay.keyframe_ticks().find(|&own| own > tick));
+        let known: Vec<String> = known.map(|tick| tick.to_string()).collect();
+        input.failure(format_args!(
+            "tick {tick} cannot be shown: {cause}; the nearest keyframes are at {}",
+            known.join(" and ")
+        ))
+    })
+}
+
+pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
+    let input = Input::read(&args.file)?;
+    output_file::check_distinct(&[
+        ("the input", Some(&args.file)),
+        ("--save", args.save.as_deref()),
+    ])?;
+    let (run, heading) = if input.format == Format::Recording {
+        let replay = input.replay()?;
+        let (first, last) = (replay.recording().first_tick(), replay.recording().last_tick());
+        let heading = format!(
+            "A recording of ticks {first} to {last}, with {} keyframes\n",
+            replay.keyframe_ticks().count()
+        );
+        (run_at(&input, &replay, args.at.map_or(last, Tick))?, heading)
+    } else {
+        (input.save()?, String::new())
+    };
+    let tick = run.world().tick();
+    if args.at.is_some_and(|at| at != tick.0) {
+        return Err(input
+            .failure(format_args!("is a save, and has only tick {tick}; --at needs a recording")));
+    }
+
+    let agent = args.explain.as_ref().map(|name| {
+        match run.names().agent(name).map(|id| run.world().agent(id)) {
+            Some(Some(agent)) => Ok(agent),
+            Some(None) => Err(input
+                .failure(format_args!("`{}` has been removed by tick {tick}", printable(name)))),
+            None => Err(input.failure(format_args!(
+                "there is no agent `{}` at tick {tick}; {}",
+                printable(name),
+                run.names().suggest_agent(name)
+            ))),
+        }
+    });
+    let agent = agent.transpose()?;
+    if let Some(path) = &args.save {
+        written(
+            path,
+            OutputFile::create(path)
+                .and_then(|mut file| run.save(&mut file).and_then(|()| file.commit())),
+        )?;
+    }
+    print_result(|out| match agent {
+        Some(agent) => report::write_explanation(&agent, run.names(), out),
+        None if args.json => report::write_json(&run, out),
+        None => out.write_all(heading.as_bytes()).and_then(|()| report::write_state(&run, out)),
+    })?;
+    Ok(Outcome::Success)
+}
+
+fn print(text: &str, outcome: Outcome) -> Result<Outcome, Failure> {
+    print_result(|out| out.write_all(text.as_bytes())).map(|()| outcome)
+}
+
+pub(crate) fn verify(path: &Path) -> Result<Outcome, Failure> {
+    let input = Input::read(path)?;
+    if input.format != Format::Recording {
+        return Err(input.failure("is a save, and only a recording can be played again"));
+    }
+    let (replay, name) = (input.replay()?, input.name());
+    let (first, last) = (replay.recording().first_tick(), replay.recording().last_tick());
+    match replay.verify().map_err(|error| input.failure(error))? {
+        Verdict::Confirmed => print(
+            &format!("{name}: every hash from tick {first} to {last} is confirmed\n"),
+            Outcome::Success,
+        ),
+        Verdict::Desync(mismatch, fields) => {
+            let fields = match fields {
+                Some(fields) if fields.count == 0 => {
+                    format!("At its next keyframe, tick {}, they agree again.\n", fields.tick)
+                }
+                Some(fields) => format!("Its next keyframe, against the replay:\n{fields}"),
+                None => "It has no later keyframe to name the fields by.\n".into(),
+            };
+            print(&format!("{name}: {mismatch}\n{fields}"), Outcome::Found)
+        }
+        _ => Err(input.failure(format_args!(
+            "cannot be verified: {}. That is no desync; its commands and keyframes are sound",
+            other_rules(&replay).unwrap_or_default()
+        ))),
+    }
+}
+
+pub(crate) fn diff(a: &Path, b: &Path) -> Result<Outcome, Failure> {
+    let (a, b) = (Input::read(a)?, Input::read(b)?);
+    let at_tick_of = |recording: &Input<'_>, save: &Run| {
+        run_at(recording, &recording.replay()?, save.world().tick())
+    };
+    let (first, second) = match (a.format, b.format) {
+        (Format::Recording, Format::Recording) => return diff_recordings([&a, &b]),
+        (Format::Recording, _) => b.save().and_then(|save| Ok((at_tick_of(&a, &save)?, save)))?,
+        (_, Format::Recording) => {
+            a.save().and_then(|save| at_tick_of(&b, &save).map(|run| (save, run)))?
+        }
+        _ => (a.save()?, b.save()?),
+    };
+    match Fields::between(&first, &second) {
+        fields if fields.count == 0 => {
+            print(&format!("no difference at tick {}\n", fields.tick), Outcome::Success)
+        }
+        fields => print(&fields.to_string(), Outcome::Found),
+    }
+}
+
+fn diff_recordings(inputs: [&Input<'_>; 2]) -> Result<Outcome, Failure> {
+    let replays = [inputs[0].replay()?, inputs[1].replay()?];
+    let [a, b] = &replays;
+    let spans = replays.each_ref().map(|replay| {
+        format!("{} to {}", replay.recording().first_tick(), replay.recording().last_tick())
+    });
+    let spans = format!(
+        "{} has ticks {}, and {} has {}",
+        inputs[0].name(),
+        spans[0],
+        inputs[1].name(),
+        spans[1]
+    );
+    let Some((first, last)) = a.common_ticks(b).next().zip(a.common_ticks(b).last()) else {
+        return Err(Failure::new(format_args!("they have no tick in common: {spans}")));
+    };
+    let parted = a.diff(b).map_err(|error| {
+        Failure::new(format_args!("in {} or {}: {error}", inputs[0].name(), inputs[1].name()))
+    })?;
+    let Some(parted) = parted else {
+        return print(
+            &format!("no difference from tick {first} to {last}\n{spans}\n"),
+            Outcome::Success,
+        );
+    };
+
+    let mut text = String::new();
+    if parted.fields.as_ref().is_none_or(|fields| fields.tick != parted.tick) {
+        let _ = writeln!(text, "tick {}: the stored hashes differ", parted.tick);
+    }
+    for ((input, replay), mismatch) in inputs.iter().zip(&replays).zip(parted.unconfirmed) {
+        let computed =
+            mismatch.map(|mismatch| format!("its machine computed something else: {mismatch}"));
+        if let Some(cause) = other_rules(replay).or(computed) {
+            let _ = writeln!(text, "{}: {cause}", input.name());
+        }
+    }
+    let _ = match &parted.fields {
+        Some(fields) if fields.tick == parted.tick => write!(text, "{fields}"),
+        Some(fields) => write!(text, "At the next stored keyframe:\n{fields}"),
+        None => writeln!(text, "There is no later keyframe to name the fields by."),
+    };
+    if parted.commands_differ {
+        let _ = writeln!(
+            text,
+            "They were given different commands at tick {}.",
+            parted.tick.0.wrapping_sub(1)
+        );
+    }
+    print(&text, Outcome::Found)
+}

@@ -1,0 +1,35 @@
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+/// A run that is over sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// A bar on standard error, if that is a terminal and the run is long.
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    next_look: Instant,
+}
+
+impl Progress {
+    pub(crate) fn new(ticks: u64) -> Self {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
+        let bar = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::stderr());
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, next_look: Instant::now() + PATIENCE }
+    }
+
+    pub(crate) fn show(&mut self, done: u64, now: Instant) {
+        if now >= self.next_look {
+            self.next_look = now + Duration::from_millis(100);
+            self.bar.set_position(done);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,118 @@
+//! Why one agent does what it does.
+
+use std::io::{self, Write};
+
+use thorp_core::{Agent, BuffSource, Meter, Node, TurnedDown};
+
+use super::layout::{
+    Side::{Left, Right},
+    grouped, section,
+};
+use crate::{Names, text::excerpt};
+
+/// The nearest so many nodes of its job are listed.
+const MOST_NODES: usize = 12;
+
+/// Writes the agent's reason, meters, belongings and ticket, and the verdict on its job's nodes.
+pub fn write_explanation(agent: &Agent<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
+    let (name, tick) = (excerpt(&names.of(agent.id())), agent.world().tick());
+    writeln!(out, "{name} at tick {tick}: {}", agent.reason())?;
+    section(out, "State", &[Left, Left], &state(agent, names))?;
+    section(out, "Meters", &[Left, Right, Left, Left], &meters(agent))?;
+    section(
+        out,
+        "Its job's nodes, nearest first",
+        &[Left, Right, Right, Left],
+        &verdicts(agent, names),
+    )
+}
+
+fn state(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
+    let goods = |(item, units): (_, u32)| format!("{} {}", grouped(units), names.of_item(item));
+    let list = |parts: Vec<String>| (!parts.is_empty()).then(|| parts.join(", "));
+    let mut buffs = Vec::new();
+    agent.buff_sources(|buff, source| {
+        let source = match source {
+            BuffSource::Timed { left: Some(left) } => format!("{left} left"),
+            BuffSource::Equipment(item) => names.of_item(item).into(),
+            BuffSource::Zone => "zone".into(),
+            BuffSource::Starving => "starving".into(),
+            _ => "until removed".into(),
+        };
+        buffs.push(format!("{} ({source})", names.of_buff(buff)));
+    });
+    let site =
+        agent.node().map(|node| names.of(node)).or(agent.store().map(|store| names.of(store)));
+    let ticket = agent.ticket().map(|ticket| {
+        let counts = format!("{} gathered, {} delivered", ticket.gathered, ticket.delivered);
+        format!(
+            "{}, {} since tick {}; {} reserved, {counts}",
+            ticket.id.0, ticket.phase, ticket.phase_changed, ticket.reserved
+        )
+    });
+    let at = agent.position();
+    let rows = [
+        ("kind", Some(names.of_kind(agent.kind()).into())),
+        (
+            "job",
+            agent
+                .job()
+                .map(|job| format!("{}, at priority {}", names.of_job(job), agent.priority())),
+        ),
+        ("motion", Some(format!("{}, at [{:.1}, {:.1}]", agent.motion(), at.x, at.y))),
+        ("target", site.map(Into::into)),
+        ("ticket", ticket),
+        ("load", agent.load().map(goods)),
+        ("pockets", list(agent.pockets().map(goods).collect())),
+        ("buffs", list(buffs)),
+        ("combat", agent.combat_left().map(|left| format!("{left} left"))),
+    ];
+    rows.into_iter().filter_map(|(label, text)| Some(vec![label.into(), text?])).collect()
+}
+
+fn meters(agent: &Agent<'_>) -> Vec<Vec<String>> {
+    let row = |&meter: &Meter| {
+        let note = match (agent.thresholds(meter), agent.passive_in(meter)) {
+            (Some((start, end)), _) => {
+                format!("its need starts below {start} and ends above {end}")
+            }
+            (None, None) => "passive regeneration is blocked".into(),
+            (None, Some(left)) if left.0 > 0 => format!("passive regeneration in {left}"),
+            _ => String::new(),
+        };
+        Some(vec![
+            meter.to_string(),
+            format!("{:.1}", agent.meter(meter)?),
+            format!("of {}", agent.max(meter)?),
+            note,
+        ])
+    };
+    Meter::ALL.iter().filter_map(row).collect()
+}
+
+fn verdicts(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
+    let of_its_job =
+        agent.node_verdicts().filter(|&(_, verdict)| verdict != Err(TurnedDown::WrongItem));
+    let mut nodes: Vec<_> = of_its_job
+        .filter_map(|(node, verdict)| Some((agent.world().node(node)?, verdict)))
+        .collect();
+    let distance = |node: &Node<'_>| node.position().distance(agent.position());
+    nodes.sort_by_key(|(node, _)| distance(node));
+
+    let row = |(node, verdict): &(Node<'_>, Result<(), TurnedDown>)| {
+        let verdict = match verdict {
+            _ if agent.is_reserved() && agent.node() == Some(node.id()) => "its own".into(),
+            Ok(()) => "open".into(),
+            Err(turned_down) => turned_down.name().replace('-', " "),
+        };
+        vec![
+            names.of(node.id()).into(),
+            format!("{:.1} away", distance(node)),
+            format!("{} units", grouped(node.amount())),
+            verdict,
+        ]
+    };
+    let more =
+        (nodes.len() > MOST_NODES).then(|| vec![format!("and {} more", nodes.len() - MOST_NODES)]);
+    nodes.iter().take(MOST_NODES).map(row).chain(more).collect()
+}

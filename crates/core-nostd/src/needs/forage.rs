@@ -202,6 +202,7 @@ impl Sim<'_> {
             Some(meal) => {
                 if let Some(holder) = meal.holder {
                     self.set_errand(holder, Errand::None);
+                    self.rest_if_recovering(holder);
                 }
                 self.turn_to(agent, meal.errand, Interrupt::Need);
             }

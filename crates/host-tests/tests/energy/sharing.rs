@@ -154,3 +154,19 @@ fn a_starving_agent_takes_the_unit_of_the_distant_holder_with_the_highest_id() {
     f.run(1);
     assert_eq!([first, second].map(|agent| f.agent(agent).node()), [Some(node), None]);
 }
+
+#[test]
+fn a_recovering_holder_rests_in_the_tick_in_which_its_unit_is_taken() {
+    let (mut f, [holder, starving], [node]) = Scene::of(forager().rest(per_tick(2)), east(0))
+        .energy(20)
+        .agent(diner(), east(31))
+        .berry(Food::new().energy(15).satiation(10))
+        .bush(east(30), 1)
+        .build();
+    f.run(2);
+    assert_eq!(f.agent(holder).node(), Some(node));
+    f.drain(starving, Meter::Satiation, 0);
+    f.run(1);
+    assert_eq!(f.meals(starving), [3]);
+    assert_eq!((f.agent(holder).motion(), f.energy(holder)), (Motion::Resting, Num::whole(22)));
+}

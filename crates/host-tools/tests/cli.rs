@@ -321,3 +321,90 @@ fn ctrl_c_writes_the_files_and_the_result_up_to_the_tick_reached() {
         .collect();
     assert!(!ticks.is_empty() && ticks.is_sorted() && ticks.last() <= Some(&tick));
 }
+
+#[test]
+fn a_run_goes_on_from_its_save_and_may_replace_it() {
+    let desk = Desk::new();
+    desk.thorp("run --ticks 100 --save a.save");
+    assert_eq!(desk.json("inspect a.save"), desk.json("run --ticks 100"));
+    assert_eq!(
+        desk.json("run a.save --ticks 250 --save a.save"),
+        desk.json("run --ticks 350 --save b.save")
+    );
+    let done = desk.thorp("diff a.save b.save");
+    assert_eq!((done.status, done.out.as_str()), (Some(0), "no difference at tick 350\n"));
+}
+
+#[test]
+fn a_recording_is_inspected_verified_and_compared() {
+    let desk = Desk::new();
+    desk.thorp("run vitals --ticks 300 --record a.rec --keyframe-every 10s");
+    desk.thorp("run vitals --ticks 200 --record b.rec --set commands.3.amount=79.5");
+    assert_eq!(desk.json("inspect a.rec --at 123"), desk.json("run vitals --ticks 123"));
+    desk.thorp("inspect a.rec --at 61 --save a.save");
+
+    for (line, status, result) in [
+        ("verify a.rec", 0, "a.rec: every hash from tick 0 to 300 is confirmed"),
+        ("inspect a.rec", 0, "A recording of ticks 0 to 300, with 4 keyframes"),
+        ("inspect a.rec --at 5 --explain runner", 0, "runner at tick 5: following an order"),
+        ("diff a.rec a.save", 0, "no difference at tick 61"),
+        ("diff a.rec b.rec", 1, "tick 61: agents[fighter].health 22.8 != 23.3"),
+        ("diff b.rec a.save", 1, "tick 61: agents[fighter].health 23.3 != 22.8"),
+    ] {
+        let done = desk.thorp(line);
+        assert_eq!((done.status, done.out.lines().next()), (Some(status), Some(result)), "{line}");
+    }
+}
+
+#[test]
+fn a_bad_save_or_recording_is_refused_with_its_cause() {
+    let desk = Desk::new().with("text", "seed = 1");
+    desk.thorp("run jobs --ticks 50 --save a.save --record a.rec");
+    for kind in ["save", "rec"] {
+        let bytes = fs::read(desk.0.path().join(format!("a.{kind}"))).unwrap();
+        let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 4], &bytes[at + 1..]].concat();
+        for (name, bytes) in
+            [("cut", bytes[..99].into()), ("flipped", changed(99)), ("new", changed(8))]
+        {
+            fs::write(desk.0.path().join(format!("{name}.{kind}")), bytes).unwrap();
+        }
+    }
+    for (line, cause) in [
+        ("run cut.save", "cut short"),
+        ("inspect flipped.save", "checksum"),
+        ("diff a.save new.save", "format 5"),
+        ("verify cut.rec", "cut short"),
+        ("diff flipped.rec a.rec", "checksum"),
+        ("inspect new.rec", "format 5"),
+        ("inspect text", "not a save or a recording"),
+        ("run a.rec", "is a recording"),
+        ("run a.save --seed 2", "only scenarios"),
+        ("run a.save --record a.save", "both as the save and for --record"),
+        ("check a.save", "not a scenario"),
+        ("verify a.save", "only a recording"),
+        ("inspect a.save --at 7", "has only tick 50"),
+        ("inspect a.rec --at 51", "only the ticks from 0 to 50"),
+        ("inspect a.rec --explain forman", "did you mean `foreman`?"),
+    ] {
+        let done = desk.thorp(line);
+        assert_eq!((done.status, done.out.as_str()), (Some(2), ""), "{line}");
+        assert!(done.err.contains(cause), "{line}: {}", done.err);
+    }
+}
+
+#[test]
+fn a_recording_whose_run_was_killed_opens_and_verifies() {
+    let desk = Desk::new();
+    let mut child = desk.command("run --ticks 100000000000 --record a.rec").spawn().unwrap();
+    while fs::metadata(desk.0.path().join("a.rec")).map_or(0, |file| file.len()) < 50_000 {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::yield_now();
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let done = desk.thorp("verify a.rec");
+    assert!(done.status == Some(0) && done.err.contains("cut short"), "{}", done.err);
+    let world = desk.json("inspect a.rec");
+    assert!(world["tick"].as_u64() >= Some(600));
+    assert_eq!(world, desk.json(&format!("run --ticks {}", world["tick"])));
+}

@@ -265,7 +265,7 @@ impl<H: Hook> Timeline<H> {
             self.others.pop_front();
         }
         self.count_memory();
-        self.thin_keyframes();
+        self.make_room(0);
         self.last_id
     }
 
@@ -290,7 +290,7 @@ impl<H: Hook> Timeline<H> {
     /// slower. The first keyframe and the commands always stay, so no tick is ever lost.
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = bytes;
-        self.thin_keyframes();
+        self.make_room(0);
     }
 
     fn all_branches(&self) -> impl Iterator<Item = &Branch> {
@@ -325,14 +325,19 @@ impl<H: Hook> Timeline<H> {
     }
 
     fn add_keyframe(&mut self) {
+        self.make_room(self.run.world().view().snapshot_len() as usize);
+        if !self.step.is_multiple_of(self.keyframe_spacing) {
+            return;
+        }
         let keyframe = Keyframe { run: self.run.checkpoint(), hook: self.hook.save() };
         self.used += keyframe.bytes();
         self.current.keyframes.insert(self.step, Arc::new(keyframe));
-        self.thin_keyframes();
+        self.make_room(0);
     }
 
-    fn thin_keyframes(&mut self) {
-        while self.used > self.budget
+    /// Thins the keyframes until so many more bytes fit in the budget.
+    fn make_room(&mut self, bytes: usize) {
+        while self.used + bytes > self.budget
             && self.all_branches().any(|branch| branch.keyframes.len() > 1)
         {
             self.keyframe_spacing *= 2;

@@ -1,6 +1,6 @@
 //! Places where two rules meet, as small scenarios.
 
-use thorp_core::{Agent, Reason};
+use thorp_core::{Agent, Command, Issuer, Reason};
 use thorp_tools::{Run, Scenario};
 
 fn run(text: &str, ticks: u32) -> Run {
@@ -64,4 +64,31 @@ fn two_a_day_are_gathered_and_used_up_within_the_day() {
     let wood = run.names().item("wood").unwrap();
     assert_eq!(agent(&run, "ada").load(), Some((wood, 2)));
     assert_eq!(run.world().view().ledger(wood).unwrap().withdrawn, 2);
+}
+
+#[test]
+fn nodes_and_stores_stacked_on_a_few_points_are_searched_as_a_plain_scan_does() {
+    let text = r#"items.berry.food.satiation = 30
+        jobs.pick.items = ["berry"]
+        kinds.hero = { satiation = { rate = "-3/s" }, movement = {}, work = { carry = 3 } }
+        agents = [{ kind = "hero", job = "pick", count = 60, within = [[0, 0], [20, 20]] }]
+        nodes = [
+          { item = "berry", count = 40, at = [5, 5], amount = 2, max = 4, regrow = "9s", workers = 1 },
+          { item = "berry", count = 30, at = [15, 5], amount = 3, regrow = "7s" },
+          { name = "more", item = "berry", count = 20, at = [5, 5], amount = 3 },
+        ]
+        stores = [{ count = 25, at = [10, 10], capacity = { berry = 4 }, upkeep = { berry = "6/min" } }]"#;
+    let mut indexed = Scenario::parse("test.toml", text).unwrap().world().clone();
+    let mut plain = indexed.clone();
+    for tick in 0..600 {
+        if tick % 20 == 19 {
+            let thing = indexed.view().nodes().nth(tick % 23).unwrap().id().into();
+            for world in [&mut indexed, &mut plain] {
+                world.apply(Issuer::Admin, Command::Remove { thing }, &mut ()).unwrap();
+            }
+        }
+        indexed.step(&mut ());
+        plain.step_by_plain_scan(&mut ());
+        assert_eq!(indexed.hash(), plain.hash(), "tick {tick}");
+    }
 }

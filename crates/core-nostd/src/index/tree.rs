@@ -11,15 +11,17 @@ pub(crate) struct Spot {
     /// [`VACATED`] once its thing is removed. The spot stays, since it divides its subtrees.
     slot: u32,
     divides_y: bool,
+    /// All of its subtree is at one point, and so in order of slot.
+    is_stack: bool,
 }
 
 const VACATED: u32 = u32::MAX;
 
-blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false });
+blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false, is_stack: false });
 
 impl Spot {
     pub(super) fn new(slot: usize, at: Point) -> Self {
-        Self { at, slot: slot as u32, divides_y: false }
+        Self { at, slot: slot as u32, divides_y: false, is_stack: false }
     }
 
     pub(super) fn slot(&self) -> Option<usize> {
@@ -165,9 +167,10 @@ pub(super) fn arrange(spots: &mut [Spot]) {
         let values = || spots.iter().map(|spot| along(spot, y));
         values().max().unwrap_or(0).abs_diff(values().min().unwrap_or(0))
     };
-    let (divides_y, middle) = (extent(true) > extent(false), spots.len() / 2);
+    let ([width, height], middle) = ([false, true].map(extent), spots.len() / 2);
+    let divides_y = height > width;
     select(spots, middle, &|spot| (along(spot, divides_y), spot.slot));
-    spots[middle].divides_y = divides_y;
+    (spots[middle].divides_y, spots[middle].is_stack) = (divides_y, width == 0 && height == 0);
     arrange(&mut spots[..middle]);
     arrange(&mut spots[middle + 1..]);
 }
@@ -224,6 +227,9 @@ fn descend(
             return;
         }
         let spot = &spots[root];
+        if spot.is_stack {
+            return search_stack(spots, tree, best, bound, class_of);
+        }
         let (from, divide) =
             if spot.divides_y { (best.from.y, spot.at.y) } else { (best.from.x, spot.at.x) };
         let (near, far) = if from < divide { (lower, upper) } else { (upper, lower) };
@@ -235,6 +241,32 @@ fn descend(
             best.consider(slot, spot.at, most, class_of);
         }
         tree = far;
+    }
+}
+
+/// No distance tells the spots of a stack apart, so it goes by slot, and ends once only ties with
+/// higher slots are left.
+fn search_stack(
+    spots: &[Spot],
+    mut tree: Range<usize>,
+    best: &mut Best,
+    bound: &impl Fn(usize) -> u64,
+    class_of: &mut impl FnMut(usize) -> u64,
+) {
+    while let Some((root, [lower, upper])) = split(&tree) {
+        let (spot, most) = (&spots[root], bound(root));
+        let square = best.from.square_to(spot.at);
+        if !best.is_open_to(most, square) {
+            return;
+        }
+        search_stack(spots, lower, best, bound, class_of);
+        if let Some(slot) = spot.slot() {
+            best.consider(slot, spot.at, most, class_of);
+            if (best.class, best.square) == (most, square) && best.slot <= slot {
+                return;
+            }
+        }
+        tree = upper;
     }
 }
 

@@ -1,6 +1,7 @@
 //! What Thorp's tests share.
 
 pub mod fixture;
+pub mod simulator;
 pub mod storm;
 
 use proptest::test_runner::{Config, RngSeed};

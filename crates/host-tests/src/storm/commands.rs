@@ -75,6 +75,11 @@ impl Storm {
         Self { seed, sorts, pace: dice.pick(&[1, 5, 15, 50]), wildness: dice.pick(&[0, 0, 5, 20]) }
     }
 
+    /// A storm of the same sorts at the same pace, with other commands.
+    pub fn reseeded(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// The commands for the tick that a world stands at. They depend on the seed, on the world
     /// and on its age, and not on earlier calls.
     pub fn commands(&self, view: View<'_>) -> Vec<(Issuer, Command)> {

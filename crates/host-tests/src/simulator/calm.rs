@@ -1,0 +1,144 @@
+//! How long an agent may stall once the commands have stopped.
+
+use std::collections::BTreeMap;
+
+use thorp_core::{AgentId, Event, EventKind, Interrupt, RulesKey, Value, View};
+
+use super::{
+    Stall, Tally,
+    churn::Churn,
+    outlook::{ONE_UNIT, ticks},
+    stalls::Turn,
+    step::Step,
+};
+
+/// Watches a world under the standard policy that gets no commands, to see that work flows.
+#[derive(Debug, Default)]
+pub struct Calm {
+    waits: BTreeMap<(AgentId, Stall), Wait>,
+    churn: Churn,
+}
+
+/// How work has failed to flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The agent has been in a stall for longer than the rules allow.
+    Stuck(AgentId, Stall),
+    /// The agent dropped a ticket, for a cause that nothing in the step bears out.
+    Dropped(AgentId, Interrupt),
+}
+
+impl Fault {
+    /// Who it is about.
+    pub fn agent(self) -> AgentId {
+        let (Self::Stuck(agent, _) | Self::Dropped(agent, _)) = self;
+        agent
+    }
+}
+
+/// An unbroken run of steps in one stall.
+#[derive(Clone, Copy, Debug, Default)]
+struct Wait {
+    steps: u64,
+    /// The first searches that anyone has earned in that time, which may go before its own.
+    first_searches: u64,
+    /// The work that it has done at its node.
+    effort: i64,
+}
+
+impl Calm {
+    /// Takes the world before and after a step, and the step's events, and counts what it sees.
+    #[must_use]
+    pub fn after_step<'a>(
+        &mut self,
+        before: View<'a>,
+        after: View<'a>,
+        events: &'a [Event],
+        tally: &mut Tally,
+    ) -> Vec<Fault> {
+        let step = Step { before, after, events };
+        let turns: Vec<_> = step.agents().map(|(old, new)| Turn { step, old, new }).collect();
+        let first_searches = first_searches(&turns, events);
+        let cap = cap(after);
+
+        let mut faults = self.churn.watch(step);
+        let earlier = std::mem::take(&mut self.waits);
+        for turn in &turns {
+            let agent = &turn.new.agent;
+            for stall in Stall::ALL.into_iter().filter(|&stall| turn.is_spent(stall)) {
+                let mut wait = earlier.get(&(agent.id(), stall)).copied().unwrap_or_default();
+                wait.steps += 1;
+                wait.first_searches += first_searches;
+                if stall == Stall::AtItsNode {
+                    wait.effort += turn.old.effort().min(turn.new.effort());
+                }
+                if wait.is_too_long(stall, after, turns.len() as u64) {
+                    faults.push(Fault::Stuck(agent.id(), stall));
+                }
+                self.waits.insert((agent.id(), stall), wait);
+                tally.stalls.insert(stall);
+                let is_queued = wait.steps > ticks(after, RulesKey::RetryInterval) + 1;
+                tally.waits_under_a_cap +=
+                    u64::from(stall == Stall::IdleBesideWork && cap.is_some() && is_queued);
+            }
+        }
+        for event in events {
+            match event.kind {
+                EventKind::JobCompleted { .. } => tally.tickets_completed += 1,
+                EventKind::Ate { .. } => tally.meals += 1,
+                EventKind::JobInterrupted { .. } => tally.tickets_dropped += 1,
+                _ => {}
+            }
+        }
+        faults
+    }
+}
+
+impl Wait {
+    fn is_too_long(self, stall: Stall, view: View<'_>, agents: u64) -> bool {
+        // Each agent may have a search for food and one for work ahead of it. Later repeats
+        // queue behind it, so only new first searches can still get in front.
+        let queue = cap(view).map_or(0, |cap| (2 * agents + self.first_searches).div_ceil(cap));
+        let search = ticks(view, RulesKey::RetryInterval) + queue;
+        let cooldown = ticks(view, RulesKey::HarvestCooldown);
+        let patience = match stall {
+            Stall::IdleBesideWork | Stall::WaitingBesideRoom | Stall::NeedyBesideFood => search,
+            Stall::StarvingBesideFood => search + cooldown,
+            Stall::AtItsFood => cooldown,
+            // Work may be as slow as it likes, or stand still, but it must add up.
+            Stall::AtItsNode => return self.effort > ONE_UNIT + ONE_UNIT / 64,
+            Stall::CarryingItsFood
+            | Stall::AtItsStore
+            | Stall::OnItsWay
+            | Stall::NotRecovering
+            | Stall::IgnoringAMeter => 1,
+        };
+        self.steps > patience
+    }
+}
+
+fn cap(view: View<'_>) -> Option<u64> {
+    match view.rules().get(RulesKey::SearchesPerTick) {
+        Value::Count(cap) => Some(cap.into()),
+        _ => None,
+    }
+}
+
+/// At least as many as the first searches that a step earns: a ticket, a meal or a need ended,
+/// or a need began.
+fn first_searches(turns: &[Turn<'_>], events: &[Event]) -> u64 {
+    let by_event = events.iter().filter(|event| {
+        matches!(
+            event.kind,
+            EventKind::JobCompleted { .. }
+                | EventKind::JobInterrupted { .. }
+                | EventKind::Ate { .. }
+                | EventKind::StarvingBegan { .. }
+        )
+    });
+    let unannounced = turns.iter().filter(|turn| {
+        let loses_meal = turn.old.holds_meal() && !turn.keeps_its_errand();
+        (loses_meal && !turn.step.feeds(turn.new.agent.id())) || !turn.keeps_its_needs()
+    });
+    (by_event.count() + unannounced.count()) as u64
+}

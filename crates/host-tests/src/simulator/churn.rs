@@ -1,0 +1,78 @@
+//! Tickets that are taken and dropped with nothing to show for them.
+
+use std::collections::BTreeMap;
+
+use thorp_core::{AgentId, EventKind, Interrupt, Meter, NodeId, Rate};
+
+use super::{Fault, outlook::Outlook, step::Step};
+
+/// Demands a cause that the rules give for each ticket that is dropped in a calm.
+#[derive(Debug, Default)]
+pub(super) struct Churn {
+    /// The tickets that each agent has dropped for meals, since it last ate or moved goods.
+    dropped_for_meals: BTreeMap<AgentId, u32>,
+}
+
+/// A meal can be lost to upkeep, to a starving agent or to a zone, but not again and again.
+const MOST_DROPPED_FOR_MEALS: u32 = 8;
+
+impl Churn {
+    pub(super) fn watch(&mut self, step: Step<'_>) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        // Those that were issued in this step.
+        let mut nodes = BTreeMap::new();
+        for event in step.events {
+            match event.kind {
+                EventKind::JobAssigned { agent, node, .. } => drop(nodes.insert(agent, node)),
+                EventKind::JobInterrupted { agent, cause, .. } => {
+                    let [old, new] = [step.before, step.after]
+                        .map(|view| Outlook::new(view.agent(agent).expect("nobody is removed")));
+                    let node = nodes.get(&agent).copied().unwrap_or(old.agent.node());
+                    if !self.is_excused(step, (&old, &new), node, cause) {
+                        faults.push(Fault::Dropped(agent, cause));
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.dropped_for_meals.retain(|&id, _| !step.feeds(id) && !step.has_goods_moved_by(id));
+        faults
+    }
+
+    fn is_excused(
+        &mut self,
+        step: Step<'_>,
+        (old, new): (&Outlook<'_>, &Outlook<'_>),
+        node: Option<NodeId>,
+        cause: Interrupt,
+    ) -> bool {
+        let id = new.agent.id();
+        match cause {
+            Interrupt::Death => !new.agent.is_alive(),
+            Interrupt::Immobilized => {
+                (new.pace == Rate::ZERO && old.pace > Rate::ZERO) || step.changes_buffs_of(id)
+            }
+            Interrupt::HandOff => step.has(|kind| {
+                matches!(kind, EventKind::JobAssigned { agent, node: taken, .. } if taken == node
+                    && step.after.agent(agent).is_some_and(|it| it.priority() > new.agent.priority()))
+            }),
+            Interrupt::Depleted => node.is_some_and(|id| {
+                let nodes = [step.before, step.after].map(|view| view.node(id));
+                nodes.into_iter().flatten().any(|node| node.free() == 0)
+                    || step.has_meal_at(id)
+                    || step.has_ticket_for(id)
+            }),
+            // It has tired since it took the ticket, which a far node can make it do each time.
+            Interrupt::Need if !old.agent.is_recovering() && old.is_low(Meter::Energy) => true,
+            Interrupt::Need if step.feeds(id) || step.changes_buffs_of(id) => true,
+            Interrupt::Need if !new.agent.is_alive() => true,
+            Interrupt::Need => {
+                let dropped = self.dropped_for_meals.entry(id).or_default();
+                *dropped += 1;
+                new.agent.is_hungry() && *dropped <= MOST_DROPPED_FOR_MEALS
+            }
+            // The rest take a command or a policy.
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! One step, as the checks of the calm see it.
+
+use thorp_core::{AgentId, Event, EventKind, NodeId, Thing, View};
+
+use super::outlook::Outlook;
+
+/// A world before and after a step, and the step's events.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) before: View<'a>,
+    pub(super) after: View<'a>,
+    pub(super) events: &'a [Event],
+}
+
+impl<'a> Step<'a> {
+    /// Each agent that is alive and signed in, before and after.
+    pub(super) fn agents(&self) -> impl Iterator<Item = (Outlook<'a>, Outlook<'a>)> + use<'a> {
+        let pairs = self.before.agents().zip(self.after.agents());
+        let live = pairs.filter(|(_, new)| new.is_alive() && new.is_active());
+        live.map(|(old, new)| (Outlook::new(old), Outlook::new(new)))
+    }
+
+    pub(super) fn has(&self, is_meant: impl Fn(EventKind) -> bool) -> bool {
+        self.events.iter().any(|event| is_meant(event.kind))
+    }
+
+    pub(super) fn feeds(&self, id: AgentId) -> bool {
+        self.has(|kind| matches!(kind, EventKind::Ate { agent, .. } if agent == id))
+    }
+
+    pub(super) fn has_meal_at(&self, site: impl Into<Thing>) -> bool {
+        let site = Some(site.into());
+        self.has(|kind| matches!(kind, EventKind::Ate { from, .. } if from == site))
+    }
+
+    pub(super) fn has_ticket_for(&self, id: NodeId) -> bool {
+        self.has(|kind| matches!(kind, EventKind::JobAssigned { node, .. } if node == Some(id)))
+    }
+
+    /// Whether the agent gathered or delivered a unit.
+    pub(super) fn has_goods_moved_by(&self, id: AgentId) -> bool {
+        self.has(|kind| {
+            matches!(kind, EventKind::JobProgress { agent, .. } | EventKind::JobDelivered { agent, .. } if agent == id)
+        })
+    }
+
+    /// Whether the agent's stats may have been other than they are before and after.
+    pub(super) fn changes_buffs_of(&self, id: AgentId) -> bool {
+        self.has(|kind| {
+            matches!(kind, EventKind::BuffBegan { agent, .. } | EventKind::BuffEnded { agent, .. } if agent == id)
+        })
+    }
+}

@@ -153,7 +153,8 @@ impl<'m> Rewind<'m> {
         self.latest
     }
 
-    /// [`World::apply`]. In the past, it first forgets the future.
+    /// [`World::apply`]. In the past, a command that is accepted makes it forget the future, and
+    /// one that is refused leaves no trace.
     pub fn apply<S: Storage, P: Policy>(
         &mut self,
         world: &mut World<S, P>,
@@ -161,6 +162,10 @@ impl<'m> Rewind<'m> {
         command: Command,
         events: &mut impl Sink,
     ) -> Result<Option<Thing>, Refusal> {
+        let outcome = world.apply(issuer, command, events);
+        if outcome.is_err() && world.tick() != self.latest {
+            return outcome;
+        }
         self.forget_future(world);
         while self.commands.is_full() && self.keyframes.len > 0 {
             self.drop_oldest_keyframe();
@@ -169,7 +174,7 @@ impl<'m> Rewind<'m> {
             self.log[self.commands.push()] =
                 Logged { tick: self.latest, issuer, command: command.to_bytes() };
         }
-        world.apply(issuer, command, events)
+        outcome
     }
 
     /// [`World::step`]. In the past, it first gives the commands that this tick had.

@@ -175,6 +175,9 @@ fn a_recording_cut_anywhere_opens_up_to_its_last_whole_part() {
         "{reached:?}"
     );
 
+    let torn = [&bytes[..bytes.len() - 99], &[0; 4096]].concat();
+    assert_eq!(Recording::open(&torn).unwrap().last_tick(), Tick(230));
+
     let in_flash = [&bytes[..bytes.len() - 16], &[0xff; 64]].concat();
     assert_eq!(Recording::open(&in_flash).unwrap().last_tick(), Tick(230));
 }
@@ -368,4 +371,19 @@ proptest! {
             prop_assert!(replay.at(Tick(30)).map_or(true, |run| run.world().hash() == honest));
         }
     }
+}
+
+#[test]
+fn a_thing_that_only_one_has_is_one_difference_under_its_own_name() {
+    let text = |commands| {
+        format!(
+            "kinds.cat.health = {{}}\nagents = [{{ name = 'tom', kind = 'cat', at = [1, 1] }}]\n{commands}"
+        )
+    };
+    let [gone, kept] = ["commands = [{ tick = 0, do = 'remove', agent = 'tom' }]", ""]
+        .map(|commands| after(Scenario::parse("test.toml", &text(commands)).unwrap().start(), 1));
+    assert_eq!(
+        Fields::between(&gone, &kept).to_string(),
+        "tick 1: agents[tom].exists false != true\n"
+    );
 }

@@ -100,6 +100,8 @@ fn a_command_in_the_past_forgets_the_future_and_a_step_plays_it_again() {
     assert!(!first.is_empty() && first == again);
 
     rewind.go_to(&mut world, Tick(15)).unwrap();
+    assert!(rewind.apply(&mut world, Issuer::Player(9), command, &mut ()).is_err());
+    assert_eq!(rewind.latest(), Tick(26));
     let command = sleep(&world, 1);
     rewind.apply(&mut world, Issuer::Admin, command, &mut ()).unwrap();
     assert_eq!(rewind.latest(), Tick(15));

@@ -256,4 +256,28 @@ fn playing_follows_the_speed_and_the_pause_and_never_catches_up() {
         assert_eq!(play(&mut timeline, 1000), ticks);
     }
     assert_eq!(timeline.tick(), Tick(67));
+
+    timeline.set_speed(1.0);
+    let frames = (0..100).map(|_| timeline.play(Duration::from_micros(62_500), 1, &mut |_| {}));
+    assert_eq!(frames.sum::<u32>(), 62);
+}
+
+#[test]
+fn after_the_budget_rises_keyframes_come_back() {
+    let mut timeline = Timeline::new(village());
+    let hashes = run(&mut timeline, 200);
+    let full = timeline.memory_used();
+    timeline.set_budget(0);
+    timeline.set_budget(Timeline::DEFAULT_BUDGET);
+    timeline.go_to(Tick(199)).unwrap();
+    assert_eq!((timeline.memory_used(), hash(&timeline)), (full, hashes[199]));
+}
+
+#[test]
+fn branches_on_which_nothing_happened_go_before_a_real_future() {
+    let mut timeline = Timeline::new(village());
+    run(&mut timeline, 20);
+    timeline.go_to(Tick(5)).unwrap();
+    (0..20).for_each(|_| _ = timeline.branch());
+    assert_eq!(timeline.switch_to(BranchId(0), Tick(20)), Ok(()));
 }

@@ -39,7 +39,7 @@ struct NamesSection {
 }
 
 /// A [`Cue`] without its line, which means nothing apart from its file.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct SavedCue {
     tick: u64,
     verb: String,
@@ -88,6 +88,14 @@ impl Run {
         self.with_sections(|sections| {
             self.world().view().save(sections, |piece| out.write_all(piece))
         })
+    }
+
+    /// Whether the scenario's commands that are still to come are the same in both.
+    pub fn has_same_commands_to_come(&self, other: &Self) -> bool {
+        self.cues_to_come()
+            .iter()
+            .map(SavedCue::of)
+            .eq(other.cues_to_come().iter().map(SavedCue::of))
     }
 
     /// Goes on from a save, or from a bare snapshot, whose things are then numbered.

@@ -342,11 +342,22 @@ fn a_recording_is_inspected_verified_and_compared() {
     desk.thorp("run vitals --ticks 200 --record b.rec --set commands.3.amount=79.5");
     assert_eq!(desk.json("inspect a.rec --at 123"), desk.json("run vitals --ticks 123"));
     desk.thorp("inspect a.rec --at 61 --save a.save");
+    desk.thorp("run vitals --ticks 61 --save c.save --set commands.4.tick=101");
 
     for (line, status, result) in [
         ("verify a.rec", 0, "a.rec: every hash from tick 0 to 300 is confirmed"),
         ("inspect a.rec", 0, "A recording of ticks 0 to 300, with 4 keyframes"),
         ("inspect a.rec --at 5 --explain runner", 0, "runner at tick 5: following an order"),
+        (
+            "inspect a.rec --commands --at 0",
+            0,
+            "  tick 0: Admin to fighter: Equip { agent: AgentId { slot: 0, generation: 0 }, item: ItemId(2) }",
+        ),
+        (
+            "diff a.save c.save",
+            1,
+            "tick 61: the worlds are the same, but the commands still to come differ",
+        ),
         ("diff a.rec a.save", 0, "no difference at tick 61"),
         ("diff a.rec b.rec", 1, "tick 61: agents[fighter].health 22.8 != 23.3"),
         ("diff b.rec a.save", 1, "tick 61: agents[fighter].health 23.3 != 22.8"),
@@ -407,4 +418,16 @@ fn a_recording_whose_run_was_killed_opens_and_verifies() {
     let world = desk.json("inspect a.rec");
     assert!(world["tick"].as_u64() >= Some(600));
     assert_eq!(world, desk.json(&format!("run --ticks {}", world["tick"])));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_file_is_lost_through_a_link() {
+    let desk = Desk::new().with("s.toml", "seed = 1");
+    let path = |file| desk.0.path().join(file);
+    fs::hard_link(path("s.toml"), path("hard")).unwrap();
+    std::os::unix::fs::symlink("target", path("soft")).unwrap();
+    assert_eq!(desk.thorp("run s.toml --ticks 5 --record hard").status, Some(0));
+    assert_eq!(desk.read("s.toml"), "seed = 1");
+    assert_eq!(desk.thorp("run s.toml --ticks 5 --record soft --save target").status, Some(2));
 }

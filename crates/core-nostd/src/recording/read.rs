@@ -147,13 +147,21 @@ impl<'a> Recording<'a> {
                 .map(|(tag, len)| frame(tag, len, seed))
                 != Some(*start)
             {
+                if is_unwritten(&rest[FRAME_BYTES - 1..]) {
+                    break;
+                }
                 return Err(damaged);
             }
-            let Some((tag, mut contents, checksum)) = next_part(&mut rest) else { break };
+            let mut after = rest;
+            let Some((tag, mut contents, checksum)) = next_part(&mut after) else { break };
             seed = XxHash32::oneshot(seed, contents);
             if seed != checksum {
+                if is_unwritten(&rest[FRAME_BYTES + contents.len()..]) {
+                    break;
+                }
                 return Err(damaged);
             }
+            rest = after;
 
             match (tag, head, &mut ticks) {
                 (HEAD_TAG, None, _) => head = Some((u32::take(contents).ok_or(malformed)?, rest)),

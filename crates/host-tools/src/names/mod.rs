@@ -159,6 +159,9 @@ impl Names {
 
     /// What to tell a user who has asked for an agent by a name that none has.
     pub fn suggest_agent(&self, wrong: &str) -> String {
+        if self.named(wrong) == Some(Named::Spawned(Sort::Agent)) {
+            return "the command that spawns it has not been carried out".into();
+        }
         crate::text::suggestion(wrong, self.samples(Sort::Agent))
     }
 

@@ -1,8 +1,8 @@
 //! The fields in which two runs differ, by name.
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
-use thorp_core::{Subject, Tick};
+use thorp_core::{Subject, Thing, Tick};
 
 use crate::{Names, Run, names::Sort, text::excerpt};
 
@@ -41,18 +41,60 @@ impl Fields {
     /// Compares the worlds of two runs, by the names of the first.
     pub fn between(a: &Run, b: &Run) -> Self {
         let mut fields = Self { tick: a.world().tick(), first: Vec::new(), count: 0 };
+        let mut lone = HashSet::new();
         a.world().view().diff(&b.world().view(), |difference| {
-            fields.count += 1;
-            if fields.first.len() < Self::MOST {
-                let field =
-                    format!("{}{}", prefix(difference.subject(), a.names()), difference.field());
-                fields.first.push(FieldDiff {
-                    field,
-                    values: difference.values().map(|value| value.to_string()),
-                });
+            let subject = difference.subject();
+            let thing = match subject {
+                Subject::Thing(thing) | Subject::Stock(thing, _) => Some(thing),
+                _ => None,
+            };
+            match thing.map(|thing| (thing, [a, b].map(|run| has(run, thing)))) {
+                // Every field of a thing that only one has differs, which says nothing more.
+                Some((thing, has)) if has[0] != has[1] => {
+                    if lone.insert(thing) {
+                        fields.add(|| FieldDiff {
+                            field: prefix(
+                                Subject::Thing(thing),
+                                if has[0] { a } else { b }.names(),
+                            ) + "exists",
+                            values: has.map(|has| has.to_string()),
+                        });
+                    }
+                }
+                _ => fields.add(|| FieldDiff {
+                    field: format!("{}{}", prefix(subject, a.names()), difference.field()),
+                    values: difference.values().map(|value| bare(value.to_string())),
+                }),
             }
         });
         fields
+    }
+
+    fn add(&mut self, field: impl FnOnce() -> FieldDiff) {
+        self.count += 1;
+        if self.first.len() < Self::MOST {
+            self.first.push(field());
+        }
+    }
+}
+
+fn has(run: &Run, thing: Thing) -> bool {
+    match thing {
+        Thing::Agent(id) => run.world().agent(id).is_some(),
+        Thing::Node(id) => run.world().node(id).is_some(),
+        Thing::Store(id) => run.world().store(id).is_some(),
+        _ => false,
+    }
+}
+
+/// `100` for `Tick(100)`: the field's name says what it is.
+fn bare(value: String) -> String {
+    let inner = value.strip_suffix(')').and_then(|value| value.split_once('('));
+    match inner {
+        Some(("Tick" | "Ticks" | "TickRate" | "Faction" | "Flags" | "PolicyId", inner)) => {
+            inner.into()
+        }
+        _ => value,
     }
 }
 

@@ -108,7 +108,8 @@ pub struct Timeline<H: Hook = ()> {
 impl Timeline {
     /// The memory that a timeline may take at first: 64 MiB.
     pub const DEFAULT_BUDGET: usize = 64 << 20;
-    /// The branches that are kept. A new one past that ends the one that was left longest ago.
+    /// The branches that are kept. A new one past that ends one on which nothing has happened,
+    /// or else the one that was left longest ago.
     pub const MOST_BRANCHES: usize = 8;
 
     /// Starts at the tick that `run` stands at.
@@ -202,7 +203,9 @@ impl<H: Hook> Timeline<H> {
 
         self.step += 1;
         self.current.end = self.current.end.max(self.step);
-        if !is_replay && self.step.is_multiple_of(self.keyframe_spacing) {
+        if self.step.is_multiple_of(self.keyframe_spacing)
+            && !self.current.keyframes.contains_key(&self.step)
+        {
             self.add_keyframe();
         }
         if is_replay && !self.is_in_the_past() {
@@ -262,7 +265,11 @@ impl<H: Hook> Timeline<H> {
         }
         self.others.push_back(std::mem::replace(&mut self.current, branch));
         if self.others.len() == Timeline::MOST_BRANCHES {
-            self.others.pop_front();
+            let is_bare = |old: &Branch| {
+                old.fork.is_some_and(|(_, step)| step == old.end)
+                    && old.commands_at(old.end).is_empty()
+            };
+            self.others.remove(self.others.iter().position(is_bare).unwrap_or(0));
         }
         self.count_memory();
         self.make_room(0);
@@ -287,8 +294,12 @@ impl<H: Hook> Timeline<H> {
     }
 
     /// Sets the bytes that it may take. Past that, every second keyframe goes, which makes jumps
-    /// slower. The first keyframe and the commands always stay, so no tick is ever lost.
+    /// slower. The first keyframe and the commands always stay, so no tick is ever lost. After
+    /// a rise, ticks get their keyframes back as they are played.
     pub fn set_budget(&mut self, bytes: usize) {
+        if bytes > self.budget {
+            self.keyframe_spacing = CLOSEST_KEYFRAMES;
+        }
         self.budget = bytes;
         self.make_room(0);
     }

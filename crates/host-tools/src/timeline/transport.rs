@@ -61,11 +61,11 @@ impl<H: Hook> Timeline<H> {
             return 0;
         }
         let tick_rate = f64::from(self.run.world().view().tick_rate().get());
-        let due = (self.transport.fraction
-            + elapsed.as_secs_f64() * self.transport.speed * tick_rate)
-            .min(most_ticks.into());
-        self.transport.fraction = due.fract();
-        (0..due as u32).for_each(|_| self.step(events));
-        due as u32
+        let due =
+            self.transport.fraction + elapsed.as_secs_f64() * self.transport.speed * tick_rate;
+        self.transport.fraction = if due.is_finite() { due.fract() } else { 0.0 };
+        let ticks = (due as u32).min(most_ticks);
+        (0..ticks).for_each(|_| self.step(events));
+        ticks
     }
 }

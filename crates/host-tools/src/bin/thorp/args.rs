@@ -118,6 +118,9 @@ pub(crate) struct InspectArgs {
     /// Say why this agent does what it does
     #[arg(long, value_name = "AGENT", conflicts_with = "json")]
     pub(crate) explain: Option<String>,
+    /// List a recording's commands: all of them, or those of --at
+    #[arg(long, conflicts_with_all = ["json", "explain", "save"])]
+    pub(crate) commands: bool,
     /// Write a save of that tick, to go on from
     #[arg(long, value_name = "FILE")]
     pub(crate) save: Option<PathBuf>,

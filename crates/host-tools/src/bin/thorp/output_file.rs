@@ -21,7 +21,11 @@ pub(crate) struct OutputFile {
 /// The file that writing to `path` would change, whether or not it exists yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
-        let path = std::path::absolute(path)?;
+        let mut path = std::path::absolute(path)?;
+        // A link whose target is yet to be written.
+        if let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) {
+            path = folder.join(target);
+        }
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
         Ok(fs::canonicalize(folder)?.join(name))
     })
@@ -55,8 +59,14 @@ pub(crate) fn written<T>(path: &Path, outcome: io::Result<T>) -> Result<T, Failu
 
 impl OutputFile {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        // Opened afresh it would have its own position, and the report would be written over it.
+        #[cfg(unix)]
+        if path == Path::new("/dev/stdout") {
+            let shared = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+            return Ok(Self { writer: BufWriter::new(shared.into()), rename: None });
+        }
         let existing = fs::metadata(path).ok();
-        // `/dev/stdout` may lead to a file that the shell has open, which must not be replaced.
+        // `/dev/stderr` may lead to a file that the shell has open, which must not be replaced.
         let is_descriptor = path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"));
         if existing.as_ref().is_some_and(|existing| is_descriptor || !existing.is_file()) {
             return Ok(Self {
@@ -78,6 +88,14 @@ impl OutputFile {
             file.set_permissions(existing.permissions())?;
         }
         Ok(Self { writer: BufWriter::new(file), rename: Some((draft, target)) })
+    }
+
+    /// Takes the target's place at once, for a file that is of use before it is finished.
+    pub(crate) fn published(mut self) -> io::Result<Self> {
+        if let Some((draft, target)) = self.rename.take() {
+            draft.persist(target)?;
+        }
+        Ok(self)
     }
 
     pub(crate) fn commit(mut self) -> io::Result<()> {

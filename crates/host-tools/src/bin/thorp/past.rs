@@ -2,7 +2,7 @@
 
 use std::{fmt::Write as _, path::Path};
 
-use thorp_core::{RULES_VERSION, Tick};
+use thorp_core::{Command, Issuer, RULES_VERSION, Tick};
 use thorp_tools::{Fields, Replay, ReplayError, Run, Verdict, report, text::printable};
 
 use crate::{
@@ -32,6 +32,16 @@ fn run_at(input: &Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Fai
     })
 }
 
+/// A line for each command that a recording has for a tick.
+fn commands_at(replay: &Replay<'_>, run: Option<&Run>, tick: Tick, label: &str) -> String {
+    let line = |(issuer, command): (Issuer, Command)| {
+        let name = command.subject().zip(run).map(|(thing, run)| run.names().of(thing));
+        let name = name.map_or_else(String::new, |name| format!(" to {}", printable(&name)));
+        format!("  {label}{issuer:?}{name}: {command:?}\n")
+    };
+    replay.commands_at(tick).map(line).collect()
+}
+
 pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
     let input = Input::read(&args.file)?;
     output_file::check_distinct(&[
@@ -45,7 +55,21 @@ pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
             "A recording of ticks {first} to {last}, with {} keyframes\n",
             replay.keyframe_ticks().count()
         );
-        (run_at(&input, &replay, args.at.map_or(last, Tick))?, heading)
+        let tick = args.at.map_or(last, Tick);
+        if args.commands {
+            // The last keyframe knows the most names.
+            let names = replay.keyframe_ticks().last().and_then(|tick| replay.at(tick).ok());
+            let ticks =
+                replay.common_ticks(&replay).filter(|&own| args.at.is_none_or(|at| at == own.0));
+            let given = ticks.filter(|&own| replay.commands_at(own).next().is_some());
+            let lines: String = given
+                .map(|own| commands_at(&replay, names.as_ref(), own, &format!("tick {own}: ")))
+                .collect();
+            return print(&lines, Outcome::Success);
+        }
+        (run_at(&input, &replay, tick)?, heading)
+    } else if args.commands {
+        return Err(input.failure("is a save; --commands needs a recording"));
     } else {
         (input.save()?, String::new())
     };
@@ -90,6 +114,7 @@ fn print(text: &str, outcome: Outcome) -> Result<Outcome, Failure> {
 pub(crate) fn verify(path: &Path) -> Result<Outcome, Failure> {
     let input = Input::read(path)?;
     if input.format != Format::Recording {
+        input.save()?;
         return Err(input.failure("is a save, and only a recording can be played again"));
     }
     let (replay, name) = (input.replay()?, input.name());
@@ -129,7 +154,17 @@ pub(crate) fn diff(a: &Path, b: &Path) -> Result<Outcome, Failure> {
         }
         _ => (a.save()?, b.save()?),
     };
+    let are_saves = (a.format, b.format) == (Format::Save, Format::Save);
     match Fields::between(&first, &second) {
+        fields if fields.count == 0 && are_saves && !first.has_same_commands_to_come(&second) => {
+            print(
+                &format!(
+                    "tick {}: the worlds are the same, but the commands still to come differ\n",
+                    fields.tick
+                ),
+                Outcome::Found,
+            )
+        }
         fields if fields.count == 0 => {
             print(&format!("no difference at tick {}\n", fields.tick), Outcome::Success)
         }
@@ -180,11 +215,16 @@ fn diff_recordings(inputs: [&Input<'_>; 2]) -> Result<Outcome, Failure> {
         None => writeln!(text, "There is no later keyframe to name the fields by."),
     };
     if parted.commands_differ {
-        let _ = writeln!(
-            text,
-            "They were given different commands at tick {}.",
-            parted.tick.0.wrapping_sub(1)
-        );
+        let tick = Tick(parted.tick.0.wrapping_sub(1));
+        let _ = writeln!(text, "They were given different commands at tick {tick}:");
+        for (input, replay) in inputs.iter().zip(&replays) {
+            text += &commands_at(
+                replay,
+                replay.at(tick).ok().as_ref(),
+                tick,
+                &format!("{}: ", input.name()),
+            );
+        }
     }
     print(&text, Outcome::Found)
 }

@@ -1,8 +1,7 @@
 //! The files that a run writes.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter},
+    io,
     path::Path,
     time::{Duration, Instant},
 };
@@ -50,7 +49,7 @@ pub(crate) struct RunFiles<'a> {
     ticks_per_row: u64,
     events: Output<'a, OutputFile>,
     save: Output<'a, OutputFile>,
-    recording: Output<'a, RunRecorder<BufWriter<File>>>,
+    recording: Output<'a, RunRecorder<OutputFile>>,
     next_flush: Instant,
 }
 
@@ -84,9 +83,9 @@ impl<'a> RunFiles<'a> {
             })?,
             events: Output::open(flags.events.as_deref(), OutputFile::create)?,
             save: Output::open(flags.save.as_deref(), OutputFile::create)?,
-            // Last, since it is written in place and so replaces an older file at once.
+            // Last, since it replaces an older file at once.
             recording: Output::open(flags.record.as_deref(), |path| {
-                RunRecorder::start(run, keyframe_interval, BufWriter::new(File::create(path)?))
+                RunRecorder::start(run, keyframe_interval, OutputFile::create(path)?.published()?)
             })?,
             next_flush: Instant::now() + FLUSH_INTERVAL,
         };

@@ -2,8 +2,8 @@
 
 use thorp_core::{
     Agent, AgentId, Builder, Capacity, Command, Event, EventKind, Heap, HeapWorld, Issuer, Limits,
-    Meter, Node, NodeId, Num, Point, Policy, Refusal, Setup, Standard, Store, StoreId, Table,
-    Thing, TickRate,
+    Meter, Node, NodeId, Num, Point, Policy, Rate, Refusal, Rules, Setup, Standard, Store, StoreId,
+    Table, Thing, TickRate,
 };
 
 /// The tick rate of every fixture.
@@ -27,6 +27,21 @@ pub fn setup() -> Setup {
 /// The number that decimal `text` stands for.
 pub fn num(text: &str) -> Num {
     text.parse().expect("a number")
+}
+
+/// A place on the line where most tests play.
+pub fn east(x: impl Into<Num>) -> Point {
+    Point::new(x, 50)
+}
+
+/// `amount` in each tick.
+pub fn per_tick(amount: impl Into<Num>) -> Rate {
+    Rate::per_tick(amount.into())
+}
+
+/// The default rules.
+pub fn rules() -> Rules {
+    Rules::new(TIME)
 }
 
 impl Fixture {

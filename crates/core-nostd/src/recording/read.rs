@@ -137,7 +137,7 @@ impl<'a> Recording<'a> {
 
         let (mut seed, mut head, mut ticks) = (0, None, None::<[Tick; 2]>);
         let (mut is_finished, mut has_open_commands) = (false, false);
-        while !is_finished && !is_unwritten(rest) {
+        while !is_finished {
             let offset = (bytes.len() - rest.len()) as u64;
             let (damaged, malformed) =
                 (RecordingError::Damaged { offset }, RecordingError::Malformed { offset });

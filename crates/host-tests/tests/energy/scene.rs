@@ -2,6 +2,7 @@
 
 use thorp_core::*;
 use thorp_tests::fixture::{Fixture, TIME, setup};
+pub(crate) use thorp_tests::fixture::{east, per_tick, rules};
 
 /// Gives 15 energy, unless the scene says otherwise.
 pub(crate) const BERRY: ItemId = ItemId::from_index(0).unwrap();
@@ -13,19 +14,6 @@ pub(crate) const LOGGER: JobId = JobId::from_index(1).unwrap();
 
 /// 1, in the 65536ths that meters count in.
 pub(crate) const ONE: i32 = 1 << 16;
-
-/// A place on the line where most scenes play.
-pub(crate) fn east(x: impl Into<Num>) -> Point {
-    Point::new(x, 50)
-}
-
-pub(crate) fn per_tick(amount: impl Into<Num>) -> Rate {
-    Rate::per_tick(amount.into())
-}
-
-pub(crate) fn rules() -> Rules {
-    Rules::new(TIME)
-}
 
 /// Walks 1 a tick and pays nothing, so that a test sees only the costs that it sets.
 pub(crate) fn forager() -> Kind {

@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use thorp_core::*;
 use thorp_tests::fixture::{Fixture, TIME, setup};
+pub(crate) use thorp_tests::fixture::{east, per_tick, rules};
 
 /// Buffs and items are numbered in the order in which a plan adds them.
 pub(crate) const fn buff(index: usize) -> BuffId {
@@ -12,19 +13,6 @@ pub(crate) const fn buff(index: usize) -> BuffId {
 
 pub(crate) const fn item(index: usize) -> ItemId {
     ItemId::from_index(index).unwrap()
-}
-
-/// A place on the line along which the agent walks. It starts at 0.
-pub(crate) fn east(x: impl Into<Num>) -> Point {
-    Point::new(x, 50)
-}
-
-pub(crate) fn per_tick(amount: impl Into<Num>) -> Rate {
-    Rate::per_tick(amount.into())
-}
-
-pub(crate) fn rules() -> Rules {
-    Rules::new(TIME)
 }
 
 /// Has every meter, and none changes by itself. It walks 1 a tick and runs 2, when told to.

@@ -7,6 +7,7 @@ use std::{
 };
 
 use tempfile::TempPath;
+use thorp_tools::Run;
 
 use crate::console::Failure;
 
@@ -96,6 +97,11 @@ impl OutputFile {
             draft.persist(target)?;
         }
         Ok(self)
+    }
+
+    pub(crate) fn commit_save(mut self, run: &Run) -> io::Result<()> {
+        run.save(&mut self)?;
+        self.commit()
     }
 
     pub(crate) fn commit(mut self) -> io::Result<()> {

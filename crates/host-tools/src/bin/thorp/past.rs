@@ -42,8 +42,24 @@ fn commands_at(replay: &Replay<'_>, run: Option<&Run>, tick: Tick, label: &str) 
     replay.commands_at(tick).map(line).collect()
 }
 
+fn list_commands(input: &Input<'_>, only: Option<Tick>) -> Result<Outcome, Failure> {
+    if input.format != Format::Recording {
+        return Err(input.failure("is a save; --commands needs a recording"));
+    }
+    let replay = input.replay()?;
+    // The last keyframe knows the most names.
+    let names = replay.keyframe_ticks().last().and_then(|tick| replay.at(tick).ok());
+    let ticks = replay.common_ticks(&replay).filter(|&tick| only.is_none_or(|only| only == tick));
+    let given = ticks.filter(|&tick| replay.commands_at(tick).next().is_some());
+    let lines = |tick| commands_at(&replay, names.as_ref(), tick, &format!("tick {tick}: "));
+    print(&given.map(lines).collect::<String>(), Outcome::Success)
+}
+
 pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
     let input = Input::read(&args.file)?;
+    if args.commands {
+        return list_commands(&input, args.at.map(Tick));
+    }
     output_file::check_distinct(&[
         ("the input", Some(&args.file)),
         ("--save", args.save.as_deref()),
@@ -55,21 +71,7 @@ pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
             "A recording of ticks {first} to {last}, with {} keyframes\n",
             replay.keyframe_ticks().count()
         );
-        let tick = args.at.map_or(last, Tick);
-        if args.commands {
-            // The last keyframe knows the most names.
-            let names = replay.keyframe_ticks().last().and_then(|tick| replay.at(tick).ok());
-            let ticks =
-                replay.common_ticks(&replay).filter(|&own| args.at.is_none_or(|at| at == own.0));
-            let given = ticks.filter(|&own| replay.commands_at(own).next().is_some());
-            let lines: String = given
-                .map(|own| commands_at(&replay, names.as_ref(), own, &format!("tick {own}: ")))
-                .collect();
-            return print(&lines, Outcome::Success);
-        }
-        (run_at(&input, &replay, tick)?, heading)
-    } else if args.commands {
-        return Err(input.failure("is a save; --commands needs a recording"));
+        (run_at(&input, &replay, args.at.map_or(last, Tick))?, heading)
     } else {
         (input.save()?, String::new())
     };
@@ -93,11 +95,7 @@ pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
     });
     let agent = agent.transpose()?;
     if let Some(path) = &args.save {
-        written(
-            path,
-            OutputFile::create(path)
-                .and_then(|mut file| run.save(&mut file).and_then(|()| file.commit())),
-        )?;
+        written(path, OutputFile::create(path).and_then(|file| file.commit_save(&run)))?;
     }
     print_result(|out| match agent {
         Some(agent) => report::write_explanation(&agent, run.names(), out),

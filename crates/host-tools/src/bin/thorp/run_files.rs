@@ -115,7 +115,7 @@ impl<'a> RunFiles<'a> {
         let last_row =
             if done.is_multiple_of(self.ticks_per_row) { Ok(()) } else { self.add_row(run) };
         let outcomes = [
-            self.save.close(|mut file| run.save(&mut file).and_then(|()| file.commit())),
+            self.save.close(|file| file.commit_save(run)),
             self.recording.close(|recorder| recorder.finish(run).map(drop)),
             self.events.close(OutputFile::commit),
             last_row.and_then(|()| self.series.close(|series| series.finish()?.commit())),

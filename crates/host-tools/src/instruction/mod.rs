@@ -10,7 +10,10 @@ use thorp_core::Refusal;
 use toml::de::{DeTable, DeValue};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
-use crate::text::printable;
+use crate::{
+    scenario::{TOO_MANY_VALUES, is_too_long_to_parse, syntax_cause},
+    text::printable,
+};
 
 /// One entry of a scenario's `[[commands]]`, without its tick. It goes by names, so it keeps its
 /// meaning in an edited scenario. It prints as a TOML table on one line, and is read from that.
@@ -63,9 +66,13 @@ impl Instruction {
     /// text, so that `3/s` needs no quotes.
     pub fn value(self, key: &str, value: impl fmt::Display) -> Self {
         let value = value.to_string();
-        match DeValue::parse(value.trim()) {
-            Ok(_) if !value.contains(['\n', '\r']) => self.with_toml(key, value.trim().into()),
-            _ => self.text(key, value.trim()),
+        let is_toml = !value.contains(['\n', '\r'])
+            && !is_too_long_to_parse(&value)
+            && DeValue::parse(value.trim()).is_ok();
+        if is_toml {
+            self.with_toml(key, value.trim().into())
+        } else {
+            self.text(key, value.trim())
         }
     }
 
@@ -131,15 +138,21 @@ impl FromStr for Instruction {
                 printable(problem)
             ))
         };
-        let root = DeTable::parse(&text).map_err(|error| unreadable(error.message()))?;
+        if is_too_long_to_parse(&text) {
+            return Err(unreadable(TOO_MANY_VALUES));
+        }
+        let root = DeTable::parse(&text).map_err(|error| {
+            unreadable(&syntax_cause(&text, error.span().unwrap_or_default().start, &error))
+        })?;
         let table = root.get_ref().get("it").and_then(|table| table.get_ref().as_table());
         let table =
             table.filter(|_| root.get_ref().len() == 1).ok_or(unreadable("not one table"))?;
-        table.iter().try_fold(Self { entries: Vec::new() }, |instruction, (key, value)| {
+        let entries = table.iter().map(|(key, value)| {
             // A dotted key has no value of its own in the text.
             let toml = text.get(value.span()).filter(|_| value.span().start >= key.span().end);
             let toml = toml.ok_or(unreadable("a dotted key"))?;
-            Ok(instruction.with_toml(key.get_ref(), toml.into()))
-        })
+            Ok((key.get_ref().to_string(), toml.into()))
+        });
+        Ok(Self { entries: entries.collect::<Result<_, NotGiven>>()? })
     }
 }

@@ -5,6 +5,7 @@ use thorp_core::{
 };
 
 use super::{
+    document::Document,
     field::{Field, Fields, Result},
     tables::Tables,
     things::{NODE_KEYS, STORE_KEYS},
@@ -16,8 +17,10 @@ use crate::{
     text::{excerpt, suggestion},
 };
 
-/// Each `do`, with the keys that it takes.
-const VERBS: &[(&str, &[&[&str]])] = &[
+/// A `do`, with the keys that it takes.
+type Verb = (&'static str, &'static [&'static [&'static str]]);
+
+const VERBS: &[Verb] = &[
     ("move", &[&["agent", "to", "run"]]),
     ("harvest", &[&["agent", "node"]]),
     ("rest", &[&["agent"]]),
@@ -61,6 +64,11 @@ pub(crate) fn verb_named(name: &str) -> Option<&'static str> {
     VERBS.iter().map(|&(verb, _)| verb).find(|&verb| verb == name)
 }
 
+pub(super) fn verb_of(entry: &Fields<'_>) -> Result<Verb> {
+    let verb = entry.require("do")?;
+    verb.choose("command", verb.text()?, VERBS, |(verb, _)| verb)
+}
+
 /// Reads one entry.
 pub(super) struct CueReader<'r, 'a> {
     pub(super) words: Vocabulary<'r>,
@@ -72,11 +80,17 @@ pub(super) struct CueReader<'r, 'a> {
 }
 
 impl Vocabulary<'_> {
-    pub(super) fn cues(&self, root: &Fields<'_>, tables: &Tables, start: Tick) -> Result<Vec<Cue>> {
+    pub(super) fn cues(
+        &self,
+        document: &Document<'_>,
+        tables: &Tables,
+        start: Tick,
+    ) -> Result<Vec<Cue>> {
         let mut cues = Vec::new();
-        for entry in root.tables_of("commands")? {
-            cues.extend(self.cues_of(&entry, Some(tables), start)?);
-        }
+        document.each_entry("commands", |_, entry| {
+            cues.extend(self.cues_of(entry, Some(tables), start)?);
+            Ok(())
+        })?;
         Ok(cues)
     }
 
@@ -88,8 +102,7 @@ impl Vocabulary<'_> {
         tables: Option<&Tables>,
         start: Tick,
     ) -> Result<Vec<Cue>> {
-        let verb = entry.require("do")?;
-        let (verb, keys) = verb.choose("command", verb.text()?, VERBS, |(verb, _)| verb)?;
+        let (verb, keys) = verb_of(entry)?;
         let common =
             if tables.is_some() { &["tick", "do", "player"][..] } else { &["do", "player"] };
         entry.allow(&[&[common], keys].concat())?;

@@ -5,6 +5,8 @@ use std::{
     fmt,
 };
 
+use toml::{Spanned, de::DeValue};
+
 use super::Override;
 use crate::text::{excerpt, printable};
 
@@ -96,36 +98,51 @@ pub(super) struct Place {
     pub(super) offset: usize,
 }
 
+/// The bytes of a block of the file, within which lines are counted afresh.
+const BLOCK: usize = 256;
+
 /// The file that is being read, and the warnings about it so far.
 pub(super) struct Source<'a> {
     pub(super) file: &'a str,
-    text: &'a str,
+    pub(super) text: &'a str,
     overrides: &'a [Override],
-    line_starts: OnceCell<Vec<usize>>,
+    /// The line at the start of each block. An index of lines could be larger than the text.
+    block_lines: OnceCell<Vec<usize>>,
     warnings: RefCell<Vec<Warning>>,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(file: &'a str, text: &'a str, overrides: &'a [Override]) -> Self {
-        Self { file, text, overrides, line_starts: OnceCell::new(), warnings: RefCell::default() }
+        Self { file, text, overrides, block_lines: OnceCell::new(), warnings: RefCell::default() }
     }
 
     pub(super) fn offset_of_override(&self, index: usize) -> usize {
         self.text.len() + 1 + index
     }
 
+    pub(super) fn override_at(&self, offset: usize) -> Option<&'a Override> {
+        self.overrides.get(offset.checked_sub(self.offset_of_override(0))?)
+    }
+
+    /// A string, or else all that an override gave for the key: no quotes are asked of it.
+    pub(super) fn text_of<'v>(&'v self, value: &'v Spanned<DeValue<'_>>) -> Option<&'v str> {
+        // What an override makes on the way to its key has an empty span.
+        let set = || self.override_at(value.span().start).filter(|_| !value.span().is_empty());
+        value.get_ref().as_str().or_else(|| set().map(Override::value))
+    }
+
     /// `None` for an override.
     pub(super) fn line(&self, offset: usize) -> Option<usize> {
-        (offset <= self.text.len())
-            .then(|| self.line_starts().partition_point(|&start| start <= offset))
+        let rest_of_block = self.text.as_bytes().get(offset - offset % BLOCK..offset)?;
+        Some(self.block_lines()[offset / BLOCK] + line_ends(rest_of_block))
     }
 
     pub(super) fn error(&self, place: &Place, problem: impl fmt::Display) -> ScenarioError {
         let mut message = self.message(place, problem);
-        let line =
-            message.line.and_then(|line| self.text[self.line_starts()[line - 1]..].lines().next());
-        message.quote = line
-            .map(|line| excerpt(&line.trim().replace('\t', " ")))
+        let start = self.text.get(..place.offset).map(|it| it.rfind('\n').map_or(0, |end| end + 1));
+        message.quote = start
+            .and_then(|start| self.text[start..].lines().next())
+            .map(|line| excerpt(line.replace('\t', " ").trim_matches(' ')))
             .filter(|line| !line.is_empty());
         ScenarioError(Box::new(message))
     }
@@ -140,18 +157,17 @@ impl<'a> Source<'a> {
         warnings
     }
 
-    fn line_starts(&self) -> &[usize] {
-        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
-        self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks()).collect())
+    fn block_lines(&self) -> &[usize] {
+        let after_blocks = self.text.as_bytes().chunks(BLOCK).scan(1, |line, block| {
+            *line += line_ends(block);
+            Some(*line)
+        });
+        self.block_lines.get_or_init(|| [1].into_iter().chain(after_blocks).collect())
     }
 
     fn message(&self, place: &Place, problem: impl fmt::Display) -> Message {
-        let set = place
-            .offset
-            .checked_sub(self.offset_of_override(0))
-            .and_then(|index| self.overrides.get(index));
         Message {
-            origin: set.map_or_else(
+            origin: self.override_at(place.offset).map_or_else(
                 || self.file.into(),
                 |set| format!("{}, with {}", self.file, excerpt(&set.to_string())),
             ),
@@ -161,4 +177,8 @@ impl<'a> Source<'a> {
             quote: None,
         }
     }
+}
+
+fn line_ends(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
 }

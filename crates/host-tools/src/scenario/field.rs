@@ -11,12 +11,15 @@ use super::{
     ScenarioError,
     error::{Place, Source},
 };
-use crate::text::{excerpt, suggestion};
+use crate::text::{excerpt, look_alike, suggestion};
 
 pub(super) type Result<T> = std::result::Result<T, ScenarioError>;
 
 /// The longest name, in characters.
 const LONGEST_NAME: usize = 256;
+
+/// More parts than the deepest key has.
+pub(super) const MOST_KEY_PARTS: usize = 8;
 
 /// One value of the document.
 #[derive(Clone)]
@@ -24,6 +27,8 @@ pub(super) struct Field<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) place: Place,
     pub(super) value: &'a DeValue<'a>,
+    /// What it says, to a key that takes text.
+    text: Option<&'a str>,
 }
 
 /// One table of the document.
@@ -35,6 +40,11 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// A whole document.
+    pub(super) fn root(source: &'a Source<'a>, value: &'a DeValue<'a>) -> Self {
+        Self { source, place: Place::default(), value, text: None }
+    }
+
     pub(super) fn error(&self, problem: impl fmt::Display) -> ScenarioError {
         self.source.error(&self.place, problem)
     }
@@ -53,7 +63,13 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn expected(&self, what: impl fmt::Display) -> ScenarioError {
-        self.error(format_args!("expected {what}, not {}", self.shown()))
+        self.error(format_args!("expected {what}, not {}{}", self.shown(), self.look_alike()))
+    }
+
+    /// What to add to a message, if its text has a character that passes for another.
+    pub(super) fn look_alike(&self) -> String {
+        let advice = self.value.as_str().and_then(|text| text.chars().find_map(look_alike));
+        advice.map_or_else(String::new, |advice| format!("; {advice}"))
     }
 
     pub(super) fn table(&self) -> Result<Fields<'a>> {
@@ -62,26 +78,26 @@ impl<'a> Field<'a> {
     }
 
     /// The entries of a list. One value stands for a list of one.
-    ///
-    /// An entry's key is its `name`, as in an override, or else its number from 1.
     pub(super) fn list(&self) -> Vec<Field<'a>> {
         let Some(list) = self.value.as_array() else { return vec![self.clone()] };
-        let entry = |(index, value): (usize, &'a Spanned<DeValue<'a>>)| {
-            let name = value.get_ref().get("name").and_then(|name| name.get_ref().as_str());
-            let key = match name {
-                Some(name) if value.get_ref().get("do").is_none() => dotted(&self.place.key, name),
-                _ => format!("{}.{}", self.place.key, index + 1),
-            };
-            // The parts of an override's value keep their offsets in that value.
-            let is_in_file = self.source.line(self.place.offset).is_some();
-            let offset = if is_in_file { value.span().start } else { self.place.offset };
-            Field { source: self.source, place: Place { key, offset }, value: value.get_ref() }
+        list.iter().enumerate().map(|(index, value)| self.entry(index, value)).collect()
+    }
+
+    /// An entry of this list. Its key is its `name`, as in an override, or else its number from 1.
+    pub(super) fn entry(&self, index: usize, entry: &'a Spanned<DeValue<'a>>) -> Field<'a> {
+        let (source, value) = (self.source, entry.get_ref());
+        let key = match value.get("name").and_then(|name| source.text_of(name)) {
+            Some(name) if value.get("do").is_none() => dotted(&self.place.key, name),
+            _ => format!("{}.{}", self.place.key, index + 1),
         };
-        list.iter().enumerate().map(entry).collect()
+        // The parts of an override's value keep their offsets in that value.
+        let is_in_file = source.override_at(self.place.offset).is_none();
+        let offset = if is_in_file { entry.span().start } else { self.place.offset };
+        Field { source, place: Place { key, offset }, value, text: source.text_of(entry) }
     }
 
     pub(super) fn text(&self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.expected("text in quotes"))
+        self.text.ok_or_else(|| self.expected("text in quotes"))
     }
 
     pub(super) fn name(&self) -> Result<&'a str> {
@@ -164,18 +180,12 @@ impl<'a> Fields<'a> {
         Ok(self.read(key, Field::table)?.map_or_else(Vec::new, |table| table.iter().collect()))
     }
 
-    /// The tables of the list at `key`, which may be left out.
-    pub(super) fn tables_of(&self, key: &str) -> Result<Vec<Fields<'a>>> {
-        self.get(key).iter().flat_map(Field::list).map(|entry| entry.table()).collect()
-    }
-
     /// Refuses any key but those in `groups`.
     pub(super) fn allow(&self, groups: &[&[&str]]) -> Result<()> {
         let known = || groups.iter().copied().flatten();
         match self.entries.iter().find(|(key, _)| !known().any(|known| known == key.get_ref())) {
             Some((key, value)) => {
-                let advice = suggestion(key.get_ref(), known());
-                Err(self.field(key, value).error(format_args!("unknown key; {advice}")))
+                Err(self.field(key, value).error(unknown_key(key.get_ref(), known())))
             }
             None => Ok(()),
         }
@@ -189,13 +199,22 @@ impl<'a> Fields<'a> {
         // An override gives its value an offset past the file, which all of its parts share.
         let offsets = [self.place.offset, value.span().start];
         let of_override =
-            offsets.into_iter().filter(|&offset| self.source.line(offset).is_none()).max();
+            offsets.into_iter().filter(|&offset| self.source.override_at(offset).is_some()).max();
         let place = Place {
             key: dotted(&self.place.key, key.get_ref()),
             offset: of_override.unwrap_or(key.span().start),
         };
-        Field { source: self.source, place, value: value.get_ref() }
+        Field {
+            source: self.source,
+            place,
+            value: value.get_ref(),
+            text: self.source.text_of(value),
+        }
     }
+}
+
+pub(super) fn unknown_key<S: AsRef<str>>(key: &str, known: impl IntoIterator<Item = S>) -> String {
+    format!("unknown key; {}", suggestion(key, known))
 }
 
 fn dotted(parent: &str, key: &str) -> String {
@@ -205,14 +224,15 @@ fn dotted(parent: &str, key: &str) -> String {
     if parent.is_empty() { key } else { format!("{parent}.{key}") }
 }
 
-/// The parts of a dotted key. A part with a dot in it stands in quotes, as in TOML.
+/// The parts of a dotted key. A part with a dot in it stands in quotes, as in TOML. Past
+/// [`MOST_KEY_PARTS`], the rest is one part.
 pub(super) fn split_key(key: &str) -> Vec<String> {
     let (mut parts, mut part, mut quote) = (Vec::new(), String::new(), None);
     for c in key.trim().chars() {
         match (c, quote) {
             ('"' | '\'', None) if part.is_empty() => quote = Some(c),
             (c, Some(open)) if c == open => quote = None,
-            ('.', None) => parts.push(std::mem::take(&mut part)),
+            ('.', None) if parts.len() < MOST_KEY_PARTS => parts.push(std::mem::take(&mut part)),
             _ => part.push(c),
         }
     }

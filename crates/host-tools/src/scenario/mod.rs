@@ -2,13 +2,16 @@
 
 mod advice;
 mod commands;
+mod document;
 mod error;
 mod field;
 mod naming;
+mod outline;
 mod overrides;
 mod placement;
 mod plan;
 mod set_rule;
+mod syntax;
 mod tables;
 mod things;
 mod values;
@@ -16,13 +19,18 @@ mod values;
 use std::{io::ErrorKind, path::Path};
 
 pub(crate) use commands::verb_named;
-use error::{Place, Source};
+use document::Document;
+pub(crate) use document::TOO_MANY_VALUES;
+use error::Source;
 pub use error::{ScenarioError, Warning};
-use field::{Field, Fields};
+use field::Field;
+use outline::Outline;
+pub(crate) use outline::is_too_long_to_parse;
 pub use overrides::Override;
 use plan::{Frame, Plan};
-use thorp_core::{BuildError, Capacity, HeapWorld, Policy, Storage, TickRate, World};
-use toml::de::{DeTable, DeValue};
+pub(crate) use syntax::cause as syntax_cause;
+use thorp_core::{BuildError, Capacity, HeapWorld, Policy, Storage, World};
+use toml::de::DeValue;
 use values::Vocabulary;
 
 use crate::{
@@ -120,7 +128,7 @@ impl Scenario {
         text: &str,
         overrides: &[Override],
     ) -> Result<Self, ScenarioError> {
-        with_document(file, text, overrides, |root, _| Self::read(root))
+        with_document(file, text, overrides, |document, _| Self::read(document))
     }
 
     /// The parts of each override's key, spelt so that keys with the same meaning are equal.
@@ -129,8 +137,8 @@ impl Scenario {
         with_document("", text, overrides, |_, paths| Ok(paths))
     }
 
-    fn read(root: &Fields<'_>) -> Result<Self, ScenarioError> {
-        let source = root.source;
+    fn read(document: &Document<'_>) -> Result<Self, ScenarioError> {
+        let (source, root) = (document.source, &document.root()?);
         if let Some(format) = root.get("format")
             && format.whole(1..=u32::MAX)? > FORMAT
         {
@@ -145,11 +153,11 @@ impl Scenario {
         let (frame, mut names) = (Frame::read(root)?, tables::read_names(root)?);
         let words = Vocabulary { time: frame.time, size: frame.size, names: &names };
         let tables = words.tables(root)?;
-        let things = words.things(root, &tables)?;
+        let things = words.things(document, &tables)?;
         let limits = plan::read_limits(root, &things)?;
-        names.name_things(root, &things)?;
+        names.name_things(document, &things)?;
         let words = Vocabulary { time: frame.time, size: frame.size, names: &names };
-        let mut cues = words.cues(root, &tables, frame.start)?;
+        let mut cues = words.cues(document, &tables, frame.start)?;
         names.name_spawns(&mut cues);
 
         let plan = Plan { frame, limits, tables, things };
@@ -205,19 +213,20 @@ fn with_document<T>(
     file: &str,
     text: &str,
     overrides: &[Override],
-    read: impl FnOnce(&Fields<'_>, Vec<Vec<String>>) -> Result<T, ScenarioError>,
+    read: impl FnOnce(&Document<'_>, Vec<Vec<String>>) -> Result<T, ScenarioError>,
 ) -> Result<T, ScenarioError> {
     if text.len() as u64 > Scenario::MOST_BYTES {
         return Err(ScenarioError::in_file(file, ReadError::TooLarge(Scenario::MOST_BYTES)));
     }
     let text = text::with_plain_line_ends(text);
     let source = Source::new(file, &text, overrides);
-    let root = DeTable::parse(&text).map_err(|error| syntax_error(&source, &text, &error))?;
-    let mut root = DeValue::Table(root.into_inner());
-    let paths =
-        overrides.iter().enumerate().map(|(index, set)| set.apply(index, &source, &mut root));
+    let outline = Outline::of_document(&text);
+    let values: Vec<_> = overrides.iter().map(Override::outline).collect();
+    let mut document = Document::parse(&source, &outline)?;
+    let paths = overrides.iter().zip(&values).enumerate();
+    let paths = paths.map(|(index, (set, value))| set.apply(index, value, &mut document));
     let paths = paths.collect::<Result<_, _>>()?;
-    read(&Field { source: &source, place: Place::default(), value: &root }.table()?, paths)
+    read(&document, paths)
 }
 
 /// The commands that an instruction means in a run as it stands.
@@ -227,7 +236,7 @@ pub(crate) fn read_instruction(instruction: &Instruction, run: &Run) -> Result<V
         .map_err(|error| NotGiven::Unreadable(text::printable(error.message()).into()))?;
     let source = Source::new("", &text, &[]);
     let words = Vocabulary { time: world.tick_rate(), size: world.size(), names: run.names() };
-    let cues = Field { source: &source, place: Place::default(), value: entry.get_ref() }
+    let cues = Field::root(&source, entry.get_ref())
         .table()
         .and_then(|entry| words.cues_of(&entry, None, world.tick()))
         .map_err(|error| match error.key() {
@@ -241,25 +250,4 @@ pub(crate) fn read_instruction(instruction: &Instruction, run: &Run) -> Result<V
         }
         None => Ok(cues),
     }
-}
-
-fn syntax_error(source: &Source<'_>, text: &str, error: &toml::de::Error) -> ScenarioError {
-    let problem = text::printable(error.message());
-    let Some(span) = error.span() else { return ScenarioError::in_file(source.file, problem) };
-    // TOML takes `3/s` and `10s` for broken numbers.
-    let value = text
-        .get(..span.start)
-        .and_then(|before| text[before.rfind('=')? + 1..].split([',', '}', '#', '\n']).next());
-    let has_unit = |value: &&str| {
-        let time = TickRate::new(1);
-        value.ends_with(char::is_alphabetic)
-            && (time.rate(value).is_ok() || time.duration(value).is_ok())
-    };
-    let advice = value.map(str::trim).filter(has_unit).map_or_else(String::new, |value| {
-        format!("; a rate or a duration stands in quotes: \"{}\"", text::excerpt(value))
-    });
-    source.error(
-        &Place { key: String::new(), offset: span.start.min(text.len()) },
-        format_args!("not valid TOML: {problem}{advice}"),
-    )
 }

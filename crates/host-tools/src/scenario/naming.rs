@@ -3,8 +3,10 @@
 use thorp_core::Command;
 
 use super::{
+    commands::verb_of,
+    document::Document,
     error::{Place, Source},
-    field::{Fields, Result},
+    field::Result,
     things::{Entry, Things},
 };
 use crate::{
@@ -36,18 +38,19 @@ fn spawned_sort(verb: &str) -> Option<Sort> {
 impl Names {
     /// Takes the names that the file gives, and then makes up the rest, so that a made-up name
     /// never stands in the way.
-    pub(super) fn name_things(&mut self, root: &Fields<'_>, things: &Things) -> Result<()> {
-        self.take_given(root.source, with_slots(&things.agents, Sort::Agent))?;
-        self.take_given(root.source, with_slots(&things.nodes, Sort::Node))?;
-        self.take_given(root.source, with_slots(&things.stores, Sort::Store))?;
-        self.take_given(root.source, things.zones.iter().map(|zone| (zone, Named::Group)))?;
-        for command in root.tables_of("commands")? {
-            let sort = command.get("do").and_then(|verb| spawned_sort(verb.value.as_str()?));
-            if let (Some(sort), Some(name)) = (sort, command.get("name")) {
+    pub(super) fn name_things(&mut self, document: &Document<'_>, things: &Things) -> Result<()> {
+        self.take_given(document.source, with_slots(&things.agents, Sort::Agent))?;
+        self.take_given(document.source, with_slots(&things.nodes, Sort::Node))?;
+        self.take_given(document.source, with_slots(&things.stores, Sort::Store))?;
+        self.take_given(document.source, things.zones.iter().map(|zone| (zone, Named::Group)))?;
+        document.each_entry("commands", |_, command| {
+            let (verb, _) = verb_of(command)?;
+            if let (Some(sort), Some(name)) = (spawned_sort(verb), command.get("name")) {
                 self.add(name.name()?, Named::Spawned(sort))
-                    .map_err(|other| taken(root.source, &name.place, &other))?;
+                    .map_err(|other| taken(document.source, &name.place, &other))?;
             }
-        }
+            Ok(())
+        })?;
 
         self.make_up(with_slots(&things.agents, Sort::Agent), |names, agent| {
             names.of_kind(agent.kind)

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::Names;
 
+/// The tables whose entries go by their keys.
+pub(super) const NAMED_TABLES: [&str; 4] = ["items", "buffs", "kinds", "jobs"];
+
 /// The keys of a kind's `cost`.
 pub(super) const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];
 

@@ -6,6 +6,7 @@ use thorp_core::{
 };
 
 use super::{
+    document::Document,
     error::Place,
     field::{Field, Fields, Result},
     placement::{self, Placement},
@@ -87,7 +88,7 @@ pub(super) fn total<T>(entries: &[Entry<T>]) -> u32 {
 }
 
 impl Vocabulary<'_> {
-    pub(super) fn things(&self, root: &Fields<'_>, tables: &Tables) -> Result<Things> {
+    pub(super) fn things(&self, document: &Document<'_>, tables: &Tables) -> Result<Things> {
         let meters = Meter::ALL.iter().map(|meter| meter.name());
         let agent_keys: Vec<&str> = ["kind", "job", "priority", "faction", "pockets", "stats"]
             .into_iter()
@@ -95,10 +96,10 @@ impl Vocabulary<'_> {
             .collect();
         Ok(Things {
             agents: self
-                .entries(root, Table::Agents, &agent_keys, |entry| self.agent(entry, tables))?,
-            nodes: self.entries(root, Table::Nodes, NODE_KEYS, |entry| self.node(entry))?,
-            stores: self.entries(root, Table::Stores, STORE_KEYS, |entry| self.store(entry))?,
-            zones: self.entries(root, Table::Zones, &["radius", "buff"], |entry| {
+                .entries(document, Table::Agents, &agent_keys, |entry| self.agent(entry, tables))?,
+            nodes: self.entries(document, Table::Nodes, NODE_KEYS, |entry| self.node(entry))?,
+            stores: self.entries(document, Table::Stores, STORE_KEYS, |entry| self.store(entry))?,
+            zones: self.entries(document, Table::Zones, &["radius", "buff"], |entry| {
                 Ok(ZonePlan {
                     radius: entry.require("radius")?.amount()?,
                     buff: self.buff(&entry.require("buff")?)?,
@@ -109,13 +110,13 @@ impl Vocabulary<'_> {
 
     fn entries<T>(
         &self,
-        root: &Fields<'_>,
+        document: &Document<'_>,
         table: Table,
         keys: &[&str],
         plan: impl Fn(&Fields<'_>) -> Result<T>,
     ) -> Result<Vec<Entry<T>>> {
         let (mut entries, mut placed) = (Vec::new(), 0);
-        for (index, entry) in root.tables_of(table.name())?.iter().enumerate() {
+        document.each_entry(table.name(), |index, entry| {
             entry.allow(&[&["name"], keys, placement::KEYS])?;
             let placement = self.placement(entry, table, index)?;
             placed += placement.count();
@@ -128,7 +129,8 @@ impl Vocabulary<'_> {
             let name =
                 entry.read("name", |name| Ok((name.place.clone(), name.name()?.to_owned())))?;
             entries.push(Entry { place: entry.place.clone(), name, placement, plan: plan(entry)? });
-        }
+            Ok(())
+        })?;
         Ok(entries)
     }
 

@@ -126,7 +126,11 @@ impl<'a> Field<'a> {
     }
 
     fn out_of_domain(&self, problem: impl Display, right: impl Display) -> ScenarioError {
-        self.error(format_args!("{} {problem}; it must be {right}", self.shown()))
+        self.error(format_args!(
+            "{} {problem}; it must be {right}{}",
+            self.shown(),
+            self.look_alike()
+        ))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Text on its way in from a file, and on its way out to a terminal.
 
+mod look_alikes;
+
 use std::{
     borrow::Cow,
     fs::File,
@@ -8,6 +10,8 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+pub(crate) use look_alikes::{code_point, is_invisible, is_odd_space, look_alike};
 
 /// Why a text file was not read.
 #[derive(Debug, thiserror::Error)]
@@ -76,29 +80,33 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         c.is_control()
             || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(is_active) {
-        return text.into();
-    }
-    let escaped =
-        text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() });
-    escaped.collect::<String>().into()
+    escaped(text.into(), is_active)
 }
 
-/// A user's text for a message: printable, and cut if it is long.
+fn escaped(text: Cow<'_, str>, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_escape) {
+        return text;
+    }
+    let shown = |c: char| if needs_escape(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
+/// A user's text for a message: printable, with nothing invisible, and cut if it is long.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 120;
-    match text.char_indices().nth(MOST_CHARS) {
-        Some((end, _)) => format!("{}…", printable(&text[..end])),
-        None => printable(text).into_owned(),
-    }
+    let end = text.char_indices().nth(MOST_CHARS).map_or(text.len(), |(end, _)| end);
+    let shown = escaped(printable(&text[..end]), |c| is_odd_space(c) || is_invisible(c));
+    if end < text.len() { format!("{shown}…") } else { shown.into_owned() }
 }
 
 /// What would be right in the place of `wrong`: the nearest of `known`, or else the first few.
 pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
     const MOST_LISTED: usize = 40;
+    const LONGEST_COMPARED: usize = 120;
     const LEAST_LIKENESS: f64 = 0.6;
     let known: Vec<S> = known.into_iter().collect();
-    let wrong = excerpt(wrong).to_lowercase();
+    let foreign = wrong.chars().find(|c| !c.is_ascii());
+    let wrong = wrong[..wrong.floor_char_boundary(LONGEST_COMPARED)].to_lowercase();
     let likeness = |name: &S| {
         let name = name.as_ref().to_lowercase();
         let is_part =
@@ -113,7 +121,10 @@ pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<It
     match nearest {
         None => "the file defines none".into(),
         Some((likeness, name)) if likeness >= LEAST_LIKENESS => {
-            format!("did you mean {}?", quoted(name))
+            // The two may look the same.
+            let difference = foreign.filter(|&c| !name.as_ref().contains(c));
+            let difference = difference.map(|c| format!(" This one has {}", code_point(c)));
+            format!("did you mean {}?{}", quoted(name), difference.unwrap_or_default())
         }
         Some(_) => {
             let listed: Vec<String> = known.iter().take(MOST_LISTED).map(quoted).collect();

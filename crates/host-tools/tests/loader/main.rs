@@ -1,10 +1,15 @@
 //! The scenario loader: what it reads, what it refuses and what it warns of.
 
+mod advice;
+mod characters;
+mod long_files;
+mod overrides;
+
 use thorp_core::{
-    Command, Food, FoodKey, Issuer, Kind, KindKey, Meter, NodeKey, NodeSpec, Num, Part, Point,
-    Refusal, RuleKey, Rules, StateHash, Table, TickRate, Ticks, Value, WorldKey,
+    Command, FoodKey, Issuer, Kind, KindKey, Meter, NodeKey, NodeSpec, Num, Part, Point, Refusal,
+    RuleKey, Rules, StateHash, Table, TickRate, Ticks, Value, WorldKey,
 };
-use thorp_tools::{Override, Run, Scenario};
+use thorp_tools::{Override, Run, Scenario, ScenarioError};
 
 const TIME: TickRate = TickRate::new(10);
 
@@ -13,6 +18,11 @@ const BASE: &str = "kinds = { hero = { energy = {}, health = {}, movement = {}, 
 
 fn parse(text: &str) -> Scenario {
     Scenario::parse("test.toml", text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn with(text: &str, sets: &[&str]) -> Result<Scenario, ScenarioError> {
+    let sets: Vec<Override> = sets.iter().map(|set| set.parse().unwrap()).collect();
+    Scenario::parse_with("test.toml", text, &sets)
 }
 
 fn hash(text: &str) -> StateHash {
@@ -39,7 +49,7 @@ fn an_empty_file_is_an_empty_world_with_the_defaults() {
 
 #[test]
 fn the_manuals_reference_shows_the_true_defaults() {
-    let page = include_str!("../../../docs/scenario.md");
+    let page = include_str!("../../../../docs/scenario.md");
     let reference: String =
         page.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
     let scenario = parse(&reference);
@@ -316,45 +326,6 @@ fn changing_one_groups_count_moves_nobody_and_the_seed_moves_everyone() {
 }
 
 #[test]
-fn overrides_reach_rules_tables_and_named_entries() {
-    let with = |sets: &[&str]| {
-        let sets: Vec<Override> = sets.iter().map(|set| set.parse().unwrap()).collect();
-        let text = "kinds.cat.energy.cost = 0\nitems.\"a.b\".food = {}\nnodes = [{ name = \"n\", item = \"a.b\", amount = 1, at = [1, 1] }]";
-        Scenario::parse_with("test.toml", text, &sets)
-    };
-    let sets = [
-        "rules.assignment=nearest",
-        "kinds.cat.energy.cost.idle=3/s",
-        "items.\"a.b\".food.energy = 2",
-        "nodes.n.count=8",
-        "nodes.1.at=[2, 3]",
-    ];
-    let scenario = with(&sets).unwrap();
-    let world = scenario.world().view();
-    assert_eq!(*world.rules(), Rules::new(TIME).assignment(thorp_core::Assignment::Nearest));
-    assert_eq!(
-        [KindKey::IdleCost, KindKey::WalkingCost].map(|key| world.kinds()[0].get(key)),
-        [3, 0].map(|n| TIME.per_second(n).into())
-    );
-    assert_eq!(world.items()[0].food(), Some(&Food::new().energy(2)));
-    assert_eq!(world.nodes().filter(|node| node.position() == Point::new(2, 3)).count(), 8);
-
-    for (set, advice) in [
-        ("rules.harvest_rnage=3", "did you mean `harvest_range`?"),
-        ("kinds.cta.energy.low=3", "did you mean `cat`?"),
-        ("nodes.m.count=3", "has no entry `m`"),
-        ("nodes.n.at=[1, 999]", "outside the world"),
-        ("nodes.n.amount.x=1", "is one value"),
-    ] {
-        let message = with(&[set]).unwrap_err().to_string();
-        assert!(
-            message.starts_with(&format!("test.toml, with {set}: ")) && message.contains(advice),
-            "{message}"
-        );
-    }
-}
-
-#[test]
 fn commands_reach_what_other_commands_spawn() {
     let mut run = run(
         &format!(
@@ -439,63 +410,6 @@ fn every_command_of_the_format_is_read_and_accepted() {
     assert_eq!(run.refused(), []);
     let ledger = run.world().view().ledger(run.names().item("i").unwrap()).unwrap();
     assert_eq!((ledger.added, ledger.eaten, ledger.withdrawn, ledger.lost), (6, 1, 1, 8));
-}
-
-#[test]
-fn a_world_that_cannot_work_is_warned_of() {
-    let sound = r#"size = [4000, 100]
-        items.berry.food = { energy = 15, satiation = 5 }
-        items.wood = {}
-        jobs.cut.items = ["wood"]
-        kinds.hero = { energy = {}, health = {}, satiation = {}, movement = {}, work = {} }
-        kinds.cow = { movement = {} }
-        agents = [{ name = "ada", kind = "hero", job = "cut", at = [1, 1] }]
-        nodes = [{ name = "oak", item = "wood", at = [9, 9], amount = 5 },
-                 { name = "bush", item = "berry", at = [5, 5], amount = 5, regrow = "1min" }]
-        stores = [{ name = "barn", at = [3, 3], capacity = { wood = 9 } }]"#;
-    assert_eq!(parse(sound).warnings(), []);
-    for (set, line, warning) in [
-        (
-            "kinds.hero.energy.cost.idle=2/tick",
-            Some(2),
-            "`berry`, gives 15 energy, and a `hero` spends 20 in the 10 ticks",
-        ),
-        (
-            "nodes.bush.regrow=1h",
-            Some(7),
-            "regrow 0.0833 satiation a minute, and the agents need 1",
-        ),
-        ("nodes.oak.amount=0", Some(8), "can never have a unit"),
-        ("nodes.oak.workers=0", Some(8), "is of no use"),
-        ("nodes.oak.gather=0", Some(8), "would stay at the node for ever"),
-        ("items.berry.food.satiation=0", Some(7), "no food for satiation"),
-        (
-            "commands=[{tick=0,do='spawn-agent',kind='cow',job='cut',at=[1,1]}]",
-            Some(4),
-            "cannot work",
-        ),
-        ("nodes.oak.count=0", Some(4), "the job has no node: none has `wood`"),
-        ("stores.barn.capacity.wood=0", Some(4), "the job has no store: none takes `wood`"),
-        ("stores.barn.faction=2", Some(4), "no store for faction 0"),
-        ("agents.ada.kind=cow", Some(7), "cannot work: it has no `work` part"),
-        ("kinds.hero.autonomous=false", Some(7), "cannot work: it is not autonomous"),
-        (
-            "nodes.oak.at=[3001, 1]",
-            Some(8),
-            "too far to reach alive without a rest: an agent that would go there starts 3000 away, and gets 1000",
-        ),
-        ("kinds.hero.energy.rest=0.0005/day", None, "is rounded by 19.5%"),
-        ("kinds.cow.movement.walk=0.1/day", None, "is rounded by 3.0%"),
-    ] {
-        let scenario = Scenario::parse_with("test.toml", sound, &[set.parse().unwrap()]).unwrap();
-        let found = scenario.warnings().iter().find(|found| found.to_string().contains(warning));
-        assert_eq!(
-            found.map(|found| found.line()),
-            Some(line),
-            "{set}: {:#?}",
-            scenario.warnings()
-        );
-    }
 }
 
 #[test]

@@ -21,6 +21,13 @@ struct Message {
     quote: Option<String>,
 }
 
+impl Message {
+    fn in_file(file: &str, problem: impl fmt::Display) -> Self {
+        let (origin, problem) = (file.into(), problem.to_string());
+        Self { origin, line: None, key: String::new(), problem, quote: None }
+    }
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(&self.origin))?;
@@ -40,8 +47,7 @@ pub struct ScenarioError(Box<Message>);
 
 impl ScenarioError {
     pub(super) fn in_file(file: &str, problem: impl fmt::Display) -> Self {
-        let (origin, problem) = (file.into(), problem.to_string());
-        Self(Box::new(Message { origin, line: None, key: String::new(), problem, quote: None }))
+        Self(Box::new(Message::in_file(file, problem)))
     }
 
     /// The line of the file, from 1, if it is about one.
@@ -149,6 +155,10 @@ impl<'a> Source<'a> {
 
     pub(super) fn warn(&self, place: &Place, problem: impl fmt::Display) {
         self.warnings.borrow_mut().push(Warning(self.message(place, problem)));
+    }
+
+    pub(super) fn warn_of_file(&self, problem: impl fmt::Display) {
+        self.warnings.borrow_mut().push(Warning(Message::in_file(self.file, problem)));
     }
 
     pub(super) fn take_warnings(&self) -> Vec<Warning> {

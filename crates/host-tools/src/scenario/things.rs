@@ -40,6 +40,12 @@ pub(super) struct AgentPlan {
 }
 
 impl AgentPlan {
+    pub(super) fn starts_dead(&self) -> bool {
+        [Meter::Energy, Meter::Health]
+            .iter()
+            .any(|&meter| self.meters.contains(&(meter, Num::ZERO)))
+    }
+
     pub(super) fn spec(&self) -> AgentSpec<'_> {
         let spec = AgentSpec::new(self.kind).faction(self.faction).priority(self.priority);
         let spec =

@@ -107,9 +107,10 @@ fn the_report_splits_the_time_and_names_the_dead_and_the_reasons() {
     ] {
         assert!(lines.iter().any(|own| own == line), "no {line} in {}", done.out);
     }
+    // The warnings before it foretell the fly's death.
     assert_eq!(
-        (done.status, done.err.trim()),
-        (Some(0), "warning: s.toml:4: `rest` was refused at tick 60: the agent is dead")
+        (done.status, done.err.lines().last()),
+        (Some(0), Some("warning: s.toml:4: `rest` was refused at tick 60: the agent is dead"))
     );
 }
 
@@ -193,11 +194,7 @@ fn check_says_what_is_needed_and_warns_on_standard_error() {
         "{}",
         done.out
     );
-    assert!(
-        done.err.starts_with("warning: s.toml:2: jobs.cut: the job has no node"),
-        "{}",
-        done.err
-    );
+    assert!(done.err.contains("warning: s.toml:2: jobs.cut: the job has no node"), "{}", done.err);
     assert_eq!(
         ["check s.toml --strict", "check village --strict"].map(|line| desk.thorp(line).status),
         [Some(1), Some(0)]

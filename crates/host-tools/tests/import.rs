@@ -1,6 +1,8 @@
 //! Importing Odin blueprints. Every scenario made here is also loaded and run.
 #![cfg(feature = "import")]
 
+use std::collections::BTreeSet;
+
 use thorp_tools::{
     Scenario,
     import::{Blueprint, ImportError, Imported, MOST_BYTES, import},
@@ -110,12 +112,12 @@ energy = 12.5
 [kinds.Goat.energy]
 max = 100
 rest = "0.5/tick"  # assumed
-cost = { idle = "0.25/tick", walking = "1/tick", running = "4/tick" }
+cost = { idle = "0.25/tick", walking = "1/tick", running = "4/tick", resting = "0/tick" }
 
 [kinds.Goat.movement]
-walk = "3/tick"  # assumed
-run = "6/tick"  # assumed
-wander_radius = 16  # assumed
+walk = "2/tick"  # as in Odin
+run = "4/tick"
+wander_radius = 50  # the whole world, as in Odin
 
 [[agents]]
 name = "Goat"
@@ -182,6 +184,8 @@ fn other_spellings_give_the_same_scenario() {
         ("<Size> (W:40, H:30)", "{W: 40, H: 30}"),
         ("<Point> (X:10, Y:12)", "< Point >  (X: 10.0, Y: 12)"),
         ("Idling:0.25, Walking:1", "Walking: 1, Idling: .25"),
+        ("Idling", "Idle"),
+        ("StateLookup", "State"),
         ("quantity: 7", "quantity: '7'"),
         (": ", ":\u{a0}"),
         ("AmountMax: 6", "amount_max: 6.0"),
@@ -189,6 +193,39 @@ fn other_spellings_give_the_same_scenario() {
     ] {
         assert_eq!(farm_with(from, to, imported).scenario, farm, "{to}");
     }
+}
+
+#[test]
+fn a_state_that_has_no_cost_is_free_as_in_odin() {
+    let cost = |idle, walking| {
+        format!(
+            r#"cost = {{ idle = "{idle}/tick", walking = "{walking}/tick", running = "0/tick", resting = "0/tick" }}"#
+        )
+    };
+    let lacking = farm_with("Idling:0.25, Walking:1, Running:4", "Walking:1", imported);
+    assert_has(&lacking.scenario, &cost(0, 1));
+    assert_has(&farm_with("id: Trait", "id: Other", imported).scenario, &cost(0, 0));
+
+    let short = imported(&[("hen", "components: {vitality: }")]);
+    assert!(!short.scenario.contains("cost"));
+    assert_noted(&short, "assumed Thorp's default energy costs for `hen`");
+}
+
+#[test]
+fn agents_wander_over_the_whole_world() {
+    let mut run =
+        Scenario::parse("farm", &farm_with("W:40, H:30", "W:200, H:100", imported).scenario)
+            .unwrap()
+            .start();
+    let mut quarters = BTreeSet::new();
+    for _ in 0..3000 {
+        run.step(&mut ());
+        let places = run.world().view().agents().map(|agent| agent.position());
+        quarters.extend(places.map(|at| (at.x > 100.into(), at.y > 50.into())));
+    }
+    assert_eq!(quarters.len(), 4);
+    let widest = farm_with("W:40, H:30", "W:16384, H:16384", imported);
+    assert_has(&widest.scenario, "wander_radius = 23171 ");
 }
 
 #[test]
@@ -259,7 +296,9 @@ fn nothing_is_skipped_silently() {
             "{id: Physics, parameter: {Mass: 3}}",
             "goat:7: skipped the unknown parameter `Mass`",
         ),
+        ("id: Physics", "id: Physics\u{200b}", "component `Physics\\u{200b}` (did you mean"),
         ("Running:4", "Flying:4", "goat:5: skipped the unknown state `Flying`"),
+        ("Running:4", "Immobilized:4", "goat:5: skipped the state `Immobilized`"),
         ("  - id: Vitality\n", "", "goat:3: skipped `Trait`: `Goat` has no `Vitality`"),
         ("AmountMax: 6", "AmountMax: 6\n    - id: Vitality", "plants:7: skipped `Vitality`"),
         ("id: Meadow", "weather: wet", "meadow:1: skipped the unknown key `weather`"),
@@ -316,6 +355,8 @@ fn mistakes_name_their_file_and_line() {
         ("id: Physics", "id: Vitality", "goat:7: `Vitality` stands twice"),
         ("id: Meadow", "id: ''", "meadow:1: `id` is ``, but must be a name"),
         ("id: Meadow", "```yaml", "meadow:1: this is a Markdown code fence"),
+        ("  - id: Physics", "\u{a0} - id: Physics", "goat:7: there is a no-break space (U+00A0)"),
+        ("- id: Physics", "– id: Physics", "goat:7: `–` (U+2013) is not a plain hyphen"),
         ("id: Physics", "id: a: b", "goat:7: this is not valid YAML"),
         ("id: Physics", "id: Physics\0", "goat:7: there is a NUL character"),
     ] {

@@ -4,13 +4,19 @@ use super::{
     ImportError,
     decimal::Decimal,
     fields::{Field, Fields, LARGEST_NUMBER},
-    model::{Bush, Energy, Kind, MAX_ENERGY, REGROW_TICKS, Role, WANDER_RADIUS},
+    model::{Bush, Energy, Kind, MAX_ENERGY, REGROW_TICKS, RUN, Role, WALK},
     report::{Notes, quoted},
 };
 
-/// Odin's states, and Thorp's motions.
-const MOTIONS: [(&str, &str); 4] =
-    [("Idling", "idle"), ("Walking", "walking"), ("Running", "running"), ("Resting", "resting")];
+/// Odin's states and Thorp's motions. Here and below, a second name is that of Odin's earlier files.
+const MOTIONS: [(&[&str], &str); 4] = [
+    (&["Idling", "Idle"], "idle"),
+    (&["Walking"], "walking"),
+    (&["Running"], "running"),
+    (&["Resting"], "resting"),
+];
+const LOOKUP: &[&str] =
+    &["EnergyConsumptionRateByEntityStateLookup", "EnergyConsumptionRateByEntityState"];
 
 pub(super) fn read<'a>(
     id: &str,
@@ -55,7 +61,7 @@ pub(super) fn read<'a>(
     }
 
     let energy = match vitality {
-        Some(vitality) => Some(energy(&id, vitality, rejuvenation, traits, notes)?),
+        Some(vitality) => Some(energy(&id, vitality, rejuvenation, traits, is_short, notes)?),
         None => {
             let unused = [("Trait", traits), ("Rejuvenation", rejuvenation)];
             skip(unused, &format!("{id} has no `Vitality`, so it has no energy"), notes);
@@ -66,11 +72,17 @@ pub(super) fn read<'a>(
     // The short shape lists only some components, and its creatures are meant to reach food.
     let moves = wanders || physics.is_some() || (is_short && energy.is_some());
     if let Some(intelligence) = &intelligence {
-        notes.add(intelligence.place, format!("assumed that {id} wanders within {WANDER_RADIUS}"));
+        notes.add(
+            intelligence.place,
+            format!("assumed that {id} wanders over the whole world, as in Odin"),
+        );
     }
     if moves {
         let place = physics.as_ref().map_or(place, |physics| physics.place);
-        notes.add(place, format!("assumed that {id} walks 3 and runs 6 a tick, Thorp's defaults"));
+        notes.add(
+            place,
+            format!("assumed that {id} walks {WALK} and runs {RUN} a tick, Odin's top speeds"),
+        );
     } else if energy.is_none() {
         notes.add(place, format!("{id} has no component that Thorp uses; its agents do nothing"));
     }
@@ -132,6 +144,7 @@ fn energy<'a>(
     mut vitality: Fields<'a>,
     rejuvenation: Option<Fields<'a>>,
     traits: Option<Fields<'a>>,
+    is_short: bool,
     notes: &mut Notes<'a>,
 ) -> Result<Energy, ImportError> {
     let place = vitality.place;
@@ -151,31 +164,37 @@ fn energy<'a>(
     }
     vitality.finish("parameter", notes);
 
-    let rest = only_parameter(rejuvenation, "RestorationRate", notes);
+    let rest = only_parameter(rejuvenation, &["RestorationRate"], notes);
     let rest = rest.map(|rest| rest.rate()).transpose()?;
     if rest.is_none() {
         notes.add(place, format!("assumed that {id} gains 0.5 a tick by resting, Thorp's default"));
     }
 
-    let lookup = only_parameter(traits, "EnergyConsumptionRateByEntityStateLookup", notes);
-    let place = lookup.as_ref().map_or(place, |lookup| lookup.place);
-    let costs = lookup.map(|lookup| costs(lookup, notes)).transpose()?.unwrap_or_default();
-    let motions = MOTIONS.iter().map(|&(_, motion)| motion);
-    let missing: Vec<_> = motions.filter(|m| costs.iter().all(|(given, _)| given != m)).collect();
-    if !missing.is_empty() {
-        let missing = missing.join(", ");
-        notes.add(place, format!("assumed Thorp's default energy cost for {id} when {missing}"));
-    }
+    let costs = match only_parameter(traits, LOOKUP, notes) {
+        Some(lookup) => costs(lookup, notes)?,
+        // The short shape lists only some components, and its creatures are meant to tire.
+        None if is_short => {
+            notes.add(place, format!("assumed Thorp's default energy costs for {id}"));
+            Vec::new()
+        }
+        None => {
+            notes.add(
+                place,
+                format!("{id} has no lookup of costs, so it spends no energy, as in Odin"),
+            );
+            MOTIONS.map(|(_, motion)| (motion, Decimal::ZERO)).into()
+        }
+    };
     Ok(Energy { max, start, rest, costs })
 }
 
 fn only_parameter<'a>(
     component: Option<Fields<'a>>,
-    key: &'static str,
+    names: &[&'static str],
     notes: &mut Notes<'a>,
 ) -> Option<Field<'a>> {
     let mut fields = component?;
-    let parameter = fields.take(key);
+    let parameter = names.iter().find_map(|name| fields.take(name));
     fields.finish("parameter", notes);
     parameter
 }
@@ -186,10 +205,13 @@ fn costs<'a>(
 ) -> Result<Vec<(&'static str, Decimal)>, ImportError> {
     let mut states = lookup.tuple("<Lookup> (Idling:1, Walking:2, Running:4)")?;
     let mut costs = Vec::new();
-    for (state, motion) in MOTIONS {
-        if let Some(cost) = states.take(state) {
-            costs.push((motion, cost.rate()?));
-        }
+    for (names, motion) in MOTIONS {
+        // Odin charges nothing for a state that the lookup lacks.
+        let cost = names.iter().find_map(|name| states.take(name));
+        costs.push((motion, cost.map_or(Ok(Decimal::ZERO), |cost| cost.rate())?));
+    }
+    if let Some(state) = states.take("Immobilized") {
+        notes.add(state.place, "skipped the state `Immobilized`: Thorp charges it as idling");
     }
     states.finish("state", notes);
     Ok(costs)

@@ -56,6 +56,10 @@ impl Decimal {
         u32::try_from(self.0 / ONE).ok().filter(|_| self.0.is_multiple_of(ONE))
     }
 
+    pub(super) fn rounded_up(self) -> u128 {
+        self.0.div_ceil(ONE)
+    }
+
     pub(super) fn percent(self, percent: u8) -> Self {
         Self(self.0.saturating_mul(percent.into()) / 100)
     }

@@ -53,7 +53,9 @@ pub fn import(blueprints: &[Blueprint<'_>]) -> Result<Imported, ImportError> {
     let mut notes = Notes::default();
     let mut library = model::Library::default();
     for Blueprint { file_name, text } in &blueprints {
-        shapes::read(file_name, yaml::read(file_name, text)?, &mut library, &mut notes)?;
+        yaml::read(file_name, text)
+            .and_then(|documents| shapes::read(file_name, documents, &mut library, &mut notes))
+            .map_err(|error| yaml::false_indentation(file_name, text).unwrap_or(error))?;
     }
     let plan = plan::make(&library, &mut notes)?;
     if let (Some(first), true) = (blueprints.first(), plan.groups.is_empty()) {

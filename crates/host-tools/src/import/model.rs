@@ -8,7 +8,10 @@ use super::{decimal::Decimal, report::Place};
 pub(super) const HARVEST_ENERGY: Decimal = Decimal::whole(15);
 pub(super) const MAX_ENERGY: Decimal = Decimal::whole(100);
 pub(super) const REGROW_TICKS: u32 = 10;
-pub(super) const WANDER_RADIUS: u32 = 16;
+
+/// Odin's top speeds, for each tick.
+pub(super) const WALK: u32 = 2;
+pub(super) const RUN: u32 = 4;
 
 /// The most agents of a world, and the most nodes.
 pub(super) const MOST_PLACED: u32 = 1 << 22;
@@ -45,7 +48,7 @@ pub(super) struct Energy {
     pub(super) max: Decimal,
     pub(super) start: Decimal,
     pub(super) rest: Option<Decimal>,
-    /// For each tick, by Thorp's name of the motion.
+    /// For each tick, by Thorp's name of the motion. Empty for Thorp's defaults.
     pub(super) costs: Vec<(&'static str, Decimal)>,
 }
 

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeSet, fmt};
 
+use crate::text::{is_invisible, is_odd_space};
+
 /// Why the blueprints could not be imported. It prints as `FILE:LINE: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {message}")]
@@ -59,7 +61,7 @@ pub(super) fn quoted(text: &str) -> String {
 pub(super) fn one_line(text: &str) -> String {
     let mut line = String::new();
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') {
+        if c.is_control() || is_odd_space(c) || is_invisible(c) {
             line.extend(c.escape_default());
         } else {
             line.push(c);

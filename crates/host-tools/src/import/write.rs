@@ -4,7 +4,7 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 use super::{
     decimal::Decimal,
-    model::{Energy, Kind, MAX_ENERGY, Pair, REGROW_TICKS, WANDER_RADIUS},
+    model::{Energy, Kind, MAX_ENERGY, Pair, REGROW_TICKS, RUN, WALK},
     plan::{Group, Members, Plan},
 };
 
@@ -20,7 +20,7 @@ pub(super) fn scenario(plan: &Plan<'_>) -> String {
         lines.push(format!("\n[items.{}.food]\nenergy = {energy}", key(id)));
     }
     for (id, parts) in &plan.kinds {
-        kind(&key(id), parts, &mut lines);
+        kind(&key(id), parts, plan.size, &mut lines);
     }
     let (agents, nodes): (Vec<_>, Vec<_>) =
         plan.groups.iter().partition(|group| matches!(group.members, Members::Agents { .. }));
@@ -30,7 +30,7 @@ pub(super) fn scenario(plan: &Plan<'_>) -> String {
     lines.join("\n") + "\n"
 }
 
-fn kind(key: &str, kind: &Kind, lines: &mut Vec<String>) {
+fn kind(key: &str, kind: &Kind, size: Pair, lines: &mut Vec<String>) {
     if kind.energy.is_none() && !kind.moves {
         lines.push(format!("\n[kinds.{key}]"));
     }
@@ -52,10 +52,12 @@ fn kind(key: &str, kind: &Kind, lines: &mut Vec<String>) {
     }
     if kind.moves {
         lines.push(format!("\n[kinds.{key}.movement]"));
-        lines.push("walk = \"3/tick\"  # assumed\nrun = \"6/tick\"  # assumed".into());
+        lines.push(format!("walk = \"{WALK}/tick\"  # as in Odin\nrun = \"{RUN}/tick\""));
     }
     if kind.wanders {
-        lines.push(format!("wander_radius = {WANDER_RADIUS}  # assumed"));
+        let [width, height] = size.map(Decimal::rounded_up);
+        let diagonal = (width * width + height * height - 1).isqrt() + 1;
+        lines.push(format!("wander_radius = {diagonal}  # the whole world, as in Odin"));
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     ImportError, MOST_BYTES,
     report::{Place, one_line},
 };
+use crate::text::{look_alike, with_plain_line_ends};
 
 const DEEPEST: usize = 16;
 
@@ -57,7 +58,7 @@ pub(super) fn read<'a>(file: &'a str, text: &str) -> Result<Vec<Node<'a>>, Impor
         return Err(Place::top(file).error(message));
     }
     // Text copied from a web page has no-break spaces, which YAML does not take for blanks.
-    let text = close_up_tuples(&crate::text::with_plain_line_ends(text).replace(":\u{a0}", ": "));
+    let text = close_up_tuples(&with_plain_line_ends(text).replace(":\u{a0}", ": "));
     check_lines(file, &text)?;
 
     let mut reader = Reader {
@@ -114,6 +115,15 @@ fn check_lines(file: &str, text: &str) -> Result<(), ImportError> {
         }
     }
     Ok(())
+}
+
+/// A line that only seems to be indented, or to start with `- `. YAML takes it for a key, so the
+/// error that follows is about something else.
+pub(super) fn false_indentation(file: &str, text: &str) -> Option<ImportError> {
+    (1..).zip(with_plain_line_ends(text).lines()).find_map(|(line, text)| {
+        let first = text.trim_start_matches([' ', '-']).chars().next()?;
+        Some(Place { file, line }.error(look_alike(first)?))
+    })
 }
 
 fn too_deep(place: Place<'_>) -> ImportError {

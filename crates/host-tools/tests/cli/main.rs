@@ -1,5 +1,6 @@
 //! The `thorp` command, run as a user runs it.
 
+mod import;
 mod sweep;
 
 use std::{

@@ -34,7 +34,7 @@ pub(crate) enum Action {
     Check(CheckArgs),
     /// Print a scenario made from .ngaoblueprint files
     Import {
-        /// Entity and scenario blueprints, in any order
+        /// Entity and scenario blueprints, or folders of them, in any order
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },

@@ -1,6 +1,7 @@
 //! The `thorp` command.
 
 mod args;
+mod blueprints;
 mod console;
 mod input;
 mod output_file;
@@ -12,17 +13,13 @@ mod run_files;
 mod sweep;
 mod typed;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use args::{Action, Args, CheckArgs, RunArgs};
 use clap::Parser;
 use console::{Failure, Outcome, print_result, tell};
 use thorp_tools::file::Format;
-use thorp_tools::{
-    Scenario,
-    import::{self, Blueprint},
-    report, text,
-};
+use thorp_tools::{Scenario, report};
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -30,7 +27,7 @@ fn main() -> ExitCode {
     {
         Action::Run(args) => run::run(&args),
         Action::Check(args) => check(&args),
-        Action::Import { files } => import(&files),
+        Action::Import { files } => blueprints::import(&files),
         Action::Inspect(args) => past::inspect(&args),
         Action::Verify { recording } => past::verify(&recording),
         Action::Diff { a, b } => past::diff(&a, &b),
@@ -65,19 +62,4 @@ fn check(args: &CheckArgs) -> Result<Outcome, Failure> {
     } else {
         Outcome::Success
     })
-}
-
-fn import(files: &[PathBuf]) -> Result<Outcome, Failure> {
-    let mut texts = Vec::new();
-    for path in files {
-        let text =
-            text::read(path, import::MOST_BYTES).map_err(|error| Failure::of_file(path, error))?;
-        texts.push((path.to_string_lossy(), text));
-    }
-    let blueprints: Vec<_> = texts.iter().map(|(file, text)| Blueprint::new(file, text)).collect();
-    let imported = import::import(&blueprints)
-        .map_err(|error| Failure::new(text::printable(&error.to_string())))?;
-    imported.notes.iter().for_each(|note| tell("note", text::printable(note)));
-    print_result(|out| out.write_all(imported.scenario.as_bytes()))?;
-    Ok(Outcome::Success)
 }

@@ -6,10 +6,10 @@
 use crate::{
     Interrupt, ItemId, Num, Point,
     needs::Need,
-    queue::{AgentQueue, Slot},
+    queue::AgentQueue,
     state::{Access, Aim, Due, Flags, Search, Sim, Site, State},
     time::Stamp,
-    wire::{Blank, blank, wire_enum},
+    wire::{blank, wire_enum},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,55 +116,7 @@ impl Errand {
     }
 }
 
-/// An optional agent slot that is zero when blank.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MaybeAgent(Slot);
-
-blank!(MaybeAgent = MaybeAgent(Slot::BLANK));
-
-impl MaybeAgent {
-    fn of(agent: usize) -> Self {
-        Self(Slot::new(agent + 1))
-    }
-
-    fn get(self) -> Option<usize> {
-        self.0.get().checked_sub(1)
-    }
-}
-
-/// An agent's place in the list of those whose errands lead to one site. The order of a list
-/// differs after a load, so nothing may depend on it.
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    previous: MaybeAgent,
-    next: MaybeAgent,
-}
-
-blank!(Link = Link { previous: MaybeAgent::BLANK, next: MaybeAgent::BLANK });
-
 impl<A: Access> State<A> {
-    /// The agents whose errands lead to `site`, in no order.
-    pub(crate) fn visitors(&self, site: Site) -> impl Iterator<Item = usize> {
-        let first = match site {
-            Site::Node(node) => self.node_entries[node].first_visitor,
-            Site::Store(store) => self.store_entries[store].first_visitor,
-        };
-        core::iter::successors(first.get(), |&agent| self.next_visitor(agent))
-    }
-
-    pub(crate) fn next_visitor(&self, agent: usize) -> Option<usize> {
-        self.links[agent].next.get()
-    }
-
-    /// The visitor with the highest id among those that `is_meant` picks.
-    pub(crate) fn last_visitor(
-        &self,
-        site: Site,
-        is_meant: impl Fn(Errand) -> bool,
-    ) -> Option<usize> {
-        self.visitors(site).filter(|&agent| is_meant(self.errand[agent])).max()
-    }
-
     /// Where the errand leads, and how near is near enough.
     #[inline]
     pub(crate) fn destination(&self, agent: usize) -> Option<(Point, Num)> {
@@ -198,16 +150,16 @@ impl Sim<'_> {
     pub(crate) fn set_errand(&mut self, agent: usize, errand: Errand) {
         let old = core::mem::replace(&mut self.errand[agent], Errand::None);
         if let Some(site) = old.site() {
-            self.unlink(agent, site);
-            self.book(agent, old, false);
+            self.remove_visitor(agent, site);
+            self.book(old, false);
         }
         if old.meal().is_some() {
             self.mind[agent].food_search = Search::Fresh;
         }
         self.errand[agent] = errand;
         if let Some(site) = errand.site() {
-            self.link(agent, site);
-            self.book(agent, errand, true);
+            self.add_visitor(agent, site);
+            self.book(errand, true);
         }
         self.wake(agent);
         self.steer(agent);
@@ -221,7 +173,7 @@ impl Sim<'_> {
     }
 
     /// Adds an errand's share to its site's counts, or takes it off.
-    fn book(&mut self, agent: usize, errand: Errand, is_taking: bool) {
+    fn book(&mut self, errand: Errand, is_taking: bool) {
         let change = |count: u32, share: u16| {
             if is_taking { count + u32::from(share) } else { count - u32::from(share) }
         };
@@ -236,7 +188,6 @@ impl Sim<'_> {
             }
             Errand::Gather { node, reserved } => {
                 let node = node as usize;
-                self.worker_came_or_went(node, agent, is_taking);
                 let state = &mut self.nodes[node];
                 state.workers = change(state.workers.into(), 1) as u16;
                 state.reserved = change(state.reserved, reserved);
@@ -286,9 +237,11 @@ impl Sim<'_> {
     ) {
         let cells = core::mem::take(&mut self.queue);
         let mut queue = AgentQueue::new(cells);
-        self.visitors(site)
-            .filter(|&agent| is_meant(self, agent))
-            .for_each(|agent| queue.add(agent));
+        self.each_visitor(site, |agent| {
+            if is_meant(self, agent) {
+                queue.add(agent);
+            }
+        });
         while let Some(agent) = queue.pop(&|_| 0) {
             self.abandon(agent, cause);
         }
@@ -303,31 +256,5 @@ impl Sim<'_> {
             self.abandon(agent, Interrupt::Unavailable);
         }
         self.mark(agent, Due::REQUEST);
-    }
-
-    fn first_visitor(&mut self, site: Site) -> &mut MaybeAgent {
-        match site {
-            Site::Node(node) => &mut self.node_entries[node].first_visitor,
-            Site::Store(store) => &mut self.store_entries[store].first_visitor,
-        }
-    }
-
-    pub(crate) fn link(&mut self, agent: usize, site: Site) {
-        let next = core::mem::replace(self.first_visitor(site), MaybeAgent::of(agent));
-        self.links[agent] = Link { previous: MaybeAgent::BLANK, next };
-        if let Some(next) = next.get() {
-            self.links[next].previous = MaybeAgent::of(agent);
-        }
-    }
-
-    fn unlink(&mut self, agent: usize, site: Site) {
-        let Link { previous, next } = self.links[agent];
-        match previous.get() {
-            Some(previous) => self.links[previous].next = next,
-            None => *self.first_visitor(site) = next,
-        }
-        if let Some(next) = next.get() {
-            self.links[next].previous = previous;
-        }
     }
 }

@@ -116,6 +116,8 @@ pub use number::{Num, ParseError, Point, Rate};
 pub use policy::{Goal, Labour, NodeChoice, Policy, PolicyId, Standard, StoreChoice};
 pub use random::random;
 pub use recording::{Entry, RULES_VERSION, Recorder, Recording, RecordingError};
+#[doc(hidden)]
+pub use recording::{NextPart, PartReader};
 pub use rewind::{Logged, OutOfReach, Rewind};
 pub use rules::{
     Assignment, Buff, Domain, Food, FoodKey, Invalid, Item, Job, Kind, KindKey, Meter, Part,

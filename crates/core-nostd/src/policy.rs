@@ -1,11 +1,11 @@
-//! What a host can replace: the choice of goal, of node and of store, and what work does.
+//! What a host can replace: the choice of goal, of node and of store, hand-offs, and what work does.
 
 use core::{any::TypeId, marker::PhantomData};
 
 use crate::{
     Agent, ItemId, Node, NodeId, Point, Store, StoreId,
     id::IndexSet,
-    state::{Access, Aim, Sim, State},
+    state::{Access, Aim, Shared, Sim, State},
     wire::{blank, plain_data, wire_as},
 };
 
@@ -46,8 +46,19 @@ pub trait Policy: 'static {
     }
 
     /// The node for a worker's next ticket. One that is not [`NodeChoice::workable`] counts as none.
+    ///
+    /// If it gives none while no node is open, a hand-off overrides that: the worker may take the
+    /// place of one of lower priority, at any node of its job. [`Self::allows_hand_off`] forbids it.
     fn choose_node(choice: &NodeChoice<'_>) -> Option<NodeId> {
         choice.standard()
+    }
+
+    /// Whether `agent` may displace `worker`, who has a lower priority, from [`Agent::node`]. Of
+    /// those that it allows, the one of lowest priority and then of lowest id gives way. A search
+    /// for work may ask about each such worker.
+    fn allows_hand_off(agent: &Agent<'_>, worker: &Agent<'_>) -> bool {
+        let _ = (agent, worker);
+        true
     }
 
     /// The store for a load. One that is not [`StoreChoice::with_room`] counts as none.
@@ -223,6 +234,7 @@ impl<'a> StoreChoice<'a> {
 pub(crate) struct Hooks {
     choose_goal: fn(&Agent<'_>, Goal) -> Goal,
     choose_node: fn(&NodeChoice<'_>) -> Option<NodeId>,
+    allows_hand_off: fn(State<Shared<'_>>, usize, usize) -> bool,
     choose_store: fn(&StoreChoice<'_>) -> Option<StoreId>,
     work: fn(&mut Sim<'_>, usize, usize) -> Action,
 }
@@ -233,6 +245,9 @@ impl<P: Policy> HooksOf<P> {
     const HOOKS: Hooks = Hooks {
         choose_goal: P::choose_goal,
         choose_node: P::choose_node,
+        allows_hand_off: |state, agent, worker| {
+            P::allows_hand_off(&Agent::new(state, agent), &Agent::new(state, worker))
+        },
         choose_store: P::choose_store,
         work: ask_for_work::<P>,
     };
@@ -259,6 +274,10 @@ impl<A: Access> State<A> {
         let choice = NodeChoice { agent: Agent::new(self.shared(), agent), deliverable };
         let node = self.node_slot((hooks.choose_node)(&choice)?).ok()?;
         self.workable(agent, node).is_ok().then_some(node)
+    }
+
+    pub(crate) fn allows_hand_off(&self, agent: usize, worker: usize) -> bool {
+        self.hooks.is_none_or(|hooks| (hooks.allows_hand_off)(self.shared(), agent, worker))
     }
 
     pub(crate) fn chosen_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {

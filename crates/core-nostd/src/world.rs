@@ -93,7 +93,9 @@ impl<S: Storage, P: Policy> World<S, P> {
         command: Command,
         events: &mut impl Sink,
     ) -> Result<Option<Thing>, Refusal> {
-        self.storage.sim(Hooks::of::<P>(), events).apply(issuer, command)
+        let outcome = self.storage.sim(Hooks::of::<P>(), events).apply(issuer, command);
+        self.storage.make_room();
+        outcome
     }
 
     /// Runs one tick.

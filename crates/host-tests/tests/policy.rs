@@ -229,6 +229,48 @@ fn choices_that_the_rules_forbid_count_as_none_and_displace_nobody() {
     });
     world.run(15);
     let reasons = agents.map(|agent| world.agent(agent).reason());
-    assert_eq!(reasons, [Reason::AwaitingRoom, Reason::Policy, Reason::Policy]);
+    assert_eq!(reasons, [Reason::Policy; 3]);
     assert_eq!((interrupts(&world), deposits(&world)), (vec![], vec![]));
+}
+
+/// Nobody displaces a worker whose word is 1.
+struct Tenure;
+
+impl Policy for Tenure {
+    const ID: PolicyId = PolicyId(11);
+
+    fn allows_hand_off(agent: &Agent<'_>, worker: &Agent<'_>) -> bool {
+        assert!(worker.priority() < agent.priority() && worker.node().is_some());
+        worker.word() != 1
+    }
+}
+
+#[test]
+fn a_hand_off_passes_over_the_workers_that_the_policy_protects() {
+    for (words, displaced) in [([0, 0, 0], Some(0)), ([1, 0, 0], Some(1)), ([1, 1, 0], None)] {
+        let (mut world, (workers, chief)) = village_with::<Tenure, _>(setup(), |plan| {
+            plan.node(0, WOOD, units(99).workers(3));
+            plan.barn(0, 99);
+            let workers = [0, 1, 2]
+                .map(|nth| plan.agent(0, cutter().priority(nth).word(words[nth as usize])));
+            (workers, plan.agent(0, AgentSpec::new(WORKER).priority(2)))
+        });
+        world.run(1);
+        world.command(Command::SetJob { agent: chief, job: Some(CUTTER) });
+        world.run(1);
+        assert_eq!(workers.iter().position(|&it| !world.agent(it).is_reserved()), displaced);
+        assert_eq!(world.agent(chief).is_reserved(), displaced.is_some());
+    }
+}
+
+#[test]
+fn one_who_waits_with_a_load_says_whether_there_is_room() {
+    let (mut world, (agent, store)) = village(|plan| {
+        plan.tree(0, 99);
+        (plan.cutter(0), plan.barn(0, 1))
+    });
+    world.run(15);
+    assert_eq!(world.agent(agent).reason(), Reason::AwaitingRoom);
+    world.command(Command::SetCapacity { store, item: WOOD, amount: 50 });
+    assert_eq!(world.agent(agent).reason(), Reason::AboutToSearch);
 }

@@ -143,7 +143,9 @@ impl<'w, S: Storage> Builder<'w, S> {
     }
 
     fn edit<T>(&mut self, edit: impl FnOnce(&mut Sim<'_>) -> T) -> T {
-        edit(&mut self.storage.sim(None, &mut ()))
+        let outcome = edit(&mut self.storage.sim(None, &mut ()));
+        self.storage.make_room();
+        outcome
     }
 
     fn check_room(&mut self, header: &Header) -> Result<(), BuildError> {

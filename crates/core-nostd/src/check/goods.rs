@@ -57,35 +57,36 @@ impl<A: Access> State<A> {
     /// store's shelf.
     fn promised_at(&self, site: Site, item: Option<ItemId>) -> [u64; 3] {
         let (mut workers, mut units, mut holds) = (0, 0, 0);
-        for agent in self.visitors(site) {
-            match self.errand[agent] {
-                Errand::Gather { reserved, .. } => {
-                    (workers, units) = (workers + 1, units + u64::from(reserved))
-                }
-                Errand::Deliver { item: own, reserved, .. } if Some(own) == item => {
-                    units += u64::from(reserved)
-                }
-                Errand::Forage { .. } => holds += 1,
-                Errand::Dine { item: own, .. } if Some(own) == item => holds += 1,
-                _ => {}
+        self.each_visitor(site, |agent| match self.errand[agent] {
+            Errand::Gather { reserved, .. } => {
+                (workers, units) = (workers + 1, units + u64::from(reserved))
             }
-        }
+            Errand::Deliver { item: own, reserved, .. } if Some(own) == item => {
+                units += u64::from(reserved)
+            }
+            Errand::Forage { .. } => holds += 1,
+            Errand::Dine { item: own, .. } if Some(own) == item => holds += 1,
+            _ => {}
+        });
         [workers, units, holds]
     }
 
     pub(super) fn check_visitors(&self) -> Result<(), Violation> {
         let sites =
             (0..self.node_slots()).map(Site::Node).chain((0..self.store_slots()).map(Site::Store));
-        let listed = sites.map(|site| {
-            self.visitors(site).filter(|&agent| self.errand[agent].site() == Some(site)).count()
-        });
+        let mut listed = 0;
+        for site in sites {
+            let mut weakest = 0;
+            self.each_visitor(site, |agent| {
+                listed += usize::from(self.errand[agent].site() == Some(site));
+                weakest = weakest.max(self.weakness(agent));
+            });
+            if matches!(site, Site::Node(node) if self.node_entries[node].weakest != weakest) {
+                return Err(Invariant::Index.of(self.site_id(site)));
+            }
+        }
         let errands = self.errand[..self.agent_slots()].iter().filter_map(|errand| errand.site());
-        Invariant::Index.holds_if(listed.sum::<usize>() == errands.count())?;
-        let is_stale = |&node: &usize| {
-            self.node_entries[node].weakest != self.weakest_worker(Site::Node(node))
-        };
-        let stale = (0..self.node_slots()).find(is_stale);
-        stale.map_or(Ok(()), |node| Err(Invariant::Index.of(self.node_id(node))))
+        Ok(Invariant::Index.holds_if(listed == errands.count())?)
     }
 
     pub(super) fn check_reservations(&self) -> Result<(), Violation> {

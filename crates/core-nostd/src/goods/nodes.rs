@@ -131,7 +131,7 @@ impl Sim<'_> {
         );
         while self.nodes[node].held > amount
             && let Some(holder) =
-                self.last_visitor(Site::Node(node), |errand| errand.meal().is_some())
+                self.last_visitor(Site::Node(node), &|agent| self.errand[agent].meal().is_some())
         {
             self.set_errand(holder, Errand::None);
         }
@@ -145,7 +145,7 @@ impl Sim<'_> {
             _ => false,
         };
         while units > 0
-            && let Some(worker) = self.last_visitor(site, has_reserved)
+            && let Some(worker) = self.last_visitor(site, &|agent| has_reserved(self.errand[agent]))
         {
             let reserved = self.reserved_by(worker);
             let cut = units.min(reserved.into());
@@ -180,7 +180,7 @@ impl Sim<'_> {
             changed: now,
             ..self.nodes[node]
         };
-        self.index_new_node(node);
+        self.index_new_node(node, item);
         self.derived.has_new_site = true;
         self.set_growth_alarm(node);
         self.emit(EventKind::Spawned { thing: self.node_id(node).into() });

@@ -68,7 +68,8 @@ impl Sim<'_> {
         let left = self.shelves[cell].stock - units;
         let holds = |errand| matches!(errand, Errand::Dine { item: held, .. } if held == item);
         while self.shelves[cell].held > left
-            && let Some(holder) = self.last_visitor(Site::Store(store), holds)
+            && let Some(holder) =
+                self.last_visitor(Site::Store(store), &|agent| holds(self.errand[agent]))
         {
             self.set_errand(holder, Errand::None);
         }

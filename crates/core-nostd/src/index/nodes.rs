@@ -4,27 +4,27 @@ use core::ops::Range;
 
 use super::{
     search::{Best, search},
-    tree::{self, Spot, TreeState},
+    tree::{self, Spot},
+    visitors::MaybeAgent,
 };
 use crate::{
     ItemId,
-    errand::{Errand, MaybeAgent},
-    state::{Access, NodeState, Sim, Site, State},
+    state::{Access, NodeState, Sim, State},
     wire::{Blank, blank},
 };
 
 /// What is derived for each node.
 #[derive(Clone, Copy)]
 pub(crate) struct NodeEntry {
-    /// The highest [`hand_off_class`] of its workers, or 0.
+    /// The highest [`State::weakness`] of its workers, or 0.
     pub(crate) weakest: u64,
-    pub(crate) first_visitor: MaybeAgent,
+    pub(super) top_visitor: MaybeAgent,
     place: u32,
 }
 
-blank!(NodeEntry = NodeEntry { weakest: 0, first_visitor: Blank::BLANK, place: 0 });
+blank!(NodeEntry = NodeEntry { weakest: 0, top_visitor: Blank::BLANK, place: 0 });
 
-/// The places of one item's tree.
+/// The places of one item's tree in the first tier.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     start: u32,
@@ -44,18 +44,13 @@ impl Span {
 pub(crate) struct Offer {
     /// Its priority above its free units, or 0 if no worker can start there.
     work: u64,
-    /// No worker who could be displaced has a higher [`hand_off_class`].
+    /// No worker who could be displaced has a higher [`State::weakness`].
     pub(crate) hand_off: u64,
     /// It is unclaimed, and has a unit that no eater holds.
     pub(crate) has_unheld: bool,
 }
 
 blank!(Offer = Offer { work: 0, hand_off: 0, has_unheld: false });
-
-/// Higher for a worker of lower priority, and then of lower id. Never 0.
-pub(crate) fn hand_off_class(priority: i16, agent: usize) -> u64 {
-    u64::from(priority.abs_diff(i16::MAX)) << 32 | u64::from(!(agent as u32))
-}
 
 impl Offer {
     pub(crate) fn of(node: &NodeState, weakest: u64) -> Self {
@@ -103,6 +98,18 @@ impl<A: Access> State<A> {
         self.offer(node).up_to(self.derived.plenty)
     }
 
+    /// The places of an item's tree in a tier, which is in order of item.
+    #[inline(always)]
+    fn node_tree(&self, tier: Range<usize>, item: usize) -> Range<usize> {
+        if tier.start == 0 {
+            return self.item_spans[item].places();
+        }
+        let spots = &self.node_spots[tier.clone()];
+        let start_of =
+            |item| tier.start + spots.partition_point(|spot| usize::from(spot.item) < item);
+        start_of(item)..start_of(item + 1)
+    }
+
     /// An offer that some nodes of `item` make between them. Others may offer more.
     pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
         let root = tree::root(&self.item_spans[item.index()].places());
@@ -119,9 +126,9 @@ impl<A: Access> State<A> {
         bound: impl Fn(&Offer) -> u64,
         mut class_of: impl FnMut(usize) -> u64,
     ) {
-        let state = self.derived.node_tree;
-        if state.is_built() {
-            let (places, offers) = (self.item_spans[item.index()].places(), &*self.node_offers);
+        let (state, offers) = (&self.derived.node_tree, &*self.node_offers);
+        for tier in state.each().filter(|_| state.is_built()) {
+            let places = self.node_tree(tier, item.index());
             search(&self.node_spots, places, best, &|root| bound(&offers[root]), &mut class_of);
         }
         let mut if_of_item =
@@ -135,13 +142,6 @@ impl<A: Access> State<A> {
         }
     }
 
-    pub(crate) fn weakest_worker(&self, site: Site) -> u64 {
-        let workers = self
-            .visitors(site)
-            .filter(|&agent| matches!(self.errand[agent], Errand::Gather { .. }));
-        workers.map(|agent| hand_off_class(self.mind[agent].priority, agent)).max().unwrap_or(0)
-    }
-
     fn summary(&self, root: usize, below: [Option<usize>; 2]) -> Offer {
         let own =
             self.node_spots[root].slot().map_or(Offer::BLANK, |node| self.summarised_offer(node));
@@ -150,20 +150,22 @@ impl<A: Access> State<A> {
 
     /// Whether the trees say what the nodes do.
     pub(crate) fn is_node_index_true(&self) -> bool {
-        let state = self.derived.node_tree;
+        let state = &self.derived.node_tree;
         let is_in_place = |node: usize| {
-            let place = self.node_entries[node].place;
-            place < state.len && self.node_spots[place as usize].slot() == Some(node)
+            let place = self.node_entries[node].place as usize;
+            place < state.len() && self.node_spots[place].slot() == Some(node)
         };
         let mut is_true = true;
         if state.is_built() {
             is_true = (0..self.node_slots())
                 .all(|node| self.nodes[node].item.is_none() || is_in_place(node));
-            for span in self.item_spans.iter() {
-                tree::refresh_all(span.places(), &mut |root, below| {
-                    is_true &= self.summary(root, below) == self.node_offers[root];
-                    true
-                });
+            for tier in state.each() {
+                for item in 0..self.items.len() {
+                    tree::refresh_all(self.node_tree(tier.clone(), item), &mut |root, below| {
+                        is_true &= self.summary(root, below) == self.node_offers[root];
+                        true
+                    });
+                }
             }
         }
         is_true
@@ -185,26 +187,15 @@ impl Sim<'_> {
 
     pub(crate) fn node_changed(&mut self, node: usize) {
         self.nodes[node].changed = self.now();
-        let (state, place) = (self.derived.node_tree, self.node_entries[node].place);
-        if let Some(item) = self.nodes[node].item.filter(|_| state.is_arranged(place)) {
-            let places = self.item_spans[item.index()].places();
+        let place = self.node_entries[node].place;
+        if let Some((item, tier)) = self.nodes[node].item.zip(self.derived.node_tree.with(place)) {
+            let places = self.node_tree(tier, item.index());
             tree::refresh(places, place as usize, |root, below| self.summarise_nodes(root, below));
         }
     }
 
-    /// Keeps the node's weakest worker known. [`Self::node_changed`] must follow.
-    pub(crate) fn worker_came_or_went(&mut self, node: usize, agent: usize, has_come: bool) {
-        let class = hand_off_class(self.mind[agent].priority, agent);
-        let weakest = self.node_entries[node].weakest;
-        self.node_entries[node].weakest = match has_come {
-            true => weakest.max(class),
-            false if class == weakest => self.weakest_worker(Site::Node(node)),
-            false => weakest,
-        };
-    }
-
-    pub(crate) fn index_new_node(&mut self, node: usize) {
-        let spot = Spot::new(node, self.nodes[node].at);
+    pub(crate) fn index_new_node(&mut self, node: usize, item: ItemId) {
+        let spot = Spot::new(node, self.nodes[node].at).of_item(item);
         self.node_entries[node].place = self.derived.node_tree.append(self.node_spots, spot);
     }
 
@@ -216,7 +207,32 @@ impl Sim<'_> {
         }
     }
 
-    pub(super) fn build_node_trees(&mut self) {
+    /// Makes one tier of the spots from `start` on.
+    pub(super) fn arrange_nodes(&mut self, start: usize) {
+        let end = if start == 0 { self.list_all_nodes() } else { self.sort_spawned_nodes(start) };
+        for item in 0..self.items.len() {
+            let places = self.node_tree(start..end, item);
+            tree::arrange(&mut self.node_spots[places.clone()]);
+            tree::refresh_all(places, &mut |root, below| self.summarise_nodes(root, below));
+        }
+        for place in start..end {
+            if let Some(node) = self.node_spots[place].slot() {
+                self.node_entries[node].place = place as u32;
+            }
+        }
+        self.derived.node_tree.end_with(start..end);
+    }
+
+    /// Puts the spots from `start` on in order of item, and gives their end.
+    fn sort_spawned_nodes(&mut self, start: usize) -> usize {
+        let spots = &mut self.node_spots[start..self.derived.node_tree.len()];
+        let len = tree::drop_vacated(spots);
+        spots[..len].sort_unstable_by_key(|spot| spot.item);
+        start + len
+    }
+
+    /// Gives each node a spot, in order of item, and counts them.
+    fn list_all_nodes(&mut self) -> usize {
         let nodes = &self.nodes[..self.header.node_slots as usize];
         self.item_spans.fill(Span::BLANK);
         nodes
@@ -230,21 +246,11 @@ impl Sim<'_> {
         for (slot, node) in nodes.iter().enumerate() {
             if let Some(item) = node.item {
                 let span = &mut self.item_spans[item.index()];
-                self.node_spots[span.end as usize] = Spot::new(slot, node.at);
+                self.node_spots[span.end as usize] = Spot::new(slot, node.at).of_item(item);
                 span.end += 1;
             }
         }
-        for item in 0..self.item_spans.len() {
-            let places = self.item_spans[item].places();
-            tree::arrange(&mut self.node_spots[places.clone()]);
-            tree::refresh_all(places, &mut |root, below| self.summarise_nodes(root, below));
-        }
-        for (place, spot) in (0..len).zip(self.node_spots.iter()) {
-            if let Some(node) = spot.slot() {
-                self.node_entries[node].place = place;
-            }
-        }
-        self.derived.node_tree = TreeState::built(len as usize);
+        len as usize
     }
 
     fn summarise_nodes(&mut self, root: usize, below: [Option<usize>; 2]) -> bool {

@@ -2,11 +2,11 @@
 
 use super::{
     search::{Best, search},
-    tree::{self, Spot, TreeState},
+    tree::{self, Spot},
+    visitors::MaybeAgent,
 };
 use crate::{
     Faction, ItemId,
-    errand::MaybeAgent,
     state::{Access, Shelf, Sim, State},
     wire::{Blank, blank},
 };
@@ -14,11 +14,11 @@ use crate::{
 /// What is derived for each store.
 #[derive(Clone, Copy)]
 pub(crate) struct StoreEntry {
-    pub(crate) first_visitor: MaybeAgent,
+    pub(super) top_visitor: MaybeAgent,
     place: u32,
 }
 
-blank!(StoreEntry = StoreEntry { first_visitor: Blank::BLANK, place: 0 });
+blank!(StoreEntry = StoreEntry { top_visitor: Blank::BLANK, place: 0 });
 
 /// What the unclaimed stores of a subtree have of one item. Factions are sets of [`faction_bit`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,10 +56,12 @@ impl<A: Access> State<A> {
         bound: impl Fn(&Room) -> u64,
         mut class_of: impl FnMut(usize) -> u64,
     ) {
-        let state = self.derived.store_tree;
+        let state = &self.derived.store_tree;
         if state.is_built() {
             let bound_at = |root| bound(&self.store_rooms[self.shelf_cell(root, item)]);
-            search(&self.store_spots, 0..state.arranged as usize, best, &bound_at, &mut class_of);
+            for tier in state.each() {
+                search(&self.store_spots, tier, best, &bound_at, &mut class_of);
+            }
             best.scan(&self.store_spots[state.unarranged()], &mut class_of);
         } else {
             for (slot, store) in self.stores[..self.store_slots()].iter().enumerate() {
@@ -70,10 +72,9 @@ impl<A: Access> State<A> {
 
     /// A store with room for `item` that is found without a search, if there is one.
     pub(crate) fn some_store_with_room(&self, item: ItemId, faction: Faction) -> Option<usize> {
-        let state = self.derived.store_tree;
         let has_room = |room: Room| room.factions_with_room & faction_bit(faction) != 0;
         let may_have = |root| has_room(self.store_rooms[self.shelf_cell(root, item)]);
-        let mut places = 0..if state.is_built() { state.arranged as usize } else { 0 };
+        let mut places = self.derived.store_tree.first();
         while let Some((root, [lower, upper])) =
             tree::split(&places).filter(|&(root, _)| may_have(root))
         {
@@ -109,11 +110,13 @@ impl<A: Access> State<A> {
     pub(crate) fn is_store_index_true(&self) -> bool {
         let mut is_true = true;
         for item in self.item_ids() {
-            tree::refresh_all(0..self.derived.store_tree.arranged as usize, &mut |root, below| {
-                let kept = self.store_rooms[self.shelf_cell(root, item)];
-                is_true &= self.room_summary(item, root, below) == kept;
-                true
-            });
+            for tier in self.derived.store_tree.each() {
+                tree::refresh_all(tier, &mut |root, below| {
+                    let kept = self.store_rooms[self.shelf_cell(root, item)];
+                    is_true &= self.room_summary(item, root, below) == kept;
+                    true
+                });
+            }
         }
         is_true
     }
@@ -142,9 +145,9 @@ impl Sim<'_> {
     }
 
     fn shelf_changed(&mut self, store: usize, item: ItemId) {
-        let (state, place) = (self.derived.store_tree, self.store_entries[store].place);
-        if state.is_arranged(place) {
-            tree::refresh(0..state.arranged as usize, place as usize, |root, below| {
+        let place = self.store_entries[store].place;
+        if let Some(tier) = self.derived.store_tree.with(place) {
+            tree::refresh(tier, place as usize, |root, below| {
                 self.summarise_stores(item, root, below)
             });
         }
@@ -162,22 +165,39 @@ impl Sim<'_> {
         }
     }
 
-    pub(super) fn build_store_tree(&mut self) {
+    /// Makes one tier of the spots from `start` on.
+    pub(super) fn arrange_stores(&mut self, start: usize) {
+        let end = match start {
+            0 => self.list_all_stores(),
+            _ => {
+                start
+                    + tree::drop_vacated(
+                        &mut self.store_spots[start..self.derived.store_tree.len()],
+                    )
+            }
+        };
+        tree::arrange(&mut self.store_spots[start..end]);
+        for place in start..end {
+            if let Some(store) = self.store_spots[place].slot() {
+                self.store_entries[store].place = place as u32;
+            }
+        }
+        for item in self.item_ids() {
+            tree::refresh_all(start..end, &mut |root, below| {
+                self.summarise_stores(item, root, below)
+            });
+        }
+        self.derived.store_tree.end_with(start..end);
+    }
+
+    /// Gives each store a spot, and counts them.
+    fn list_all_stores(&mut self) -> usize {
         let mut len = 0;
         for (slot, store) in self.stores.iter().enumerate().filter(|(_, store)| store.is_present) {
             self.store_spots[len] = Spot::new(slot, store.at);
             len += 1;
         }
-        tree::arrange(&mut self.store_spots[..len]);
-        for (place, spot) in self.store_spots[..len].iter().enumerate() {
-            if let Some(store) = spot.slot() {
-                self.store_entries[store].place = place as u32;
-            }
-        }
-        for item in self.item_ids() {
-            tree::refresh_all(0..len, &mut |root, below| self.summarise_stores(item, root, below));
-        }
-        self.derived.store_tree = TreeState::built(len);
+        len
     }
 
     fn summarise_stores(&mut self, item: ItemId, root: usize, below: [Option<usize>; 2]) -> bool {

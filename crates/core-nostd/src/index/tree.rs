@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{Point, queue::swap, wire::blank};
+use crate::{ItemId, Point, queue::swap, wire::blank};
 
 /// One place in a tree.
 #[derive(Clone, Copy)]
@@ -13,74 +13,34 @@ pub(crate) struct Spot {
     pub(super) divides_y: bool,
     /// All of its subtree is at one point, and so in order of slot.
     pub(super) is_stack: bool,
+    /// For a node, the index of its item.
+    pub(super) item: u8,
 }
 
 const VACATED: u32 = u32::MAX;
 
-blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false, is_stack: false });
+blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false, is_stack: false, item: 0 });
 
 impl Spot {
     pub(super) fn new(slot: usize, at: Point) -> Self {
-        Self { at, slot: slot as u32, divides_y: false, is_stack: false }
+        Self { at, slot: slot as u32, divides_y: false, is_stack: false, item: 0 }
+    }
+
+    pub(super) fn of_item(self, item: ItemId) -> Self {
+        Self { item: item.index() as u8, ..self }
     }
 
     pub(super) fn slot(&self) -> Option<usize> {
         (self.slot != VACATED).then_some(self.slot as usize)
     }
 
+    /// Whether `point` lies on the side of its lower subtree.
+    pub(super) fn is_above(&self, point: Point) -> bool {
+        if self.divides_y { point.y < self.at.y } else { point.x < self.at.x }
+    }
+
     pub(super) fn vacate(&mut self) {
         self.slot = VACATED;
-    }
-}
-
-/// How much of an array of spots is in use.
-#[derive(Clone, Copy)]
-pub(crate) struct TreeState {
-    is_built: bool,
-    /// The spots that are arranged as trees.
-    pub(super) arranged: u32,
-    /// All spots. Those spawned since the build follow the arranged ones, and are scanned.
-    pub(super) len: u32,
-}
-
-/// Past this many spawns, building again is cheaper than scanning them in each search.
-const MOST_UNARRANGED: u32 = 32;
-
-impl TreeState {
-    pub(crate) const UNBUILT: Self = Self { is_built: false, arranged: 0, len: 0 };
-
-    pub(super) fn built(len: usize) -> Self {
-        Self { is_built: true, arranged: len as u32, len: len as u32 }
-    }
-
-    /// While it is not, nothing is kept up to date, and searches scan. With the feature `small`
-    /// it never is, and the compiler must see that.
-    #[inline(always)]
-    pub(super) fn is_built(self) -> bool {
-        !cfg!(feature = "small") && self.is_built
-    }
-
-    /// Whether the spot at `place` is under a root with a summary.
-    #[inline(always)]
-    pub(super) fn is_arranged(self, place: u32) -> bool {
-        !cfg!(feature = "small") && place < self.arranged
-    }
-
-    pub(super) fn unarranged(self) -> Range<usize> {
-        self.arranged as usize..self.len as usize
-    }
-
-    /// Adds a spot and gives its place, or else asks for a new build.
-    pub(super) fn append(&mut self, spots: &mut [Spot], spot: Spot) -> u32 {
-        let place = self.len;
-        match spots.get_mut(place as usize) {
-            Some(free) if self.is_built() && place - self.arranged < MOST_UNARRANGED => {
-                *free = spot;
-                self.len += 1;
-            }
-            _ => *self = Self::UNBUILT,
-        }
-        place
     }
 }
 
@@ -93,6 +53,16 @@ pub(super) fn split(tree: &Range<usize>) -> Option<(usize, [Range<usize>; 2])> {
 
 pub(super) fn root(tree: &Range<usize>) -> Option<usize> {
     split(tree).map(|(root, _)| root)
+}
+
+/// Moves the spots that are not vacated to the front, and counts them.
+pub(super) fn drop_vacated(spots: &mut [Spot]) -> usize {
+    let mut len = 0;
+    for place in 0..spots.len() {
+        spots[len] = spots[place];
+        len += usize::from(spots[place].slot().is_some());
+    }
+    len
 }
 
 /// Orders `spots` as a tree. Each root divides the longer side of its spots.

@@ -147,20 +147,16 @@ impl<A: Access> State<A> {
                 &mut best,
                 |offer| offer.hand_off,
                 |node| {
-                    let opens_without = |&worker: &usize| {
+                    let opens_without = |worker: usize| {
                         let Errand::Gather { reserved, .. } = self.errand[worker] else {
                             return false;
                         };
                         let mut without = self.nodes[node];
                         without.workers -= 1;
                         without.reserved -= u32::from(reserved);
-                        without.takes_a_worker().is_ok()
+                        without.takes_a_worker().is_ok() && self.allows_hand_off(agent, worker)
                     };
-                    let workers = self.visitors(Site::Node(node)).filter(opens_without);
-                    workers
-                        .map(|worker| hand_off_class(self.mind[worker].priority, worker))
-                        .max()
-                        .unwrap_or(0)
+                    self.weakest_worker(node, least_class, opens_without)
                 },
             );
         }
@@ -190,9 +186,10 @@ impl Sim<'_> {
     pub(crate) fn set_priority(&mut self, agent: usize, priority: i16) {
         self.mind[agent].priority = priority;
         if let Errand::Gather { node, .. } = self.errand[agent] {
-            let node = node as usize;
-            self.node_entries[node].weakest = self.weakest_worker(Site::Node(node));
-            self.node_changed(node);
+            // Its place among the node's workers goes by its priority.
+            self.remove_visitor(agent, Site::Node(node as usize));
+            self.add_visitor(agent, Site::Node(node as usize));
+            self.node_changed(node as usize);
         }
         self.look_for_work_afresh(agent);
     }

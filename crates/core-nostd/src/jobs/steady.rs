@@ -30,11 +30,7 @@ impl Sim<'_> {
 
     /// The node's `gather` may have changed.
     pub(crate) fn unsettle_workers(&mut self, node: usize) {
-        let mut next = self.visitors(Site::Node(node)).next();
-        while let Some(agent) = next {
-            self.unsettle(agent);
-            next = self.next_visitor(agent);
-        }
+        self.change_visitors(Site::Node(node), Self::unsettle);
     }
 
     /// Does the tick's work for the steady in the block at `start`, and gives those who have

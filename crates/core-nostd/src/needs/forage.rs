@@ -76,8 +76,9 @@ impl<A: Access> State<A> {
 
     /// The holder, with the highest id, of a unit of `item` at `site` that is not yet in range.
     fn distant_holder(&self, site: Site, item: ItemId) -> Option<usize> {
-        let holds = |&agent: &usize| self.meal_item(self.errand[agent]) == Some(item);
-        self.visitors(site).filter(holds).filter(|&agent| !self.has_arrived(agent)).max()
+        self.last_visitor(site, &|agent| {
+            self.meal_item(self.errand[agent]) == Some(item) && !self.has_arrived(agent)
+        })
     }
 
     /// The nearest unit. A node wins a tie with a store, and in a store the first item does.
@@ -196,7 +197,7 @@ impl<A: Access> State<A> {
 impl Sim<'_> {
     pub(super) fn search_for_food(&mut self, agent: usize) {
         let Some(need) = self.main_need(agent) else { return };
-        // Energy comes first, but nobody starves beside food.
+        // Energy comes first, unless it starves beside food.
         let is_urgent = need == Need::Energy && self.is_starving(agent);
         let beside = is_urgent.then(|| self.meal_in_range(agent, Need::Hunger)).flatten();
         let mut meal = beside.or_else(|| self.find_meal(agent, need));

@@ -3,9 +3,11 @@
 //! A recording is the magic number, the format version, and parts. Each part has checksums of its
 //! own, so one that was cut off by a kill reads up to its last whole part.
 
+mod parts;
 mod read;
 mod write;
 
+pub use parts::{NextPart, PartReader};
 pub use read::{Entry, Recording, RecordingError};
 use twox_hash::XxHash32;
 pub use write::Recorder;

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     Buff, Item, Job, Kind, Num, Point, Sink,
-    errand::{Errand, Link},
-    index::{NodeEntry, Offer, Room, Span, Spot, StoreEntry},
+    errand::Errand,
+    index::{Cover, Halves, NodeEntry, Offer, Room, Span, Spot, StoreEntry},
     policy::Hooks,
     queue::Slot,
     rules::StatSet,
@@ -251,13 +251,19 @@ macro_rules! columns {
         }
 
         fn set_header(&mut self, header: Header) {
-            let shape = header.shape();
             self.scalars.header = header;
-            $(self.$name.lengthen(shape.len(dim::$rows, dim::$each));)*
+            self.make_room();
+        }
+
+        fn make_room(&mut self) {
+            let rows = self.scalars.header.rows();
+            if core::mem::replace(&mut self.scalars.rows, rows) != rows {
+                $(self.$name.lengthen(rows.len(dim::$rows, dim::$each));)*
+            }
         }
 
         fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>> {
-            let shape = self.scalars.header.shape();
+            let rows = self.scalars.rows;
             State {
                 header: &self.scalars.header,
                 derived: &self.scalars.derived,
@@ -265,7 +271,7 @@ macro_rules! columns {
                 sink: (),
                 $($name: {
                     let cells = self.$name.cells();
-                    cells.get(..shape.trim(cells.len(), dim::$rows, dim::$each)).unwrap_or_default()
+                    cells.get(..rows.trim(cells.len(), dim::$rows, dim::$each)).unwrap_or_default()
                 },)*
             }
         }
@@ -275,7 +281,7 @@ macro_rules! columns {
             hooks: Option<&'static Hooks>,
             sink: &'a mut dyn Sink,
         ) -> Sim<'a> {
-            let shape = self.scalars.header.shape();
+            let rows = self.scalars.rows;
             State {
                 header: &mut self.scalars.header,
                 derived: &mut self.scalars.derived,
@@ -283,19 +289,23 @@ macro_rules! columns {
                 sink,
                 $($name: {
                     let cells = self.$name.cells_mut();
-                    let len = shape.trim(cells.len(), dim::$rows, dim::$each);
+                    let len = rows.trim(cells.len(), dim::$rows, dim::$each);
                     cells.get_mut(..len).unwrap_or_default()
                 },)*
             }
         }
 
         fn copy_from(&mut self, other: &State<Shared<'_>>) {
-            if other.header.shape() != self.scalars.header.shape() {
+            let rows = other.header.rows();
+            if rows != self.scalars.rows {
                 self.clear();
                 self.set_header(*other.header);
             }
-            self.scalars = Scalars { header: *other.header, derived: *other.derived };
-            $(self.$name.cells_mut()[..other.$name.len()].copy_from_slice(other.$name);)*
+            self.scalars = Scalars { header: *other.header, derived: *other.derived, rows };
+            $(
+                let len = rows.len(dim::$rows, dim::$each);
+                self.$name.cells_mut()[..len].copy_from_slice(&other.$name[..len]);
+            )*
         }
     };
 }
@@ -358,7 +368,7 @@ columns! {
         burn_fraction: u16 [AGENTS, ONE],
         // The stats that may differ from its kind's.
         modified: StatSet [AGENTS, ONE],
-        links: Link [AGENTS, ONE],
+        links: Halves [AGENTS, ONE],
         // Scratch space for putting searchers in order.
         queue: Slot [AGENTS, ONE],
         growth_alarm: Alarm [NODES, ONE],
@@ -373,6 +383,7 @@ columns! {
         store_spots: Spot [STORES, ONE],
         store_rooms: Room [STORES, ITEMS],
         zone_spots: Spot [ZONES, ONE],
+        zone_covers: Cover [ZONES, ONE],
     }
 }
 

@@ -1,16 +1,15 @@
 //! What is worked out from the state to save time, and how it is worked out afresh.
 
-use super::{Access, Claims, Sim, Site, State, Zone};
-use crate::{BuffId, Num, Part, index::TreeState, wire::Blank};
+use super::{Access, Claims, Sim, State, Zone};
+use crate::{BuffId, Num, Part, index::Tiers, wire::Blank};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Derived {
-    pub(crate) node_tree: TreeState,
-    pub(crate) store_tree: TreeState,
-    pub(crate) zone_tree: TreeState,
+    pub(crate) node_tree: Tiers,
+    pub(crate) store_tree: Tiers,
+    pub(crate) has_zone_tree: bool,
     /// The free units or room up to which the trees' summaries count.
     pub(crate) plenty: u32,
-    pub(crate) widest_zone: Num,
     /// The different buffs of the zones, in order of first use.
     pub(crate) zone_buffs: [Option<BuffId>; Zone::MOST_BUFFS],
     /// No agent with at least this much energy starts recovering or dies.
@@ -28,11 +27,10 @@ pub(crate) struct Derived {
 
 impl Derived {
     pub(crate) const EMPTY: Self = Self {
-        node_tree: TreeState::UNBUILT,
-        store_tree: TreeState::UNBUILT,
-        zone_tree: TreeState::UNBUILT,
+        node_tree: Tiers::UNBUILT,
+        store_tree: Tiers::UNBUILT,
+        has_zone_tree: false,
         plenty: 0,
-        widest_zone: Num::ZERO,
         zone_buffs: Blank::BLANK,
         energy_watch: Num::ZERO,
         claims: Blank::BLANK,
@@ -47,9 +45,13 @@ impl Derived {
     pub(crate) fn add_zone(&mut self, zone: &Zone) -> Option<()> {
         let mut places = self.zone_buffs.iter_mut();
         *places.find(|place| place.is_none_or(|buff| buff == zone.buff))? = Some(zone.buff);
-        self.widest_zone = self.widest_zone.max(zone.radius);
-        self.zone_tree = TreeState::UNBUILT;
+        self.has_zone_tree = false;
         Some(())
+    }
+
+    /// The bit of `in_zones` that stands for a zone's buff.
+    pub(crate) fn zone_bit(&self, buff: BuffId) -> u16 {
+        self.zone_buffs.iter().position(|&own| own == Some(buff)).map_or(0, |bit| 1 << bit)
     }
 }
 
@@ -86,11 +88,8 @@ impl Sim<'_> {
             self.modified[agent] = self.modified_stats(agent);
             (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
             if let Some(site) = self.errand[agent].site() {
-                self.link(agent, site);
+                self.add_visitor(agent, site);
             }
-        }
-        for node in 0..self.node_slots() {
-            self.node_entries[node].weakest = self.weakest_worker(Site::Node(node));
         }
         self.wake_everything();
         Some(())

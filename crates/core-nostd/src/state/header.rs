@@ -33,7 +33,7 @@ impl Header {
         self.tick_rate.get() == 0
     }
 
-    /// The lengths of the columns.
+    /// The room that it needs once it has grown to its limits.
     pub(crate) fn shape(&self) -> Capacity {
         self.limits
             .capacity()
@@ -51,6 +51,21 @@ impl Header {
             .with(Table::Nodes, self.node_slots)
             .with(Table::Stores, self.store_slots)
             .with(Table::OwnStats, self.own_stats)
+    }
+
+    /// The lengths of the columns: what is in use, and enough beyond for the next command or call of
+    /// the builder. The rest of the limits is never touched, so it costs no time and no resident
+    /// memory. The index keeps the places of removed things in the spare rows for a while.
+    pub(crate) fn rows(&self) -> Capacity {
+        const LEAST_SPARE: u32 = 32;
+        let (shape, used) = (self.shape(), self.used());
+        [Table::Agents, Table::Nodes, Table::Stores, Table::OwnStats].iter().fold(
+            shape,
+            |rows, &table| {
+                let used = used.of(table);
+                rows.with(table, shape.of(table).min(used + used / 8 + LEAST_SPARE))
+            },
+        )
     }
 
     /// The tags and lengths of the sections that follow it in a snapshot. An empty one is left out.

@@ -15,9 +15,11 @@ pub(crate) trait Sealed {
     /// Makes it an empty world, with columns of no length.
     fn clear(&mut self);
 
-    /// Takes a header whose shape is within the capacity, and lengthens the columns to it with
-    /// blank cells.
+    /// Takes a header whose shape is within the capacity, and makes room for it.
     fn set_header(&mut self, header: Header);
+
+    /// Lengthens the columns to [`Header::rows`] with blank cells.
+    fn make_room(&mut self);
 
     fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>>;
 
@@ -32,14 +34,16 @@ pub(crate) trait Sealed {
 pub(super) struct Scalars {
     pub(super) header: Header,
     pub(super) derived: Derived,
+    /// [`Header::rows`], as of the last change.
+    pub(super) rows: Capacity,
 }
 
 impl Scalars {
-    pub(super) const EMPTY: Self = Self { header: Header::BLANK, derived: Derived::EMPTY };
+    pub(super) const EMPTY: Self =
+        Self { header: Header::BLANK, derived: Derived::EMPTY, rows: Capacity::new() };
 }
 
-/// The memory of one column. It is as long as the header's shape says, or, if a row has several
-/// cells, up to a row longer.
+/// The memory of one column. It is at least as long as [`Header::rows`] says.
 pub(super) trait Buffer<T> {
     fn cells(&self) -> &[T];
     fn cells_mut(&mut self) -> &mut [T];

@@ -52,7 +52,8 @@ plain_data! {
         WaitingToEat(Meter),
         /// It is recovering, and has no food within reach.
         RestingWithoutFood,
-        /// The policy chose a goal other than work or food, or turned the open nodes down.
+        /// The policy chose a goal other than work or food, or turned down the open nodes or
+        /// the stores with room.
         Policy,
         /// It is on its way to its ticket's node.
         GoingToWork,
@@ -72,7 +73,8 @@ plain_data! {
         Unavailable,
         /// It has no job.
         NoJob,
-        /// There is work for it, and it waits for `retry_interval` or for its turn to search.
+        /// There is work for it, or room for its load, and it waits for `retry_interval` or for its
+        /// turn to search.
         AboutToSearch,
         /// No node is open to it. This is why the one nearest to being open is not.
         NoOpenNode(TurnedDown),
@@ -159,8 +161,7 @@ impl<'a> Agent<'a> {
             Errand::Gather { .. } if has_arrived => Reason::Gathering,
             Errand::Gather { .. } => Reason::GoingToWork,
             Errand::Deliver { .. } => Reason::Delivering,
-            Errand::AwaitRoom if !state.can_move(agent) => Reason::NoStoreInRange,
-            Errand::AwaitRoom => Reason::AwaitingRoom,
+            Errand::AwaitRoom => self.reason_for_no_store(),
             _ if !state.kind(agent).autonomous => Reason::NotAutonomous,
             _ if matches!(state.status[agent].aim, Aim::Rest | Aim::Idle | Aim::Go) => {
                 Reason::Policy
@@ -192,6 +193,20 @@ impl<'a> Agent<'a> {
             true => Reason::Ordered,
             false if self.has(Part::Movement) => Reason::CannotMove,
             false => Reason::MissingPart(Part::Movement),
+        }
+    }
+
+    fn reason_for_no_store(&self) -> Reason {
+        let (state, agent) = self.parts();
+        match state.load(agent) {
+            Some((item, load)) if state.chosen_store(agent, item, load).is_some() => {
+                Reason::AboutToSearch
+            }
+            Some((item, load)) if state.standard_store(agent, item, load).is_some() => {
+                Reason::Policy
+            }
+            _ if state.can_move(agent) => Reason::AwaitingRoom,
+            _ => Reason::NoStoreInRange,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     Num, Point, Ticks, Zone,
+    index::WantedZones,
     number::Square,
     state::{Due, Flags, Sim, Velocity},
 };
@@ -28,6 +29,17 @@ impl Way {
             false => Square::of_sides(x, y).wide_root(),
         };
         Self { from, velocity, speed: speed + 1 }
+    }
+
+    /// The zones with one of `buffs` that so many moves may lead into.
+    fn zones_ahead(&self, moves: i64, buffs: u16) -> WantedZones {
+        let halfway =
+            |from: Num, side: i32| from + Num::from_wide_bits((i64::from(side) * moves) >> 9);
+        let centre = Point {
+            x: halfway(self.from.x, self.velocity.x),
+            y: halfway(self.from.y, self.velocity.y),
+        };
+        WantedZones { centre, radius: (((self.speed * moves) >> 9) + ROUNDING) as u32, buffs }
     }
 
     /// [`Self::safe_moves`], whichever way it goes, by the squares around and inside the zone.
@@ -80,23 +92,24 @@ impl Sim<'_> {
         let (from, velocity) = (self.position[agent], self.velocity[agent]);
         let moves = i64::from(self.moves_left[agent].min(LOOK_AHEAD_MOVES));
         let way = Way::new(from, velocity);
-        // All of those moves stay within `half` of the `middle`.
-        let halved = |side: i64| Num::from_wide_bits((side * moves) >> 9);
-        let middle =
-            Point { x: from.x + halved(velocity.x.into()), y: from.y + halved(velocity.y.into()) };
-        let half = (((way.speed * moves) >> 9) + ROUNDING) as u32;
-
         let (mut bits, mut safe_moves) =
             (0, if self.is(agent, Flags::HOPPING) { 0 } else { moves });
-        self.zones_near(middle, half, |zone| {
-            if from.is_within(zone.radius, zone.at) {
-                let bit = self.derived.zone_buffs.iter().position(|&buff| buff == Some(zone.buff));
-                bits |= bit.map_or(0, |bit| 1 << bit);
-            }
+
+        // It keeps a buff for as long as it stays in any one zone that gives it.
+        let here = WantedZones { centre: from, radius: 0, buffs: u16::MAX };
+        self.search_zones(here, &mut |wanted, zone, bit| {
+            bits |= bit;
+            wanted.buffs = !bits;
             if safe_moves > 0 {
                 safe_moves = safe_moves.min(way.safe_moves(zone));
             }
         });
+        if safe_moves > 0 {
+            self.search_zones(way.zones_ahead(safe_moves, !bits), &mut |wanted, zone, _| {
+                safe_moves = safe_moves.min(way.safe_moves(zone));
+                *wanted = way.zones_ahead(safe_moves, !bits);
+            });
+        }
         // The next leg brings a look of its own.
         if safe_moves < i64::from(self.moves_left[agent]) {
             self.mark_within(agent, Due::BUFFS, Ticks(safe_moves as u32 + 1));

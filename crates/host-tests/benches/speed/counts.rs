@@ -1,16 +1,16 @@
-//! Instructions, counted by callgrind in a second run of this program.
+//! The instructions of a step, the hash and the copy.
 
-use std::{env, fs, hint::black_box, io::ErrorKind, process::Command};
+use std::hint::black_box;
 
-use thorp_core::{HeapWorld, Snapshot};
+use thorp_core::HeapWorld;
 
 use crate::{
+    callgrind::{self, counted_work},
     table::{self, Target},
     workload::{Tally, Workload},
 };
 
-/// The first argument of the run under callgrind.
-pub(crate) const CHILD: &str = "counted";
+pub(crate) const PART: &str = "instructions";
 
 /// The ticks in a count. A run under callgrind is slow, so the largest world has fewer.
 const fn ticks_for(agents: u32) -> u32 {
@@ -42,19 +42,8 @@ const GUARDED: [(Task, u32, f64); 10] = [
 /// Room for another compiler.
 const TOLERANCE: f64 = 0.05;
 
-/// Callgrind counts only inside this function, which it finds by name.
-#[inline(never)]
-fn counted_work(work: &mut dyn FnMut()) {
-    black_box(work)();
-    black_box(());
-}
-
-pub(crate) fn run_counted(task: &str, save: &str) {
-    let bytes = fs::read(save).unwrap();
-    let mut world: HeapWorld =
-        HeapWorld::with_capacity(Snapshot::open(&bytes).unwrap().capacity_needed()).unwrap();
-    world.load(&bytes).unwrap();
-    let (task, agents, _) = GUARDED[task.parse::<usize>().unwrap()];
+pub(crate) fn run_counted(task: usize, mut world: HeapWorld) {
+    let (task, agents, _) = GUARDED[task];
     match task {
         Task::Step(workload) => {
             let mut tally = Tally::default();
@@ -77,26 +66,7 @@ fn count(index: usize) -> Option<f64> {
         Task::Step(workload) => (workload, ticks_for(agents)),
         Task::Hash | Task::Copy => (Workload::Crowd, 1),
     };
-    let (world, folder) = (workload.world(agents), tempfile::tempdir().unwrap());
-    let (save, profile) = (folder.path().join("save"), folder.path().join("profile"));
-    let mut bytes = vec![0; world.view().snapshot_len() as usize];
-    fs::write(&save, world.view().save_into(&mut bytes).unwrap()).unwrap();
-
-    let status = Command::new("valgrind")
-        .args(["--quiet", "--tool=callgrind", "--toggle-collect=*counted_work*"])
-        .arg(format!("--callgrind-out-file={}", profile.display()))
-        .arg(env::current_exe().unwrap())
-        .args([CHILD, &index.to_string()])
-        .arg(&save)
-        .status();
-    match status {
-        Err(error) if error.kind() == ErrorKind::NotFound => return None,
-        status => assert!(status.unwrap().success(), "the run under callgrind failed"),
-    }
-    let profile = fs::read_to_string(profile).unwrap();
-    let total = profile.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap();
-    let total: f64 = total.parse().unwrap();
-    assert!(total > 0.0, "callgrind did not find `counted_work`");
+    let total = callgrind::count(PART, index, &callgrind::save(&workload.world(agents)))?;
     Some(total / f64::from(agents * ticks))
 }
 

@@ -1,8 +1,10 @@
 //! The table of `docs/speed.md`, and with the argument `guard` the check of instruction counts.
 
+mod callgrind;
 mod clock;
 mod copies;
 mod counts;
+mod growth;
 mod steps;
 mod table;
 #[cfg(feature = "peer")]
@@ -12,8 +14,14 @@ mod workload;
 fn main() {
     let args = Vec::from_iter(std::env::args().skip(1).filter(|arg| arg != "--bench"));
     match Vec::from_iter(args.iter().map(String::as_str))[..] {
-        ["guard"] => counts::guard(),
-        [counts::CHILD, task, save] => counts::run_counted(task, save),
+        ["guard"] => {
+            counts::guard();
+            growth::guard();
+        }
+        [callgrind::CHILD, part, task, save] => {
+            let run = if part == growth::PART { growth::run_counted } else { counts::run_counted };
+            run(task.parse().unwrap(), callgrind::load(save));
+        }
         ref wanted => print_table(wanted),
     }
 }
@@ -22,7 +30,8 @@ fn main() {
 const PARTS: &[(&str, fn())] = &[
     #[cfg(feature = "peer")]
     ("peer", versus::rows),
-    ("instructions", counts::rows),
+    (counts::PART, counts::rows),
+    (growth::PART, growth::rows),
     ("scale", steps::scale_rows),
     ("hard", steps::hard_rows),
     ("spot", steps::one_spot_row),

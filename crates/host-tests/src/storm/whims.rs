@@ -38,6 +38,10 @@ impl Policy for Whims {
         }
     }
 
+    fn allows_hand_off(agent: &Agent<'_>, worker: &Agent<'_>) -> bool {
+        dice(agent, 4 + u64::from(worker.id().slot()), 3).percent(70)
+    }
+
     fn choose_store(choice: &StoreChoice<'_>) -> Option<StoreId> {
         let mut dice = dice(choice.agent(), 2, 3);
         match dice.below(6) {

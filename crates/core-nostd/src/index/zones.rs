@@ -1,0 +1,113 @@
+//! The tree of zones, with a circle around each subtree and the buffs that it gives.
+
+use core::ops::Range;
+
+use super::tree::{self, Spot};
+use crate::{
+    Point, Zone,
+    number::Square,
+    state::{Access, Sim, State},
+    wire::blank,
+};
+
+/// What the zones of a subtree cover.
+#[derive(Clone, Copy)]
+pub(crate) struct Cover {
+    /// They lie within so many 65536ths of the root's centre.
+    radius: u32,
+    /// Their bits of `in_zones`.
+    buffs: u16,
+}
+
+blank!(Cover = Cover { radius: 0, buffs: 0 });
+
+/// The zones that a search still asks for: those that reach into a circle, and give certain buffs.
+pub(crate) struct WantedZones {
+    pub(crate) centre: Point,
+    /// In 65536ths.
+    pub(crate) radius: u32,
+    /// Bits of `in_zones`.
+    pub(crate) buffs: u16,
+}
+
+impl WantedZones {
+    #[inline]
+    fn meets(&self, at: Point, cover: Cover) -> bool {
+        cover.buffs & self.buffs != 0
+            && self.centre.square_to(at)
+                <= Square::of_sides(self.radius.saturating_add(cover.radius), 0)
+    }
+}
+
+/// Takes a zone and its bit of `in_zones`, and may narrow the search.
+type Visit<'a> = &'a mut dyn FnMut(&mut WantedZones, &Zone, u16);
+
+impl<A: Access> State<A> {
+    /// Shows `visit` each zone that is `wanted`, mostly the nearer ones first.
+    #[inline]
+    pub(crate) fn search_zones(&self, mut wanted: WantedZones, visit: Visit<'_>) {
+        if self.has_index() {
+            self.search_zone_tree(0..self.zones.len(), &mut wanted, visit);
+        } else {
+            self.zones.iter().for_each(|zone| self.offer_zone(zone, &mut wanted, visit));
+        }
+    }
+
+    fn search_zone_tree(
+        &self,
+        mut places: Range<usize>,
+        wanted: &mut WantedZones,
+        visit: Visit<'_>,
+    ) {
+        while let Some((root, [lower, upper])) = tree::split(&places)
+            && let spot = &self.zone_spots[root]
+            && wanted.meets(spot.at, self.zone_covers[root])
+        {
+            let near;
+            (near, places) =
+                if spot.is_above(wanted.centre) { (lower, upper) } else { (upper, lower) };
+            if !near.is_empty() {
+                self.search_zone_tree(near, wanted, visit);
+            }
+            if let Some(zone) = spot.slot() {
+                self.offer_zone(&self.zones[zone], wanted, visit);
+            }
+        }
+    }
+
+    #[inline]
+    fn offer_zone(&self, zone: &Zone, wanted: &mut WantedZones, visit: Visit<'_>) {
+        let any_buff = Cover { radius: zone.radius.to_bits() as u32, buffs: u16::MAX };
+        if wanted.meets(zone.at, any_buff)
+            && let bit @ 1.. = self.derived.zone_bit(zone.buff) & wanted.buffs
+        {
+            visit(wanted, zone, bit);
+        }
+    }
+}
+
+impl Sim<'_> {
+    pub(super) fn build_zone_tree(&mut self) {
+        for (slot, (spot, zone)) in self.zone_spots.iter_mut().zip(self.zones.iter()).enumerate() {
+            *spot = Spot::new(slot, zone.at);
+        }
+        tree::arrange(self.zone_spots);
+        self.cover_zones(0..self.zones.len());
+        self.derived.has_zone_tree = true;
+    }
+
+    fn cover_zones(&mut self, places: Range<usize>) {
+        let Some((root, halves)) = tree::split(&places) else { return };
+        let (centre, mut cover) = (self.zone_spots[root].at, Cover { radius: 0, buffs: 0 });
+        for slot in self.zone_spots[places].iter().filter_map(Spot::slot) {
+            let zone = &self.zones[slot];
+            // A distance is rounded down.
+            let reach =
+                centre.distance(zone.at).to_bits() as u32 + 1 + zone.radius.to_bits() as u32;
+            cover.radius = cover.radius.max(reach);
+            cover.buffs |= self.derived.zone_bit(zone.buff);
+        }
+        self.zone_covers[root] = cover;
+        halves.into_iter().for_each(|half| self.cover_zones(half));
+    }
+}

@@ -1,8 +1,8 @@
 //! A world with its names and the commands that its scenario still has for it.
 
-use std::{convert::Infallible, ops::Range};
+use std::{convert::Infallible, ops::Range, sync::Arc};
 
-use thorp_core::{Command, HeapWorld, Issuer, LoadError, Refusal, Sink, Thing, Tick};
+use thorp_core::{Command, HeapWorld, HostSection, Issuer, LoadError, Refusal, Sink, Thing, Tick};
 
 use crate::{Instruction, Names, NotGiven, names::Spawned, scenario::read_instruction};
 
@@ -45,6 +45,9 @@ pub struct Refused {
     pub refusal: Refusal,
 }
 
+/// The tag and the bytes of a [`HostSection`].
+type OwnedSection = ([u8; 4], Vec<u8>);
+
 /// A scenario under way.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -52,8 +55,10 @@ pub struct Run {
     world: HeapWorld,
     names: Names,
     /// In the order in which they are given.
-    cues: Vec<Cue>,
+    cues: Arc<[Cue]>,
     next_cue: usize,
+    /// The host's own sections, each set from its tick on. Only a recording brings more than one.
+    sections: Vec<(Tick, Arc<[OwnedSection]>)>,
     refused: Vec<Refused>,
     /// The commands for the coming step, and those of the last one.
     given: Vec<(Issuer, Command)>,
@@ -85,8 +90,9 @@ impl Run {
             title,
             world,
             names,
-            cues,
+            cues: cues.into(),
             next_cue: 0,
+            sections: Vec::new(),
             refused: Vec::new(),
             given: Vec::new(),
             last_given: Vec::new(),
@@ -106,6 +112,24 @@ impl Run {
     /// The names of what is in it.
     pub fn names(&self) -> &Names {
         &self.names
+    }
+
+    /// The host's own sections of the save that it was loaded from. They go into its saves and
+    /// keyframes as they are.
+    pub fn host_sections(&self) -> impl Iterator<Item = HostSection<'_>> {
+        let age = |tick: Tick| tick.0.wrapping_sub(self.world.view().start_tick().0);
+        let begun = self.sections.partition_point(|&(from, _)| age(from) <= age(self.world.tick()));
+        let sections = self.sections[..begun].last().into_iter().flat_map(|(_, all)| all.iter());
+        sections.filter_map(|(tag, bytes)| HostSection::new(*tag, bytes))
+    }
+
+    /// Has these sections from `tick` on, which is no earlier than any such tick before.
+    pub(crate) fn add_sections<'a>(
+        &mut self,
+        tick: Tick,
+        sections: impl Iterator<Item = HostSection<'a>>,
+    ) {
+        self.sections.push((tick, sections.map(|it| (it.tag(), it.bytes().into())).collect()));
     }
 
     /// The scenario's commands that were refused since it was started or loaded.
@@ -195,7 +219,18 @@ impl Run {
     /// The same run with other commands to come, and with the names that `later` has given.
     pub(crate) fn with_cues(mut self, cues: Vec<Cue>, later: &Self) -> Self {
         self.names.spawned.clone_from(&later.names.spawned);
-        Self::new(self.title, self.world, self.names, cues)
+        Self { sections: self.sections, ..Self::new(self.title, self.world, self.names, cues) }
+    }
+
+    /// Has the last so many of `cues` to come, if there are as many.
+    pub(crate) fn share_cues(&mut self, cues: &Arc<[Cue]>, left: usize) -> Option<()> {
+        (self.next_cue, self.cues) = (cues.len().checked_sub(left)?, cues.clone());
+        Some(())
+    }
+
+    /// Those that have been given too.
+    pub(crate) fn all_cues(&self) -> &Arc<[Cue]> {
+        &self.cues
     }
 
     pub(crate) fn cues_to_come(&self) -> &[Cue] {

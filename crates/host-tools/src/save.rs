@@ -1,6 +1,10 @@
-//! Saves: a snapshot with two sections of ours, for the names and the commands still to come.
+//! Saves: a snapshot with sections of ours, for the names and the commands still to come, and
+//! with the host's own.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use thorp_core::{Command, HeapWorld, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Tick};
@@ -9,6 +13,14 @@ use crate::{Names, Run, names::SavedNames, run::Cue, scenario::verb_named};
 
 const NAMES_TAG: [u8; 4] = *b"name";
 const CUES_TAG: [u8; 4] = *b"cues";
+/// In the place of the commands, in a keyframe: how many of the first keyframe's are left.
+const CUES_LEFT_TAG: [u8; 4] = *b"cue#";
+
+/// Up to so many commands are repeated in each keyframe, which is then a whole save by itself.
+const MOST_REPEATED_CUES: usize = 64;
+
+/// The longest save, and so keyframe, that is written or read.
+pub(crate) const MOST_BYTES: u64 = 4 << 30;
 
 /// The title of a world that comes without names.
 const UNTITLED: &str = "World";
@@ -82,10 +94,16 @@ impl SavedCue {
     }
 }
 
+/// The sections that are neither the core's nor ours.
+pub(crate) fn host_sections<'a>(snapshot: &Snapshot<'a>) -> impl Iterator<Item = HostSection<'a>> {
+    snapshot.host_sections().filter(|it| ![NAMES_TAG, CUES_TAG, CUES_LEFT_TAG].contains(&it.tag()))
+}
+
 impl Run {
-    /// Writes a save: the world, its names, and the scenario's commands still to come.
+    /// Writes a save: the world, its names, the scenario's commands still to come, and the
+    /// [host's own sections](Self::host_sections).
     pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.with_sections(|sections| {
+        self.with_sections(None, |sections| {
             self.world().view().save(sections, |piece| out.write_all(piece))
         })
     }
@@ -108,12 +126,17 @@ impl Run {
 
     /// Goes on from a save, or from a bare snapshot, whose things are then numbered.
     pub fn from_save(bytes: &[u8]) -> Result<Self, SaveError> {
-        Self::from_snapshot(&Snapshot::open(bytes)?)
+        Self::from_keyframe(bytes, None)
     }
 
-    pub(crate) fn from_snapshot(snapshot: &Snapshot<'_>) -> Result<Self, SaveError> {
+    /// `first_cues` are the commands still to come in the first keyframe of its recording.
+    pub(crate) fn from_keyframe(
+        bytes: &[u8],
+        first_cues: Option<&Arc<[Cue]>>,
+    ) -> Result<Self, SaveError> {
+        let snapshot = Snapshot::open(bytes)?;
         let mut world = HeapWorld::with_capacity(snapshot.capacity_needed())?;
-        world.load_snapshot(snapshot)?;
+        world.load_snapshot(&snapshot)?;
         let section = |tag| {
             snapshot
                 .host_sections()
@@ -137,24 +160,42 @@ impl Run {
             .map(SavedCue::into_cue)
             .collect::<Option<_>>()
             .ok_or(SaveError::Commands)?;
-        Ok(Self::new(title, world, names, cues))
+        let mut run = Self::new(title, world, names, cues);
+        if let Some((left, first_cues)) = section(CUES_LEFT_TAG).zip(first_cues) {
+            let left = serde_json::from_slice(left).ok();
+            left.and_then(|left| run.share_cues(first_cues, left)).ok_or(SaveError::Commands)?;
+        }
+        run.add_sections(snapshot.tick(), host_sections(&snapshot));
+        Ok(run)
     }
 
-    /// Gives `write` the sections that make a snapshot a save.
+    /// Gives `write` the sections that make a snapshot a save, or a later keyframe of a recording
+    /// that began with `first_cues`.
     pub(crate) fn with_sections<T>(
         &self,
+        first_cues: Option<&Arc<[Cue]>>,
         write: impl FnOnce(&[HostSection<'_>]) -> io::Result<T>,
     ) -> io::Result<T> {
-        let names = serde_json::to_vec(&NamesSection {
-            title: self.title().into(),
-            names: self.names().saved(),
-        })?;
-        let cues: Vec<SavedCue> = self.cues_to_come().iter().map(SavedCue::of).collect();
-        let cue_bytes = serde_json::to_vec(&cues)?;
-        let sections =
-            [HostSection::new(NAMES_TAG, &names), HostSection::new(CUES_TAG, &cue_bytes)];
-        let sections: Option<Vec<_>> =
-            sections.into_iter().take(if cues.is_empty() { 1 } else { 2 }).collect();
-        write(&sections.ok_or(io::ErrorKind::FileTooLarge)?)
+        let names = NamesSection { title: self.title().into(), names: self.names().saved() };
+        let mut ours = vec![(NAMES_TAG, serde_json::to_vec(&names)?)];
+        let cues = self.cues_to_come();
+        if cues.len() > MOST_REPEATED_CUES
+            && first_cues.is_some_and(|first| Arc::ptr_eq(first, self.all_cues()))
+        {
+            ours.push((CUES_LEFT_TAG, serde_json::to_vec(&cues.len())?));
+        } else if !cues.is_empty() {
+            ours.push((
+                CUES_TAG,
+                serde_json::to_vec(&Vec::from_iter(cues.iter().map(SavedCue::of)))?,
+            ));
+        }
+
+        let ours = ours.iter().map(|(tag, bytes)| HostSection::new(*tag, bytes));
+        let sections: Option<Vec<_>> = ours.chain(self.host_sections().map(Some)).collect();
+        let is_readable = |sections: &Vec<HostSection<'_>>| {
+            let framed = sections.iter().map(|it| 8 + it.bytes().len() as u64);
+            self.world().view().snapshot_len() + framed.sum::<u64>() < MOST_BYTES
+        };
+        write(&sections.filter(is_readable).ok_or(io::ErrorKind::FileTooLarge)?)
     }
 }

@@ -6,9 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use thorp_core::{RULES_VERSION, Tick};
+use thorp_core::RULES_VERSION;
 use thorp_tools::{
-    Replay, Run, Scenario,
+    Replay, ReplayError, Scenario,
     file::{self, Format},
     text,
 };
@@ -60,16 +60,22 @@ pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
         return scenario(&path.to_string_lossy(), text.clone(), Files::new(path, Some(text)));
     }
 
-    let (bytes, files) = (file::read(path).map_err(|it| of_file(&it))?, Files::new(path, None));
-    if format == Format::Save {
-        let run = Run::from_save(&bytes).map_err(|it| of_file(&it))?;
-        return Ok(Opened { session: Session::new(run, None, None), files, warnings: Vec::new() });
-    }
-    let replay = Replay::open(&bytes).map_err(|it| of_file(&it))?;
+    let files = Files::new(path, None);
+    let replay = match file::open(path).map_err(|it| of_file(&it))? {
+        file::Opened::Recording(replay) => replay,
+        file::Opened::Save(run) => {
+            return Ok(Opened {
+                session: Session::new(*run, None, None),
+                files,
+                warnings: Vec::new(),
+            });
+        }
+    };
     let (run, recording) = (replay.start().map_err(|it| of_file(&it))?, replay.recording());
     let cut_short = format!("it is cut short, and is read up to tick {}", recording.last_tick());
     let warnings = (!recording.is_finished()).then(|| of_file(&cut_short)).into_iter().collect();
-    Ok(Opened { session: Session::new(run, None, Some(recorded(&replay))), files, warnings })
+    let recorded = recorded(&replay).map_err(|it| of_file(&it))?;
+    Ok(Opened { session: Session::new(run, None, Some(recorded)), files, warnings })
 }
 
 fn scenario(name: &str, text: Arc<str>, files: Files) -> Result<Opened, String> {
@@ -79,13 +85,16 @@ fn scenario(name: &str, text: Arc<str>, files: Files) -> Result<Opened, String> 
     Ok(Opened { session: Session::new(scenario.start(), Some(source), None), files, warnings })
 }
 
-fn recorded(replay: &Replay<'_>) -> Recorded {
-    let (first, rules) = (replay.recording().first_tick(), replay.recording().rules_version());
+fn recorded(replay: &Replay<'_>) -> Result<Recorded, ReplayError> {
+    let rules = replay.recording().rules_version();
     let explanation = if rules == RULES_VERSION {
         "The machine that made it computed something else; `thorp verify` names the field.".into()
     } else {
         format!("It was made under version {rules} of the rules, and these are {RULES_VERSION}.")
     };
-    let hashes = (0..).map_while(|step| replay.hash_at(Tick(first.0.wrapping_add(step)))).collect();
-    Recorded { hashes, explanation, first_mismatch: None }
+    Ok(Recorded {
+        hashes: replay.hashes().collect::<Result<_, _>>()?,
+        explanation,
+        first_mismatch: None,
+    })
 }

@@ -1,10 +1,10 @@
 //! Opening, saving, exporting and reloading.
 
-use std::{fs, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf};
 
 use egui::{Key, Modifiers};
 use tempfile::TempDir;
-use thorp_core::Tick;
+use thorp_core::{HostSection, Tick};
 use thorp_tools::{Replay, Run, Scenario};
 use thorp_viewer::Viewer;
 
@@ -166,4 +166,21 @@ fn a_file_that_cannot_be_read_is_named_and_the_world_stays() {
     }
     let error = Viewer::open(Some("vilage".as_ref())).err().unwrap();
     assert!(error.contains("village"), "{error}");
+}
+
+#[test]
+fn a_games_own_sections_are_kept_in_a_save_and_a_recording() {
+    let (folder, own) = (tempfile::tempdir().unwrap(), [HostSection::new(*b"game", b"7").unwrap()]);
+    let (path, scenario) =
+        (folder.path().join("game.save"), Scenario::open("village", &[]).unwrap());
+    let mut file = fs::File::create(&path).unwrap();
+    scenario.world().view().save(&own, |piece| file.write_all(piece)).unwrap();
+
+    let mut user = User::at(&path, 300);
+    user.go_to(100);
+    user.save("Save the world at this tick…", "a.save");
+    user.save("Export a recording…", "a.rec");
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert!(Run::from_save(&read("a.save")).unwrap().host_sections().eq(own));
+    assert!(Replay::open(&read("a.rec")).unwrap().at(Tick(300)).unwrap().host_sections().eq(own));
 }

@@ -1,6 +1,7 @@
 //! Files that are written whole or not at all.
 
 use std::{
+    ffi::OsStr,
     fs::{self, File, OpenOptions},
     io::{self, BufWriter, ErrorKind, Write},
     path::{Path, PathBuf},
@@ -20,14 +21,25 @@ pub struct Draft {
 /// The file that writing to `path` would change, whether or not it exists yet.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
-        let mut path = std::path::absolute(path)?;
+        let mut path = std::path::absolute(unless_a_folder(path)?)?;
         // A link whose target is yet to be written.
         if let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) {
-            path = folder.join(target);
+            path = folder.join(unless_a_folder(&target)?);
         }
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
         Ok(fs::canonicalize(folder)?.join(name))
     })
+}
+
+/// `Path` takes `new/` and `new/.` for `new`, which would then be written as a file.
+fn unless_a_folder(path: &Path) -> io::Result<&Path> {
+    let ends_with =
+        |name: &OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+    if path.file_name().is_some_and(ends_with) {
+        Ok(path)
+    } else {
+        Err(io::Error::new(ErrorKind::IsADirectory, "that names a folder; give a file's name"))
+    }
 }
 
 impl Draft {

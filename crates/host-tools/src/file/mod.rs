@@ -1,4 +1,4 @@
-//! Files on disk: what sort each is, and reading one within a limit.
+//! Files on disk: what sort each is, and opening saves and recordings.
 
 mod draft;
 
@@ -8,8 +8,18 @@ use std::{fs::File, io::Read, path::Path};
 pub use draft::{Draft, resolve};
 use thorp_core::{Recording, Snapshot};
 
-/// The longest save or recording that is read: 4 GiB.
-pub const MOST_BYTES: u64 = 4 << 30;
+use crate::{Replay, ReplayError, Run, SaveError};
+
+/// The longest file that is read into memory: 4 GiB. [`open`] takes a recording of any length.
+pub const MOST_BYTES: u64 = crate::save::MOST_BYTES;
+
+/// What [`open`] has found.
+pub enum Opened {
+    /// A save, or a bare snapshot.
+    Save(Box<Run>),
+    /// A recording, which stays in its file.
+    Recording(Box<Replay<'static>>),
+}
 
 /// What a file is. That is known by its first bytes, not by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +46,12 @@ pub enum Unread {
     /// It is longer than [`MOST_BYTES`].
     #[error("is larger than the limit of {} GiB", MOST_BYTES >> 30)]
     TooLarge,
+    /// It is a save that does not load.
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    /// It is a recording that does not open.
+    #[error(transparent)]
+    Recording(#[from] ReplayError),
 }
 
 impl Format {
@@ -58,13 +74,30 @@ impl Format {
     }
 }
 
-/// Reads the bytes of a save or a recording. Any other file is refused by its first bytes.
+/// Loads a save, or opens a recording in memory that follows one keyframe and not the file. Any
+/// other file is refused by its first bytes.
+pub fn open(path: &Path) -> Result<Opened, Unread> {
+    let (file, start) = begin(path)?;
+    Ok(match Format::of(&start) {
+        Format::Recording => Opened::Recording(Replay::in_file(&start, file)?.into()),
+        _ => Opened::Save(Run::from_save(&read_on(file, start)?)?.into()),
+    })
+}
+
+/// Reads all the bytes of a save or a recording. Any other file is refused by its first bytes.
 pub fn read(path: &Path) -> Result<Vec<u8>, Unread> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    (&file).take(8).read_to_end(&mut bytes)?;
-    if Format::of(&bytes) == Format::Other {
-        return Err(Unread::OtherFormat);
-    }
+    let (file, start) = begin(path)?;
+    read_on(file, start)
+}
+
+/// A save or a recording, and its first bytes.
+fn begin(path: &Path) -> Result<(File, Vec<u8>), Unread> {
+    let (file, mut start) = (File::open(path)?, Vec::new());
+    (&file).take(8).read_to_end(&mut start)?;
+    if Format::of(&start) == Format::Other { Err(Unread::OtherFormat) } else { Ok((file, start)) }
+}
+
+fn read_on(file: File, mut bytes: Vec<u8>) -> Result<Vec<u8>, Unread> {
     // A pipe has no length, so the reading is bounded too.
     if file.metadata()?.len() > MOST_BYTES
         || file.take(MOST_BYTES).read_to_end(&mut bytes)? as u64 >= MOST_BYTES

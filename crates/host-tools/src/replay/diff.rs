@@ -9,7 +9,8 @@ use crate::Run;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Divergence {
-    /// The first tick for which they store different hashes.
+    /// The first tick for which they store different hashes, or at which the host's own sections
+    /// are known to differ.
     pub tick: Tick,
     /// Whether they were given different commands on the way to that tick.
     pub commands_differ: bool,
@@ -31,15 +32,14 @@ fn confirmed(run: Result<Run, ReplayError>) -> Result<Result<Run, Mismatch>, Rep
 impl Replay<'_> {
     /// The ticks that both recordings have, in order.
     pub fn common_ticks(&self, other: &Replay<'_>) -> impl Iterator<Item = Tick> {
-        (0..=self.last_step())
+        (0..=self.contents.steps)
             .map(|step| self.tick_of(step))
             .filter(|&tick| other.step_of(tick).is_some())
     }
 
     /// Where it parts from `other`, or `None` if they agree on every tick that both have.
     pub fn diff(&self, other: &Replay<'_>) -> Result<Option<Divergence>, ReplayError> {
-        let differs = |&tick: &Tick| self.hash_at(tick) != other.hash_at(tick);
-        let Some(tick) = self.common_ticks(other).find(differs) else { return Ok(None) };
+        let Some(tick) = self.first_difference(other)? else { return Ok(None) };
         let before = Tick(tick.0.wrapping_sub(1));
         let is_first = self.step_of(before).and(other.step_of(before)).is_none();
         let commands_differ = !is_first && self.commands_at(before).ne(other.commands_at(before));
@@ -56,9 +56,10 @@ impl Replay<'_> {
 
         let is_keyframe = |replay: &Replay<'_>, tick| {
             replay.step_of(tick).is_some_and(|step| {
-                replay.keyframes.binary_search_by_key(&step, |&(own, _)| own).is_ok()
+                replay.contents.keyframes[replay.contents.keyframe_up_to(step)].page.step == step
             })
         };
+        let differs = |&tick: &Tick| self.hash_at(tick) != other.hash_at(tick);
         // An unconfirmed side is known again only from a keyframe of its own on.
         let helps = |&later: &Tick| {
             [self, other]
@@ -74,5 +75,20 @@ impl Replay<'_> {
             fields = fields_of(&both_at(later)?);
         }
         Ok(Some(Divergence { tick, commands_differ, unconfirmed, fields }))
+    }
+
+    fn first_difference(&self, other: &Replay<'_>) -> Result<Option<Tick>, ReplayError> {
+        let steps = |tick| self.step_of(tick).zip(other.step_of(tick));
+        let Some((own, theirs)) = self.common_ticks(other).next().and_then(steps) else {
+            return Ok(None);
+        };
+        for (nth, hashes) in (0..).zip(self.hashes_from(own).zip(other.hashes_from(theirs))) {
+            let sections =
+                self.contents.sections_at(own + nth).zip(other.contents.sections_at(theirs + nth));
+            if hashes.0? != hashes.1? || sections.is_some_and(|(own, theirs)| own != theirs) {
+                return Ok(Some(self.tick_of(own + nth)));
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,8 +1,11 @@
 //! The fields in which two runs differ, by name.
 
-use std::{collections::HashSet, fmt};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt,
+};
 
-use thorp_core::{Subject, Thing, Tick};
+use thorp_core::{HostSection, Subject, Thing, Tick};
 
 use crate::{Names, Run, names::Sort, text::excerpt};
 
@@ -38,8 +41,55 @@ impl Fields {
     /// The most fields that are named.
     pub const MOST: usize = 20;
 
-    /// Compares the worlds of two runs, by the names of the first.
+    /// Compares the worlds of two runs, by the names of the first, and then the host's own sections.
     pub fn between(a: &Run, b: &Run) -> Self {
+        let mut fields = Self::of_worlds(a, b);
+        fields.add_sections([a, b].map(|run| run.host_sections().collect()));
+        fields
+    }
+
+    /// Sections of one tag are paired in their order. A pair is one field, named by its first byte
+    /// that differs.
+    fn add_sections(&mut self, sections: [Vec<HostSection<'_>>; 2]) {
+        let mut by_tag = BTreeMap::<_, [Vec<&[u8]>; 2]>::new();
+        for (side, sections) in sections.iter().enumerate() {
+            sections
+                .iter()
+                .for_each(|it| by_tag.entry(it.tag()).or_default()[side].push(it.bytes()));
+        }
+        let count = self.count;
+        for (tag, [own, other]) in by_tag {
+            let pairs = (0..own.len().max(other.len())).map(|nth| [own.get(nth), other.get(nth)]);
+            for pair in pairs.filter(|[own, other]| own != other) {
+                let (part, values) = match pair {
+                    [Some(own), Some(other)] => {
+                        match own.iter().zip(*other).position(|(a, b)| a != b) {
+                            Some(at) => {
+                                (format!("bytes[{at}]"), [own, other].map(|it| it[at].to_string()))
+                            }
+                            None => ("length".into(), [own, other].map(|it| it.len().to_string())),
+                        }
+                    }
+                    _ => ("exists".into(), pair.map(|it| it.is_some().to_string())),
+                };
+                self.add(|| FieldDiff {
+                    field: format!("sections[{}].{part}", tag.escape_ascii()),
+                    values,
+                });
+            }
+        }
+        if self.count == count && sections[0] != sections[1] {
+            let tags = |side: Vec<HostSection<'_>>| {
+                excerpt(
+                    &Vec::from_iter(side.iter().map(|it| it.tag().escape_ascii().to_string()))
+                        .join(", "),
+                )
+            };
+            self.add(|| FieldDiff { field: "sections.order".into(), values: sections.map(tags) });
+        }
+    }
+
+    pub(super) fn of_worlds(a: &Run, b: &Run) -> Self {
         let mut fields = Self { tick: a.world().tick(), first: Vec::new(), count: 0 };
         let mut lone = HashSet::new();
         a.world().view().diff(&b.world().view(), |difference| {

@@ -2,57 +2,26 @@
 //!
 //! A replay is trusted only as far as the stored hashes confirm it.
 
+mod contents;
 mod diff;
+mod error;
 mod fields;
+#[cfg(feature = "file")]
+mod file;
 mod recorder;
+mod source;
 
+use std::sync::Arc;
+
+use contents::{Contents, Step};
 pub use diff::Divergence;
+pub use error::{Mismatch, ReplayError};
 pub use fields::{FieldDiff, Fields};
 pub use recorder::RunRecorder;
-use thorp_core::{
-    Command, Entry, Issuer, RULES_VERSION, Recording, RecordingError, StateHash, Thing, Tick,
-};
+use source::Source;
+use thorp_core::{Command, Entry, Issuer, RULES_VERSION, Recording, StateHash, Thing, Tick};
 
-use crate::{Run, SaveError, run::Cue};
-
-/// A tick at which playing a recording again does not give the hash that it stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("at tick {tick} the recording has the hash {stored}, and playing it here gives {computed}")]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// When.
-    pub tick: Tick,
-    /// What the recording machine computed.
-    pub stored: StateHash,
-    /// What this one does.
-    pub computed: StateHash,
-}
-
-/// Why a recording, or a tick of it, cannot be had.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReplayError {
-    /// The core does not read it.
-    #[error(transparent)]
-    Recording(#[from] RecordingError),
-    /// One of its keyframes does not load.
-    #[error("its keyframe of tick {0} cannot be loaded: {1}")]
-    Keyframe(Tick, SaveError),
-    /// A keyframe is not the state whose hash is stored for its tick.
-    #[error("its keyframe of tick {0} does not have the hash that it stores for that tick")]
-    FalseKeyframe(Tick),
-    /// It does not have the tick.
-    #[error("it has only the ticks from {first} to {last}")]
-    NoSuchTick {
-        /// Its first tick.
-        first: Tick,
-        /// Its last tick.
-        last: Tick,
-    },
-    /// The stored hashes do not confirm the way from the last keyframe to the tick.
-    #[error(transparent)]
-    Unconfirmed(#[from] Mismatch),
-}
+use crate::{Run, run::Cue};
 
 /// What playing a whole recording again has shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,77 +36,93 @@ pub enum Verdict {
     Desync(Mismatch, Option<Fields>),
 }
 
-/// An open recording. It counts in steps from its first tick, since tick numbers may wrap.
+/// An open recording. It keeps a table of contents, and reads each keyframe and tick when it is
+/// asked for. `file::open` gives one that stays in its file.
 pub struct Replay<'a> {
+    source: Source<'a>,
+    contents: Contents,
     recording: Recording<'a>,
-    /// The hash at the start, and after each step.
-    hashes: Vec<StateHash>,
-    /// With the step that each stands before, in order.
-    commands: Vec<(usize, Issuer, Command)>,
-    keyframes: Vec<(usize, &'a [u8])>,
+    first_hash: StateHash,
+    /// The commands still to come in the first keyframe, to which the others may refer.
+    first_cues: Arc<[Cue]>,
 }
 
 impl<'a> Replay<'a> {
     /// Checks the recording's bytes, and loads its first keyframe.
     pub fn open(bytes: &'a [u8]) -> Result<Self, ReplayError> {
         let recording = Recording::open(bytes)?;
-        let mut replay = Self {
-            recording,
-            hashes: vec![StateHash(0)],
-            commands: Vec::new(),
-            keyframes: Vec::new(),
-        };
-        for entry in recording.entries() {
-            let step = replay.last_step();
-            match entry {
-                Entry::Keyframe(_, bytes) => replay.keyframes.push((step, bytes)),
-                Entry::Command(_, issuer, command) => replay.commands.push((step, issuer, command)),
-                Entry::Step(_, hash) => replay.hashes.push(hash),
-                _ => {}
-            }
-        }
-        replay.hashes[0] = replay.load(0)?.world().hash();
-        Ok(replay)
+        Self::new(Source::Bytes(bytes), Contents::of(bytes)?.0, recording)
     }
 
-    /// Its ticks, its rules' version, and whether it is finished.
+    fn new(
+        source: Source<'a>,
+        contents: Contents,
+        recording: Recording<'a>,
+    ) -> Result<Self, ReplayError> {
+        let (first_hash, first_cues) = (StateHash(0), Arc::default());
+        let replay = Self { source, contents, recording, first_hash, first_cues };
+        let first = replay.load(0)?;
+        Ok(Self {
+            first_hash: first.world().hash(),
+            first_cues: first.all_cues().clone(),
+            ..replay
+        })
+    }
+
+    /// Its ticks, its rules' version, and whether it is finished. It has no
+    /// [entries](Recording::entries) if the recording stays in its file.
     pub fn recording(&self) -> &Recording<'a> {
         &self.recording
     }
 
     /// The ticks that it has a keyframe for. These can be had under any rules.
     pub fn keyframe_ticks(&self) -> impl Iterator<Item = Tick> {
-        self.keyframes.iter().map(|&(step, _)| self.tick_of(step))
+        self.contents.keyframes.iter().map(|keyframe| self.tick_of(keyframe.page.step))
     }
 
     /// The commands that were given at a tick.
     pub fn commands_at(&self, tick: Tick) -> impl Iterator<Item = (Issuer, Command)> {
-        let step = self.step_of(tick).unwrap_or(usize::MAX);
-        let from_step = &self.commands[self.commands.partition_point(|&(own, ..)| own < step)..];
-        from_step
-            .iter()
-            .take_while(move |&&(own, ..)| own == step)
-            .map(|&(_, issuer, command)| (issuer, command))
+        let step = self.step_of(tick).and_then(|step| self.steps_from(step).next()?.ok());
+        step.into_iter().flat_map(|step| step.commands)
+    }
+
+    /// Every command, with the tick that it was given at.
+    pub fn commands(&self) -> impl Iterator<Item = Result<(Tick, Issuer, Command), ReplayError>> {
+        (0..).zip(self.steps_from(0)).flat_map(|(nth, step)| {
+            let (commands, error) =
+                step.map_or_else(|error| (Vec::new(), Some(error)), |step| (step.commands, None));
+            let tick = self.tick_of(nth);
+            commands
+                .into_iter()
+                .map(move |(issuer, command)| Ok((tick, issuer, command)))
+                .chain(error.map(Err))
+        })
     }
 
     /// The hash that it stores for a tick.
     pub fn hash_at(&self, tick: Tick) -> Option<StateHash> {
-        self.step_of(tick).map(|step| self.hashes[step])
+        self.hashes_from(self.step_of(tick)?).next()?.ok()
+    }
+
+    /// The hash of each tick, from the first on.
+    pub fn hashes(&self) -> impl Iterator<Item = Result<StateHash, ReplayError>> {
+        self.hashes_from(0)
     }
 
     /// The run at a tick, before that tick's commands: its last keyframe, played on while the
-    /// stored hashes confirm each step.
+    /// stored hashes confirm each step. The host's own sections are those of that keyframe.
     pub fn at(&self, tick: Tick) -> Result<Run, ReplayError> {
         let (first, last) = (self.recording.first_tick(), self.recording.last_tick());
         let target = self.step_of(tick).ok_or(ReplayError::NoSuchTick { first, last })?;
-        let nth = self.keyframes.partition_point(|&(step, _)| step <= target) - 1;
+        let nth = self.contents.keyframe_up_to(target);
         let (mut run, mut spawned) = (self.keyframe(nth)?, Vec::new());
-        for step in self.keyframes[nth].0..target {
-            self.play(&mut run, step, &mut spawned)?;
+        let start = self.contents.keyframes[nth].page.step;
+        for (_, step) in (start..target).zip(self.steps_from(start)) {
+            play(&mut run, step?, &mut spawned)?;
         }
         // The names that the host gave are not in its commands, but in the next keyframe.
         if !spawned.is_empty()
-            && nth + 1 < self.keyframes.len()
+            && nth + 1 < self.contents.keyframes.len()
             && let Ok(later) = self.keyframe(nth + 1)
         {
             run.name_as_in(&later, &spawned);
@@ -147,77 +132,100 @@ impl<'a> Replay<'a> {
 
     /// The run at its first tick, with the recorded commands still to come, as a scenario's would
     /// be. So it can go in a [`Timeline`](crate::Timeline), and on past the recording's end.
-    /// Compare its hashes with [`Self::hash_at`].
+    /// Compare its hashes with [`Self::hashes`].
     pub fn start(&self) -> Result<Run, ReplayError> {
-        let (first, last) = (self.keyframe(0)?, self.keyframe(self.keyframes.len() - 1)?);
-        let recorded = self.commands.iter();
-        let recorded = recorded
-            .map(|&(step, issuer, command)| Cue::plain(self.tick_of(step), issuer, command));
+        let keyframes = &self.contents.keyframes;
+        let (first, last) = (self.keyframe(0)?, self.keyframe(keyframes.len() - 1)?);
+        let recorded =
+            self.commands().map(|it| it.map(|(tick, by, command)| Cue::plain(tick, by, command)));
         let end = self.recording.last_tick();
         let later = last.cues_to_come().iter().filter(|cue| cue.tick >= end).cloned();
-        Ok(first.with_cues(recorded.chain(later).collect(), &last))
+        let mut run =
+            first.with_cues(recorded.chain(later.map(Ok)).collect::<Result<_, _>>()?, &last);
+        for nth in (1..keyframes.len())
+            .filter(|&nth| keyframes[nth].sections != keyframes[nth - 1].sections)
+        {
+            let changed = self.keyframe(nth)?;
+            run.add_sections(changed.world().tick(), changed.host_sections());
+        }
+        Ok(run)
     }
 
     /// Plays it all again from its first keyframe, and checks each stored hash and keyframe.
     pub fn verify(&self) -> Result<Verdict, ReplayError> {
-        (1..self.keyframes.len()).try_for_each(|nth| self.keyframe(nth).map(drop))?;
+        let keyframes = &self.contents.keyframes;
+        (1..keyframes.len()).try_for_each(|nth| self.keyframe(nth).map(drop))?;
         if self.recording.rules_version() != RULES_VERSION {
             return Ok(Verdict::OtherRules(self.recording.rules_version()));
         }
-        let mut run = self.keyframe(0)?;
-        let first_bad = (0..self.last_step())
-            .find_map(|step| Some((step, self.play(&mut run, step, &mut Vec::new()).err()?)));
-        let Some((step, mismatch)) = first_bad else { return Ok(Verdict::Confirmed) };
-
-        let Some(nth) = self.keyframes.iter().position(|&(own, _)| own > step) else {
-            return Ok(Verdict::Desync(mismatch, None));
-        };
-        for step in step + 1..self.keyframes[nth].0 {
-            // The two have parted already.
-            let _ = self.play(&mut run, step, &mut Vec::new());
+        let (mut run, mut first_bad) = (self.keyframe(0)?, None);
+        for (done, step) in (1..=self.contents.steps).zip(self.steps_from(0)) {
+            first_bad = first_bad.or(play(&mut run, step?, &mut Vec::new()).err());
+            let Some(mismatch) = first_bad else { continue };
+            // The two have parted, and the next keyframe tells in which fields.
+            let nth = keyframes.partition_point(|keyframe| keyframe.page.step < done);
+            match keyframes.get(nth) {
+                None => return Ok(Verdict::Desync(mismatch, None)),
+                Some(next) if next.page.step > done => {}
+                Some(_) => {
+                    let fields = Fields::of_worlds(&self.keyframe(nth)?, &run);
+                    return Ok(Verdict::Desync(mismatch, Some(fields)));
+                }
+            }
         }
-        Ok(Verdict::Desync(mismatch, Some(Fields::between(&self.keyframe(nth)?, &run))))
+        Ok(Verdict::Confirmed)
     }
 
-    fn last_step(&self) -> usize {
-        self.hashes.len() - 1
+    fn tick_of(&self, step: u64) -> Tick {
+        Tick(self.recording.first_tick().0.wrapping_add(step))
     }
 
-    fn tick_of(&self, step: usize) -> Tick {
-        Tick(self.recording.first_tick().0.wrapping_add(step as u64))
+    fn step_of(&self, tick: Tick) -> Option<u64> {
+        Some(tick.0.wrapping_sub(self.recording.first_tick().0))
+            .filter(|&step| step <= self.contents.steps)
     }
 
-    fn step_of(&self, tick: Tick) -> Option<usize> {
-        let step = tick.0.wrapping_sub(self.recording.first_tick().0);
-        usize::try_from(step).ok().filter(|&step| step <= self.last_step())
+    fn steps_from(&self, first: u64) -> impl Iterator<Item = Result<Step, ReplayError>> {
+        self.contents.steps_from(first, &self.source)
+    }
+
+    /// The hash after `step` steps, and after each later one.
+    fn hashes_from(&self, step: u64) -> impl Iterator<Item = Result<StateHash, ReplayError>> {
+        let steps = self.steps_from(step.saturating_sub(1));
+        let later = steps.filter_map(|step| step.map(|step| step.hash).transpose());
+        (step == 0).then_some(Ok(self.first_hash)).into_iter().chain(later)
     }
 
     fn load(&self, nth: usize) -> Result<Run, ReplayError> {
-        let (step, bytes) = self.keyframes[nth];
-        Run::from_save(bytes).map_err(|error| ReplayError::Keyframe(self.tick_of(step), error))
+        let mut loaded = Err(ReplayError::Changed);
+        self.contents.keyframes[nth].page.each_entry(&self.source, |entry| {
+            if let Entry::Keyframe(tick, bytes) = entry {
+                let run = Run::from_keyframe(bytes, Some(&self.first_cues).filter(|_| nth > 0));
+                loaded = run.map_err(|error| ReplayError::Keyframe(tick, error));
+            }
+        })?;
+        loaded
     }
 
     fn keyframe(&self, nth: usize) -> Result<Run, ReplayError> {
-        let (run, step) = (self.load(nth)?, self.keyframes[nth].0);
-        if run.world().hash() == self.hashes[step] {
+        let (run, keyframe) = (self.load(nth)?, &self.contents.keyframes[nth]);
+        if run.world().hash() == keyframe.hash.unwrap_or(self.first_hash) {
             Ok(run)
         } else {
-            Err(ReplayError::FalseKeyframe(self.tick_of(step)))
+            Err(ReplayError::FalseKeyframe(self.tick_of(keyframe.page.step)))
         }
     }
+}
 
-    /// Makes the step after `step`, whether or not its hash is then confirmed, and adds what it
-    /// spawns to `spawned`.
-    fn play(&self, run: &mut Run, step: usize, spawned: &mut Vec<Thing>) -> Result<(), Mismatch> {
-        for (issuer, command) in self.commands_at(self.tick_of(step)) {
-            spawned.extend(run.apply_recorded(issuer, command));
-        }
-        run.step_without_cues(&mut ());
-        let (stored, computed) = (self.hashes[step + 1], run.world().hash());
-        if stored == computed {
-            Ok(())
-        } else {
-            Err(Mismatch { tick: self.tick_of(step + 1), stored, computed })
-        }
+/// Makes a step, whether or not its hash is then confirmed, and adds what it spawns to `spawned`.
+fn play(run: &mut Run, step: Step, spawned: &mut Vec<Thing>) -> Result<(), Mismatch> {
+    for (issuer, command) in step.commands {
+        spawned.extend(run.apply_recorded(issuer, command));
+    }
+    run.step_without_cues(&mut ());
+    let (tick, computed) = (run.world().tick(), run.world().hash());
+    match step.hash {
+        Some(stored) if stored != computed => Err(Mismatch { tick, stored, computed }),
+        _ => Ok(()),
     }
 }

@@ -1,13 +1,15 @@
 use std::{
     io::{self, Write},
     mem,
+    sync::Arc,
 };
 
 use thorp_core::{Recorder, Tick, Ticks};
 
-use crate::Run;
+use crate::{Run, run::Cue};
 
-/// Records a [`Run`] as it goes. Each keyframe is a whole save.
+/// Records a [`Run`] as it goes. Each keyframe is a save, but a long list of commands still to come
+/// stands only in the first. [`Replay`](super::Replay) gives every tick with its own.
 pub struct RunRecorder<W: Write> {
     recorder: Recorder,
     out: W,
@@ -17,17 +19,29 @@ pub struct RunRecorder<W: Write> {
     tick: Tick,
     /// How many commands of the coming step the first keyframe has taken in already.
     in_keyframe: usize,
+    /// The list whose end the first keyframe has.
+    first_cues: Arc<[Cue]>,
 }
 
 impl<W: Write> RunRecorder<W> {
     /// Starts with the run as it stands. There is a keyframe each `interval`.
     pub fn start(run: &Run, interval: Ticks, mut out: W) -> io::Result<Self> {
         let write = &mut |piece: &[u8]| out.write_all(piece);
-        let recorder =
-            run.with_sections(|sections| Recorder::start(&run.world().view(), sections, write))?;
+        let recorder = run.with_sections(None, |sections| {
+            Recorder::start(&run.world().view(), sections, write)
+        })?;
         out.flush()?;
         let (tick, in_keyframe) = (run.world().tick(), run.commands_since_step().len());
-        Ok(Self { recorder, out, interval, since_keyframe: Ticks(0), tick, in_keyframe })
+        let first_cues = run.all_cues().clone();
+        Ok(Self {
+            recorder,
+            out,
+            interval,
+            since_keyframe: Ticks(0),
+            tick,
+            in_keyframe,
+            first_cues,
+        })
     }
 
     /// Notes the step that the run has just made. Call it after each, before any new command.
@@ -69,7 +83,9 @@ impl<W: Write> RunRecorder<W> {
     fn add_keyframe(&mut self, run: &Run) -> io::Result<()> {
         self.since_keyframe = Ticks(0);
         let write = &mut |piece: &[u8]| self.out.write_all(piece);
-        run.with_sections(|sections| self.recorder.keyframe(&run.world().view(), sections, write))
+        run.with_sections(Some(&self.first_cues), |sections| {
+            self.recorder.keyframe(&run.world().view(), sections, write)
+        })
     }
 }
 

@@ -1,6 +1,10 @@
 //! The `thorp` command, run as a user runs it.
 
 mod import;
+mod files;
+mod releases;
+#[cfg(unix)]
+mod signals;
 mod sweep;
 
 use std::{
@@ -38,6 +42,8 @@ impl Desk {
             .args(line.split_whitespace())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        #[cfg(unix)]
+        signals::inherit(&mut command, libc::SIGINT, libc::SIG_DFL);
         command
     }
 

@@ -3,47 +3,36 @@
 use std::path::Path;
 
 use thorp_tools::{
-    Replay, Run,
-    file::{self, Format},
+    file::{self, Opened},
     text::printable,
 };
 
 use crate::console::{Failure, tell};
 
-/// The bytes of a save or a recording.
-pub(crate) struct Input<'a> {
-    pub(crate) path: &'a Path,
-    pub(crate) format: Format,
-    bytes: Vec<u8>,
-}
+/// The file that a save or a recording is in.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a>(pub(crate) &'a Path);
 
-impl<'a> Input<'a> {
-    pub(crate) fn read(path: &'a Path) -> Result<Self, Failure> {
-        let bytes = file::read(path).map_err(|error| Failure::of_file(path, error))?;
-        Ok(Self { path, format: Format::of(&bytes), bytes })
+impl Input<'_> {
+    pub(crate) fn name(self) -> String {
+        printable(&self.0.to_string_lossy()).into_owned()
     }
 
-    pub(crate) fn name(&self) -> String {
-        printable(&self.path.to_string_lossy()).into_owned()
+    pub(crate) fn failure(self, problem: impl std::fmt::Display) -> Failure {
+        Failure::of_file(self.0, problem)
     }
 
-    pub(crate) fn failure(&self, problem: impl std::fmt::Display) -> Failure {
-        Failure::of_file(self.path, problem)
-    }
-
-    pub(crate) fn save(&self) -> Result<Run, Failure> {
-        Run::from_save(&self.bytes).map_err(|error| self.failure(error))
-    }
-
-    pub(crate) fn replay(&self) -> Result<Replay<'_>, Failure> {
-        let replay = Replay::open(&self.bytes).map_err(|error| self.failure(error))?;
-        if !replay.recording().is_finished() {
+    pub(crate) fn open(self) -> Result<Opened, Failure> {
+        let opened = file::open(self.0).map_err(|error| self.failure(error))?;
+        if let Opened::Recording(replay) = &opened
+            && !replay.recording().is_finished()
+        {
             let last = replay.recording().last_tick();
             tell(
                 "warning",
                 format_args!("{}: it is cut short, and is read up to tick {last}", self.name()),
             );
         }
-        Ok(replay)
+        Ok(opened)
     }
 }

@@ -10,6 +10,7 @@ mod peer;
 mod progress;
 mod run;
 mod run_files;
+mod signals;
 mod sweep;
 mod typed;
 

@@ -5,7 +5,7 @@ use std::{fmt::Write as _, path::Path};
 use thorp_core::{Command, Issuer, RULES_VERSION, Tick};
 use thorp_tools::{
     Fields, Instruction, Replay, ReplayError, Run, Verdict,
-    file::{Draft, Format},
+    file::{Draft, Opened},
     report,
     text::{counted, printable},
 };
@@ -23,7 +23,7 @@ fn other_rules(replay: &Replay<'_>) -> Option<String> {
 }
 
 /// The run at a tick, or else why it is not known and which ticks are.
-fn run_at(input: &Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Failure> {
+fn run_at(input: Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Failure> {
     replay.at(tick).map_err(|error| {
         let ReplayError::Unconfirmed(mismatch) = error else { return input.failure(error) };
         let cause = other_rules(replay).unwrap_or_else(|| mismatch.to_string());
@@ -37,47 +37,52 @@ fn run_at(input: &Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Fai
     })
 }
 
-/// A line for each command that a recording has for a tick.
-fn commands_at(replay: &Replay<'_>, run: Option<&Run>, tick: Tick, label: &str) -> String {
-    let line = |(issuer, command): (Issuer, Command)| match run {
-        Some(run) => format!("  {label}{}\n", Instruction::of(issuer, command, run).in_words()),
-        None => format!("  {label}{issuer:?}: {command:?}\n"),
-    };
-    replay.commands_at(tick).map(line).collect()
+/// A command in the words of `run`, if that is known.
+fn command_text(issuer: Issuer, command: Command, run: Option<&Run>) -> String {
+    match run {
+        Some(run) => Instruction::of(issuer, command, run).in_words(),
+        None => format!("{issuer:?}: {command:?}"),
+    }
 }
 
-fn list_commands(input: &Input<'_>, only: Option<Tick>) -> Result<Outcome, Failure> {
-    if input.format != Format::Recording {
+fn list_commands(input: Input<'_>, only: Option<Tick>) -> Result<Outcome, Failure> {
+    let Opened::Recording(replay) = input.open()? else {
         return Err(input.failure("is a save; --commands needs a recording"));
-    }
-    let replay = input.replay()?;
+    };
     // The last keyframe knows the most names.
     let names = replay.keyframe_ticks().last().and_then(|tick| replay.at(tick).ok());
-    let ticks = replay.common_ticks(&replay).filter(|&tick| only.is_none_or(|only| only == tick));
-    let given = ticks.filter(|&tick| replay.commands_at(tick).next().is_some());
-    let lines = |tick| commands_at(&replay, names.as_ref(), tick, &format!("tick {tick}: "));
-    print(&given.map(lines).collect::<String>(), Outcome::Success)
+    let mut unread = Ok(Outcome::Success);
+    print_result(|out| {
+        let commands =
+            replay.commands().map_while(|it| it.map_err(|error| unread = Err(error)).ok());
+        commands.filter(|&(tick, ..)| only.is_none_or(|only| only == tick)).try_for_each(
+            |(tick, issuer, command)| {
+                writeln!(out, "  tick {tick}: {}", command_text(issuer, command, names.as_ref()))
+            },
+        )
+    })?;
+    unread.map_err(|error| input.failure(error))
 }
 
 pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
-    let input = Input::read(&args.file)?;
+    let input = Input(&args.file);
     if args.commands {
-        return list_commands(&input, args.at.map(Tick));
+        return list_commands(input, args.at.map(Tick));
     }
     output_file::check_distinct(&[
         ("the input", Some(&args.file)),
         ("--save", args.save.as_deref()),
     ])?;
-    let (run, heading) = if input.format == Format::Recording {
-        let replay = input.replay()?;
-        let (first, last) = (replay.recording().first_tick(), replay.recording().last_tick());
-        let heading = format!(
-            "A recording of ticks {first} to {last}, with {}\n",
-            counted(replay.keyframe_ticks().count() as u64, "keyframe")
-        );
-        (run_at(&input, &replay, args.at.map_or(last, Tick))?, heading)
-    } else {
-        (input.save()?, String::new())
+    let (run, heading) = match input.open()? {
+        Opened::Recording(replay) => {
+            let (first, last) = (replay.recording().first_tick(), replay.recording().last_tick());
+            let heading = format!(
+                "A recording of ticks {first} to {last}, with {}\n",
+                counted(replay.keyframe_ticks().count() as u64, "keyframe")
+            );
+            (run_at(input, &replay, args.at.map_or(last, Tick))?, heading)
+        }
+        Opened::Save(run) => (*run, String::new()),
     };
     let tick = run.world().tick();
     if args.at.is_some_and(|at| at != tick.0) {
@@ -114,12 +119,10 @@ fn print(text: &str, outcome: Outcome) -> Result<Outcome, Failure> {
 }
 
 pub(crate) fn verify(path: &Path) -> Result<Outcome, Failure> {
-    let input = Input::read(path)?;
-    if input.format != Format::Recording {
-        input.save()?;
+    let (input, name) = (Input(path), Input(path).name());
+    let Opened::Recording(replay) = input.open()? else {
         return Err(input.failure("is a save, and only a recording can be played again"));
-    }
-    let (replay, name) = (input.replay()?, input.name());
+    };
     let (first, last) = (replay.recording().first_tick(), replay.recording().last_tick());
     match replay.verify().map_err(|error| input.failure(error))? {
         Verdict::Confirmed => print(
@@ -144,19 +147,20 @@ pub(crate) fn verify(path: &Path) -> Result<Outcome, Failure> {
 }
 
 pub(crate) fn diff(a: &Path, b: &Path) -> Result<Outcome, Failure> {
-    let (a, b) = (Input::read(a)?, Input::read(b)?);
-    let at_tick_of = |recording: &Input<'_>, save: &Run| {
-        run_at(recording, &recording.replay()?, save.world().tick())
-    };
-    let (first, second) = match (a.format, b.format) {
-        (Format::Recording, Format::Recording) => return diff_recordings([&a, &b]),
-        (Format::Recording, _) => b.save().and_then(|save| Ok((at_tick_of(&a, &save)?, save)))?,
-        (_, Format::Recording) => {
-            a.save().and_then(|save| at_tick_of(&b, &save).map(|run| (save, run)))?
+    let (a, b) = (Input(a), Input(b));
+    let (first, second, are_saves) = match (a.open()?, b.open()?) {
+        (Opened::Recording(first), Opened::Recording(second)) => {
+            return diff_recordings([a, b], [*first, *second]);
         }
-        _ => (a.save()?, b.save()?),
+        (Opened::Recording(replay), Opened::Save(run)) => {
+            (run_at(a, &replay, run.world().tick())?, *run, false)
+        }
+        (Opened::Save(run), Opened::Recording(replay)) => {
+            let second = run_at(b, &replay, run.world().tick())?;
+            (*run, second, false)
+        }
+        (Opened::Save(first), Opened::Save(second)) => (*first, *second, true),
     };
-    let are_saves = (a.format, b.format) == (Format::Save, Format::Save);
     match Fields::between(&first, &second) {
         fields if fields.count == 0 && are_saves && !first.has_same_commands_to_come(&second) => {
             print(
@@ -174,8 +178,7 @@ pub(crate) fn diff(a: &Path, b: &Path) -> Result<Outcome, Failure> {
     }
 }
 
-fn diff_recordings(inputs: [&Input<'_>; 2]) -> Result<Outcome, Failure> {
-    let replays = [inputs[0].replay()?, inputs[1].replay()?];
+fn diff_recordings(inputs: [Input<'_>; 2], replays: [Replay<'_>; 2]) -> Result<Outcome, Failure> {
     let [a, b] = &replays;
     let spans = replays.each_ref().map(|replay| {
         format!("{} to {}", replay.recording().first_tick(), replay.recording().last_tick())
@@ -220,12 +223,15 @@ fn diff_recordings(inputs: [&Input<'_>; 2]) -> Result<Outcome, Failure> {
         let tick = Tick(parted.tick.0.wrapping_sub(1));
         let _ = writeln!(text, "They were given different commands at tick {tick}:");
         for (input, replay) in inputs.iter().zip(&replays) {
-            text += &commands_at(
-                replay,
-                replay.at(tick).ok().as_ref(),
-                tick,
-                &format!("{}: ", input.name()),
-            );
+            let run = replay.at(tick).ok();
+            for (issuer, command) in replay.commands_at(tick) {
+                let _ = writeln!(
+                    text,
+                    "  {}: {}",
+                    input.name(),
+                    command_text(issuer, command, run.as_ref())
+                );
+            }
         }
     }
     print(&text, Outcome::Found)

@@ -15,8 +15,9 @@ use thorp_tools::{
 use crate::{
     args::PeerCommand,
     console::{Failure, MOST_WARNINGS, Outcome, print_result, tell},
-    run::{self, catch_interrupts, is_interrupted},
+    run,
     run_files::RunFiles,
+    signals::{catch_interrupts, is_interrupted},
     typed::Typed,
 };
 
@@ -36,7 +37,6 @@ struct Keeper<'a> {
     refusals: usize,
     checks: bool,
     checked: Result<(), Violation>,
-    written: Result<(), Failure>,
 }
 
 pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
@@ -64,7 +64,6 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
         refusals: 0,
         checks: args.run.flags.check,
         checked: Ok(()),
-        written: Ok(()),
     };
 
     tell("listening", format_args!("on {listen}, as {}", peer.seat()));
@@ -73,7 +72,6 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     // The others need not wait while the files are written.
     drop(peer);
 
-    keeper.written?;
     match &status.state {
         State::Refused(disagreement) => {
             let only_the_hash =
@@ -85,7 +83,7 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
         State::Waiting => return Err(Failure::new(still_awaited(&status, args.wait))),
         State::Desynced(_) => keeper.files.forgo_save(),
         State::CutOff if keeper.done == 0 => return Err(Failure::new(TOO_LATE)),
-        State::Finished => keeper.files.start_recording(&run)?,
+        State::Finished => keeper.files.start_recording(&run),
         _ => {}
     }
     // With no length of its own, a spectator watches for as long as its player plays.
@@ -97,7 +95,7 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     if has_failed {
         tell("error", &status.state);
     }
-    keeper.files.commit(&run, keeper.done)?;
+    let is_written = keeper.files.commit(&run, keeper.done);
     print_result(|out| match args.run.flags.json {
         true => report::write_json(&run, out),
         false => {
@@ -110,13 +108,15 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     } else {
         ticks.saturating_sub(keeper.done).max(1)
     };
-    Ok(if has_failed { Outcome::Found } else { run::outcome(&run, keeper.checked, ticks_left) })
+    let outcome =
+        if has_failed { Outcome::Found } else { run::outcome(&run, keeper.checked, ticks_left) };
+    Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
 fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, wait: Duration) {
     let (began, mut typed) = (Instant::now(), Typed::start());
     let (mut last, mut before) = (began, peer.status());
-    while !peer.is_over() && !is_interrupted() && keeper.checked.is_ok() && keeper.written.is_ok() {
+    while !peer.is_over() && !is_interrupted() && keeper.checked.is_ok() {
         thread::sleep(NAP);
         typed.give_to(peer);
         let now = Instant::now();
@@ -147,12 +147,9 @@ impl Keeper<'_> {
     fn add(&mut self, tick: Confirmed<'_>, now: Instant) {
         self.done += 1;
         if let Some(start) = self.start.take() {
-            self.written = self.files.start_recording(&start);
+            self.files.start_recording(&start);
         }
-        if self.written.is_ok() {
-            let events = tick.events().iter().copied();
-            self.written = self.files.add_tick(tick.run(), self.done, now, events);
-        }
+        self.files.add_tick(tick.run(), self.done, now, tick.events().iter().copied());
         if self.checks && self.checked.is_ok() {
             self.checked = tick.run().world().view().check();
         }

@@ -1,15 +1,11 @@
 //! `thorp run`.
 
-use std::{
-    path::Path,
-    sync::atomic::{AtomicBool, Ordering},
-    time::Instant,
-};
+use std::{path::Path, time::Instant};
 
 use thorp_core::Violation;
 use thorp_tools::{
     Override, Run, Scenario,
-    file::Format,
+    file::{Format, Opened},
     report::{self, Speed, Tally},
     text::printable,
 };
@@ -20,24 +16,10 @@ use crate::{
     input::Input,
     progress::Progress,
     run_files::RunFiles,
+    signals::{catch_interrupts, is_interrupted},
 };
 
 const DEFAULT_SCENARIO: &str = "village";
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-pub(crate) fn is_interrupted() -> bool {
-    IS_INTERRUPTED.load(Ordering::Relaxed)
-}
-
-pub(crate) fn catch_interrupts() {
-    // Without a handler Ctrl-C only ends the run early, and leaves the old files as they were.
-    let _ = ctrlc::set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(Outcome::Interrupted as i32);
-        }
-    });
-}
 
 pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let flags = &args.flags;
@@ -46,14 +28,14 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let (mut run, format) = open(args)?;
     let ticks = length(flags.ticks, flags.duration.as_deref(), &run.world().view())?;
     let mut files = RunFiles::create(args, format, &run)?;
-    files.start_recording(&run)?;
+    files.start_recording(&run);
     let mut tally = (!flags.json).then(|| Tally::new(&run.world().view()));
 
     let (mut progress, mut speed, mut events) =
         (Progress::new(ticks), Speed::default(), Vec::new());
     let mut checked = if flags.check { run.world().view().check() } else { Ok(()) };
     let mut done = 0;
-    while done < ticks && checked.is_ok() && !is_interrupted() {
+    while done < ticks && checked.is_ok() && !is_interrupted() && !files.have_all_failed() {
         let began = Instant::now();
         if flags.events.is_some() {
             run.step(&mut events)
@@ -64,7 +46,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
         speed.add_step(world.agent_slots(), ended - began);
         done += 1;
 
-        files.add_tick(&run, done, ended, events.drain(..))?;
+        files.add_tick(&run, done, ended, events.drain(..));
         tally.iter_mut().for_each(|tally| tally.observe(&world));
         if flags.check {
             checked = world.check();
@@ -73,13 +55,14 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     }
     drop(progress);
 
-    files.commit(&run, done)?;
+    let is_written = files.commit(&run, done);
     tell_refusals(args, &run);
     print_result(|out| match &tally {
         Some(tally) => report::write_summary(&run, tally, &speed, out),
         None => report::write_json(&run, out),
     })?;
-    Ok(outcome(&run, checked, ticks - done))
+    let outcome = outcome(&run, checked, ticks - done);
+    Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
 pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
@@ -87,7 +70,8 @@ pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
     let overrides: Vec<Override> = args.flags.set.iter().cloned().chain(seed).collect();
     let scenario = match args.file.as_deref().map(|path| (path, Format::of_file(path))) {
         Some((path, Format::Save)) if overrides.is_empty() => {
-            return Ok((Input::read(path)?.save()?, Format::Save));
+            let Opened::Save(run) = Input(path).open()? else { return Err(is_a_recording(path)) };
+            return Ok((*run, Format::Save));
         }
         Some((path, Format::Save)) => {
             return Err(Failure::of_file(
@@ -95,12 +79,7 @@ pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
                 "is a save; --seed and --set change only scenarios",
             ));
         }
-        Some((path, Format::Recording)) => {
-            return Err(Failure::of_file(
-                path,
-                "is a recording; `thorp inspect --save` makes a save of any of its ticks",
-            ));
-        }
+        Some((path, Format::Recording)) => return Err(is_a_recording(path)),
         // A file that happens to have its name does not count.
         Some((path, _)) => Scenario::open(path, &overrides)?,
         None => {
@@ -110,6 +89,13 @@ pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
     };
     tell_warnings(scenario.warnings());
     Ok((scenario.start(), Format::Other))
+}
+
+fn is_a_recording(path: &Path) -> Failure {
+    Failure::of_file(
+        path,
+        "is a recording; `thorp inspect --save` makes a save of any of its ticks",
+    )
 }
 
 fn tell_refusals(args: &RunArgs, run: &Run) {

@@ -1,7 +1,7 @@
-//! The files that a run writes.
+//! The files that a run writes. One that fails is reported at once, and the others go on.
 
 use std::{
-    io,
+    io, mem,
     path::Path,
     time::{Duration, Instant},
 };
@@ -15,32 +15,58 @@ use thorp_tools::{
 
 use crate::{
     args::{RunArgs, duration},
-    console::Failure,
+    console::{Failure, tell},
     output_file::{self, commit_save, written},
 };
 
 /// The most of a recording that a kill loses, beside the step that is under way.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 
-/// A writer, with its path for messages.
-struct Output<'a, T>(Option<(&'a Path, T)>);
+enum Output<'a, T> {
+    Unwanted,
+    /// A writer, with its path for messages.
+    Open(&'a Path, T),
+    Failed,
+}
 
 impl<'a, T> Output<'a, T> {
     fn open(
         path: Option<&'a Path>,
         open: impl FnOnce(&Path) -> io::Result<T>,
     ) -> Result<Self, Failure> {
-        path.map(|path| written(path, open(path)).map(|writer| (path, writer)))
-            .transpose()
-            .map(Self)
+        path.map_or(Ok(Self::Unwanted), |path| Ok(Self::Open(path, written(path, open(path))?)))
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut T) -> io::Result<()>) -> Result<(), Failure> {
-        self.0.as_mut().map_or(Ok(()), |(path, writer)| written(path, write(writer)))
+    /// Makes another writer of it, or fails.
+    fn then<U>(self, next: impl FnOnce(T) -> io::Result<U>) -> Output<'a, U> {
+        match self {
+            Self::Unwanted => Output::Unwanted,
+            Self::Failed => Output::Failed,
+            Self::Open(path, writer) => match written(path, next(writer)) {
+                Ok(writer) => Output::Open(path, writer),
+                Err(failure) => {
+                    tell("error", failure);
+                    Output::Failed
+                }
+            },
+        }
     }
 
-    fn close(self, close: impl FnOnce(T) -> io::Result<()>) -> Result<(), Failure> {
-        self.0.map_or(Ok(()), |(path, writer)| written(path, close(writer)))
+    fn write(&mut self, write: impl FnOnce(&mut T) -> io::Result<()>) {
+        if let Self::Open(_, writer) = self
+            && let Err(error) = write(writer)
+        {
+            *self = mem::replace(self, Self::Failed).then(|_| Err(error));
+        }
+    }
+
+    /// `None` if it is not wanted.
+    fn is_sound(&self) -> Option<bool> {
+        match self {
+            Self::Unwanted => None,
+            Self::Open(..) => Some(true),
+            Self::Failed => Some(false),
+        }
     }
 }
 
@@ -87,19 +113,22 @@ impl<'a> RunFiles<'a> {
             save: Output::open(flags.save.as_deref(), Draft::create)?,
             unstarted_recording: Output::open(flags.record.as_deref(), Draft::create)?,
             keyframe_interval,
-            recording: Output(None),
+            recording: Output::Unwanted,
             next_flush: Instant::now() + FLUSH_INTERVAL,
         };
-        files.add_row(run).map(|()| files)
+        files.add_row(run);
+        Ok(files)
     }
 
     /// Replaces an older recording at once, so it is left until nothing can be refused any more.
     /// Only its first call counts.
-    pub(crate) fn start_recording(&mut self, run: &Run) -> Result<(), Failure> {
-        let Some((path, draft)) = self.unstarted_recording.0.take() else { return Ok(()) };
-        let start = |_: &Path| RunRecorder::start(run, self.keyframe_interval, draft.published()?);
-        self.recording = Output::open(Some(path), start)?;
-        Ok(())
+    pub(crate) fn start_recording(&mut self, run: &Run) {
+        if let draft @ Output::Open(..) =
+            mem::replace(&mut self.unstarted_recording, Output::Unwanted)
+        {
+            self.recording = draft
+                .then(|draft| RunRecorder::start(run, self.keyframe_interval, draft.published()?));
+        }
     }
 
     pub(crate) fn add_tick(
@@ -108,37 +137,52 @@ impl<'a> RunFiles<'a> {
         done: u64,
         now: Instant,
         mut events: impl Iterator<Item = Event>,
-    ) -> Result<(), Failure> {
+    ) {
         self.events.write(|file| {
             events.try_for_each(|event| report::write_event(&event, run.names(), file))
-        })?;
-        self.recording.write(|recorder| recorder.add_step(run))?;
+        });
+        self.recording.write(|recorder| recorder.add_step(run));
         if now >= self.next_flush {
             self.next_flush = now + FLUSH_INTERVAL;
-            self.recording.write(RunRecorder::flush)?;
+            self.recording.write(RunRecorder::flush);
         }
-        if done.is_multiple_of(self.ticks_per_row) { self.add_row(run) } else { Ok(()) }
+        if done.is_multiple_of(self.ticks_per_row) {
+            self.add_row(run);
+        }
+    }
+
+    /// Whether files were asked for, and none is left to go on for.
+    pub(crate) fn have_all_failed(&self) -> bool {
+        let all = [
+            self.save.is_sound(),
+            self.recording.is_sound(),
+            self.events.is_sound(),
+            self.series.is_sound(),
+        ];
+        all.contains(&Some(false)) && !all.contains(&Some(true))
     }
 
     /// Leaves the file for `--save` as it was.
     pub(crate) fn forgo_save(&mut self) {
-        self.save = Output(None);
+        self.save = Output::Unwanted;
     }
 
-    /// One that fails does not keep the others from being written.
-    pub(crate) fn commit(mut self, run: &Run, done: u64) -> Result<(), Failure> {
-        let last_row =
-            if done.is_multiple_of(self.ticks_per_row) { Ok(()) } else { self.add_row(run) };
-        let outcomes = [
-            self.save.close(|file| commit_save(file, run)),
-            self.recording.close(|recorder| recorder.finish(run).map(drop)),
-            self.events.close(Draft::commit),
-            last_row.and_then(|()| self.series.close(|series| series.finish()?.commit())),
+    /// Says whether all are written.
+    #[must_use]
+    pub(crate) fn commit(mut self, run: &Run, done: u64) -> bool {
+        if !done.is_multiple_of(self.ticks_per_row) {
+            self.add_row(run);
+        }
+        let all = [
+            self.save.then(|file| commit_save(file, run)),
+            self.recording.then(|recorder| recorder.finish(run).map(drop)),
+            self.events.then(Draft::commit),
+            self.series.then(|series| series.finish()?.commit()),
         ];
-        outcomes.into_iter().collect()
+        !all.iter().any(|file| matches!(file, Output::Failed))
     }
 
-    fn add_row(&mut self, run: &Run) -> Result<(), Failure> {
-        self.series.write(|series| series.add_row(&run.world().view()))
+    fn add_row(&mut self, run: &Run) {
+        self.series.write(|series| series.add_row(&run.world().view()));
     }
 }

@@ -27,7 +27,7 @@ use crate::{
     console::{Failure, Outcome, print_result, tell, tell_warnings},
     output_file::{check_distinct, written},
     progress::Progress,
-    run::{catch_interrupts, is_interrupted},
+    signals::{catch_interrupts, is_interrupted},
 };
 
 pub(crate) fn sweep(args: &SweepArgs) -> Result<Outcome, Failure> {

@@ -1,0 +1,112 @@
+//! A library's public API as lines, each of which is something that a program can count on.
+
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
+
+use serde_json::Value;
+use thorp_tests::cross;
+
+pub(crate) type Listing = BTreeSet<String>;
+
+fn cargo(workspace: &Path, args: &[&str]) -> Vec<u8> {
+    let output = Command::new(env!("CARGO"))
+        .current_dir(workspace)
+        .args(args)
+        .env("CARGO_TARGET_DIR", cross::scratch("api"))
+        // Rustdoc's JSON is not stable yet.
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+/// Its features, and its items: marked with `+` if they need a feature.
+pub(crate) fn of(workspace: &Path, package: &str) -> Listing {
+    let [bare, all] =
+        ["--no-default-features", "--all-features"].map(|it| items(workspace, package, it));
+    let marked =
+        |line: &String| if bare.contains(line) { line.clone() } else { format!("+ {line}") };
+    all.iter().map(marked).chain(features(workspace, package)).collect()
+}
+
+/// The lines of `released` that no longer hold. An item may stop needing a feature.
+pub(crate) fn broken<'a>(released: impl Iterator<Item = &'a str>, now: &Listing) -> Vec<&'a str> {
+    released
+        .filter(|line| !now.contains(*line) && !now.contains(line.trim_start_matches("+ ")))
+        .collect()
+}
+
+fn features(workspace: &Path, package: &str) -> Vec<String> {
+    let metadata = cargo(workspace, &["metadata", "--no-deps", "--format-version=1"]);
+    let metadata: Value = serde_json::from_slice(&metadata).unwrap();
+    let package = list(&metadata["packages"]).find(|it| it["name"] == package).unwrap();
+    let (features, mut lines) = (package["features"].as_object().unwrap(), Vec::new());
+    for (name, brings) in features {
+        let own = list(brings).filter_map(Value::as_str).filter(|it| features.contains_key(*it));
+        lines.push(format!("feature {name}"));
+        lines.extend(own.map(|other| format!("feature {name} brings {other}")));
+    }
+    lines
+}
+
+fn items(workspace: &Path, package: &str, features: &str) -> Listing {
+    cargo(
+        workspace,
+        &[
+            "rustdoc",
+            "--lib",
+            "-p",
+            package,
+            features,
+            "--",
+            "-Zunstable-options",
+            "--output-format=json",
+        ],
+    );
+    let path = cross::scratch("api").join(format!("doc/{}.json", package.replace('-', "_")));
+    let json: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let api =
+        public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).build().unwrap();
+    let mut lines = Listing::new();
+    for item in api.items() {
+        let line = item.to_string();
+        let members = all_members(&json["index"], &json["index"][item.id().0.to_string()]);
+        lines.extend(members.map(|members| format!("{line}, with just: {members}")));
+        // A function may become `const`.
+        lines.extend([line.replacen("pub const fn ", "pub fn ", 1), line]);
+    }
+    // No program on stable Rust can name these.
+    lines.retain(|line| !line.contains("marker::UnsafeUnpin") && !line.contains("marker::Freeze"));
+    lines
+}
+
+/// What a program names in full, and so must not grow: the variants of an exhaustive enum, the
+/// fields of a struct or a variant that it can write out, and what a trait requires.
+fn all_members(index: &Value, item: &Value) -> Option<String> {
+    let (sort, inner) = item["inner"].as_object()?.iter().next()?;
+    let member = |id: &Value| &index[id.to_string()];
+    let fields = inner["kind"].get("plain").or(inner["kind"].get("struct"));
+    let ids: Vec<&Value> = match sort.as_str() {
+        _ if list(&item["attrs"]).any(|it| it == "non_exhaustive") => return None,
+        "enum" => list(&inner["variants"]).collect(),
+        "struct" | "variant" => {
+            list(&fields.filter(|it| it["has_stripped_fields"] == false)?["fields"]).collect()
+        }
+        "trait" => {
+            let is_provided = |it: &Value| {
+                it["function"]["has_body"] == true
+                    || !it["assoc_const"]["value"].is_null()
+                    || !it["assoc_type"]["type"].is_null()
+            };
+            list(&inner["items"]).filter(|id| !is_provided(&member(id)["inner"])).collect()
+        }
+        _ => return None,
+    };
+    let names: BTreeSet<_> = ids.into_iter().filter_map(|id| member(id)["name"].as_str()).collect();
+    Some(format!("[{}]", Vec::from_iter(names).join(", ")))
+}
+
+fn list(array: &Value) -> impl Iterator<Item = &Value> {
+    array.as_array().into_iter().flatten()
+}

@@ -1,0 +1,74 @@
+//! The public API against that of the last release. See `docs/releases.md`.
+
+mod listing;
+
+use std::fs;
+
+use thorp_tests::cross;
+
+#[test]
+#[ignore = "runs rustdoc on both libraries, and needs a Rust whose JSON `public-api` reads"]
+fn every_line_of_the_released_api_still_holds() {
+    let mut broken = Vec::new();
+    for package in ["thorp-core", "thorp-tools"] {
+        let (file, now) = (format!("{package}.txt"), listing::of(&cross::repository(), package));
+        let text: String = now.iter().map(|line| format!("{line}\n")).collect();
+        fs::write(cross::scratch("api").join(&file), text).unwrap();
+
+        let released =
+            fs::read_to_string(cross::repository().join("data/releases/api").join(file)).unwrap();
+        assert!(released.lines().count() > 500);
+        broken.extend(listing::broken(released.lines(), &now).into_iter().map(str::to_owned));
+    }
+    assert!(broken.is_empty(), "the release had these:\n{}", broken.join("\n"));
+}
+
+const MANIFEST: &str = "[package]\nname = 'planted'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n\
+    [workspace]\n[features]\ndefault = ['more']\nmore = []\n";
+
+const LIBRARY: &str = "
+    pub const fn step(ticks: u32) -> u32 { ticks }
+    pub fn hash() {}
+    pub enum Closed { A { x: u8 }, B }
+    #[non_exhaustive] pub enum Open { C, }
+    pub struct Plain { pub y: u8, }
+    #[derive(Clone)] pub struct Opaque { z: u8 }
+    pub trait Policy { fn choose() {} }
+";
+
+#[test]
+#[ignore = "runs rustdoc, and needs a Rust whose JSON `public-api` reads"]
+fn each_planted_break_is_found_and_no_addition_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let listing_with = |old: &str, new: &str| {
+        assert!(MANIFEST.contains(old) || LIBRARY.contains(old), "{old}");
+        fs::write(folder.path().join("Cargo.toml"), MANIFEST.replace(old, new)).unwrap();
+        fs::write(folder.path().join("lib.rs"), LIBRARY.replace(old, new)).unwrap();
+        listing::of(folder.path(), "planted")
+    };
+    let released = listing_with("pub", "pub");
+    for (old, new, is_a_break) in [
+        ("fn step", "fn advance", true),
+        ("(ticks: u32) -> u32 { ticks }", "(ticks: u64) -> u32 { 0 }", true),
+        ("pub const fn", "pub fn", true),
+        ("pub fn hash", "#[cfg(feature = \"more\")] pub fn hash", true),
+        ("pub fn hash", "#[doc(hidden)] pub fn hash", true),
+        (", B }", ", B, D }", true),
+        ("x: u8", "x: u8, w: u8", true),
+        ("pub y: u8,", "pub y: u8, w: u8", true),
+        ("pub struct Plain", "#[non_exhaustive] pub struct Plain", true),
+        ("#[derive(Clone)]", "", true),
+        ("z: u8", "z: std::rc::Rc<u8>", true),
+        ("fn choose() {}", "fn choose();", true),
+        ("fn choose() {}", "fn choose() {} const ID: u8;", true),
+        ("default = ['more']", "default = []", true),
+        ("(ticks: u32) -> u32 { ticks }", "(count: u32) -> u32 { count }", false),
+        ("pub fn hash() {}", "pub const fn hash() {} pub fn save() {}", false),
+        ("C,", "C, D", false),
+        ("z: u8", "z: u8, w: u16", false),
+        ("fn choose() {}", "fn choose() {} fn allow() {}", false),
+    ] {
+        let broken = listing::broken(released.iter().map(String::as_str), &listing_with(old, new));
+        assert_eq!(!broken.is_empty(), is_a_break, "`{old}` made `{new}`: {broken:?}");
+    }
+}

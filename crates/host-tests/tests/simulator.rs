@@ -13,7 +13,7 @@ const SEEDS: u64 = 30;
 #[test]
 fn every_seed_weathers_its_storm_and_goes_back_to_work() {
     let (seeds, mut tally) = (storm::seeds(SEEDS), Tally::default());
-    seeds.clone().for_each(|seed| simulate(seed, &mut tally));
+    storm::each_seed(seeds.clone(), |seed| simulate(seed, &mut tally));
     println!("seeds {seeds:?}: {tally:?}");
     // A single seed may well have nobody who works.
     if seeds.count() as u64 >= SEEDS {
@@ -89,4 +89,16 @@ fn calm_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() {
         Calm::default().after_step(before.view(), after.view(), &events, &mut Tally::default()),
         [Fault::Dropped(agent, Interrupt::Unavailable)]
     );
+}
+
+#[test]
+#[should_panic(expected = "these seeds failed: [3, 7]")]
+fn a_run_names_every_seed_that_fails() {
+    storm::each_seed(0..10, |seed| assert_ne!(seed % 4, 3));
+}
+
+/// The rules were at work in each, in a way that the views before and after a step do not show.
+#[test]
+fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
+    storm::each_seed([701_176].into_iter(), |seed| simulate(seed, &mut Tally::default()));
 }

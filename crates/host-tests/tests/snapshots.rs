@@ -10,7 +10,7 @@ use thorp_core::*;
 use thorp_tests::{
     fixture::Fixture,
     seeded,
-    storm::{self, Dice, NameOnPanic, Recipe, Storm, StormStorage, Whims, read_everything},
+    storm::{self, Dice, Recipe, Storm, StormStorage, Whims, read_everything},
 };
 use twox_hash::XxHash32;
 use village::*;
@@ -221,8 +221,7 @@ fn forge(bytes: &mut [u8], dice: &mut Dice) {
 #[test]
 fn forged_snapshot_is_refused_or_runs_soundly() {
     let (mut loaded, mut refused) = (0, 0);
-    for seed in storm::seeds(200) {
-        let _name = NameOnPanic(seed);
+    storm::each_seed(storm::seeds(200), |seed| {
         let (mut world, mut dice) = (weathered(seed), Dice::new(seed, 1 << 40));
         let genuine = saved(world.view());
         for _ in 0..25 {
@@ -237,7 +236,7 @@ fn forged_snapshot_is_refused_or_runs_soundly() {
             read_everything(world.view());
             weather(&mut world, dice.bits(), 50);
         }
-    }
+    });
     assert!(loaded > refused / 10 && refused > loaded / 10, "{loaded} loaded, {refused} refused");
 }
 

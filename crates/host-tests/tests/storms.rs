@@ -6,9 +6,7 @@ use thorp_core::{
     Command, Death, Event, EventKind, HeapWorld, Interrupt, Issuer, Policy, PolicyId, RuleKey,
     Standard, Storage, Tick, Value, World, WorldKey,
 };
-use thorp_tests::storm::{
-    self, NameOnPanic, Recipe, Referee, Storm, StormStorage, Whims, read_everything,
-};
+use thorp_tests::storm::{self, Recipe, Referee, Storm, StormStorage, Whims, read_everything};
 
 const TICKS: u32 = 300;
 const SEEDS: u64 = 120;
@@ -46,8 +44,7 @@ fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event
 fn each_storm<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
     mut start: impl FnMut(Recipe) -> F,
 ) {
-    for seed in storm::seeds(SEEDS) {
-        let _name = NameOnPanic(seed);
+    storm::each_seed(storm::seeds(SEEDS), |seed| {
         let (recipe, storm) = (Recipe::new(seed), Storm::new(seed));
         let (mut world, mut watch) = (built(recipe, empty::<P>()), start(recipe));
         for _ in 0..TICKS {
@@ -56,7 +53,7 @@ fn each_storm<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
                 watch(next, &world, &events);
             }
         }
-    }
+    });
 }
 
 fn age<P: Policy>(world: &HeapWorld<P>) -> u64 {
@@ -325,8 +322,7 @@ fn referee_that_is_denied_the_events_objects() {
 
 #[test]
 fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
-    for seed in storm::seeds(SEEDS).filter(|seed| seed % 40 == 0) {
-        let _name = NameOnPanic(seed);
+    storm::each_seed(storm::seeds(SEEDS).filter(|seed| seed % 40 == 0), |seed| {
         let (recipe, storm) = (Recipe { is_large: false, ..Recipe::new(seed) }, Storm::new(seed));
         let mut world = built(recipe, empty::<Standard>());
         let mut twin = world.clone();
@@ -342,5 +338,5 @@ fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
             assert_eq!(play(&mut world, None), twin_events, "at age {age}");
         }
         assert_eq!((world.hash(), world.view().check()), (twin.hash(), Ok(())));
-    }
+    });
 }

@@ -15,7 +15,7 @@ use thorp_core::{Agent, Command, HeapWorld, Issuer, Logged, Meter, Rewind, Thing
 pub use calm::{Calm, Fault};
 pub use stalls::Stall;
 
-use crate::storm::{self, Dice, NameOnPanic, Recipe, Storm};
+use crate::storm::{self, Dice, Recipe, Storm};
 use trial::{Trial, age};
 
 const STORM_TICKS: u32 = 150;
@@ -48,9 +48,8 @@ pub struct Tally {
 ///
 /// # Panics
 ///
-/// At the first fault, naming the seed.
+/// At the first fault.
 pub fn simulate(seed: u64, tally: &mut Tally) {
-    let _name = NameOnPanic(seed);
     let (recipe, mut dice) = (Recipe::new(seed), Dice::new(seed, u64::MAX - 3));
     let mut world = HeapWorld::with_capacity(storm::capacity()).expect("memory for a small world");
     recipe.build(&mut world).expect("room for any recipe");

@@ -73,6 +73,7 @@ impl<'a> Turn<'a> {
                 self.always(Outlook::is_free_for_work)
                     && new.phase() == Phase::Idle
                     && is_unfed()
+                    && !self.may_have_lost_a_meal()
                     && (new.load().is_some() || self.has_open_node())
             }
             Stall::WaitingBesideRoom => {
@@ -136,6 +137,17 @@ impl<'a> Turn<'a> {
 
     fn always(&self, holds: impl Fn(&Outlook<'a>) -> bool) -> bool {
         holds(&self.new) && holds(&self.old)
+    }
+
+    /// A hungry agent that sets out for food asks for no work in that tick. A starving one may take
+    /// its unit in the same tick, and then neither view shows that it held one.
+    fn may_have_lost_a_meal(&self) -> bool {
+        let takes_a_unit = |(old, new): (Outlook<'_>, Outlook<'_>)| {
+            let is_new = !old.holds_meal() || old.agent.destination() != new.agent.destination();
+            old.agent.is_starving()
+                && ((new.holds_meal() && is_new) || self.step.feeds_at_a_site(new.agent.id()))
+        };
+        self.new.agent.is_hungry() && self.step.agents().any(takes_a_unit)
     }
 
     fn rests_in_vain(&self) -> bool {

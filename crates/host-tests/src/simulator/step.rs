@@ -28,6 +28,10 @@ impl<'a> Step<'a> {
         self.has(|kind| matches!(kind, EventKind::Ate { agent, .. } if agent == id))
     }
 
+    pub(super) fn feeds_at_a_site(&self, id: AgentId) -> bool {
+        self.has(|kind| matches!(kind, EventKind::Ate { agent, from: Some(_), .. } if agent == id))
+    }
+
     pub(super) fn has_meal_at(&self, site: impl Into<Thing>) -> bool {
         let site = Some(site.into());
         self.has(|kind| matches!(kind, EventKind::Ate { from, .. } if from == site))

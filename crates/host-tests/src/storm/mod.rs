@@ -30,7 +30,10 @@ mod referee;
 mod values;
 mod whims;
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 pub use commands::Storm;
 pub use dice::Dice;
@@ -57,15 +60,18 @@ pub fn seeds(count: u64) -> Range<u64> {
     }
 }
 
-/// Names a seed on the standard error if the thread panics while this is alive.
-#[derive(Debug)]
-pub struct NameOnPanic(pub u64);
-
-impl Drop for NameOnPanic {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let seed = self.0;
+/// Runs `test` for each seed, also after one has failed.
+///
+/// # Panics
+///
+/// At the end, if `test` did for any, naming all those seeds.
+pub fn each_seed(seeds: impl Iterator<Item = u64>, mut test: impl FnMut(u64)) {
+    let mut failed = Vec::new();
+    for seed in seeds {
+        if catch_unwind(AssertUnwindSafe(|| test(seed))).is_err() {
             eprintln!("seed {seed} failed; repeat it with {SEEDS_VARIABLE}={seed}..{}", seed + 1);
+            failed.push(seed);
         }
     }
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }

@@ -111,6 +111,7 @@ impl Config {
     }
 
     /// The silence after which another is taken to be gone: 5 s at first, and at least 0.5 s.
+    /// A game that makes no progress for five seconds longer has [stalled](super::State::Stalled).
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }

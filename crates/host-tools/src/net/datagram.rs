@@ -5,14 +5,20 @@
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash32;
 
-use super::{greeting::Greeting, input::Seats};
+use super::{
+    fragment::{self, Fragment},
+    greeting::Greeting,
+    input::Seats,
+};
 
 const MAGIC: [u8; 4] = *b"THRN";
 /// It goes up with any change to what peers send. The magic number, this and the checksum keep
 /// their places, so that any two releases can tell that they differ.
-pub(super) const VERSION: u8 = 1;
-/// No UDP datagram is longer.
-pub(super) const MOST_BYTES: usize = 1 << 16;
+pub(super) const VERSION: u8 = 2;
+/// With its IP and UDP headers it fits the 1,280 bytes that every IPv6 path carries.
+const MOST_BYTES_SENT: usize = 1200;
+/// No UDP datagram is longer. Junk and other versions do not keep to our limit.
+pub(super) const MOST_BYTES_RECEIVED: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -31,6 +37,10 @@ pub(super) enum Body {
     Greeting(Greeting),
     Ggrs(ggrs::Message),
     Goodbye,
+    /// Of a message of GGRS's.
+    Fragment(Fragment),
+    /// A goodbye from one whose game makes no progress.
+    Stalled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +54,18 @@ pub(super) fn seal(header: Header, body: &Body) -> Vec<u8> {
     let mut bytes = postcard::to_extend(&(header, body), start).expect("a `Vec` takes any value");
     bytes.extend(XxHash32::oneshot(0, &bytes).to_le_bytes());
     bytes
+}
+
+/// One datagram if the message fits, and else one for each fragment. `serial` should differ from
+/// call to call.
+pub(super) fn seal_message(header: Header, message: &ggrs::Message, serial: u32) -> Vec<Vec<u8>> {
+    let whole = seal(header, &Body::Ggrs(message.clone()));
+    if whole.len() <= MOST_BYTES_SENT {
+        return vec![whole];
+    }
+    let bytes = postcard::to_allocvec(message).expect("a `Vec` takes any value");
+    let fragments = fragment::split(&bytes, serial).into_iter();
+    fragments.map(|fragment| seal(header, &Body::Fragment(fragment))).collect()
 }
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Header, Body), Unopened> {
@@ -67,7 +89,7 @@ mod tests {
     #[test]
     fn any_damage_or_cut_makes_it_junk() {
         let bytes = seal(header(), &Body::Goodbye);
-        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x01\xac\x02\x07\x05\x01\x02");
+        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x02\xac\x02\x07\x05\x01\x02");
         assert_eq!(open(&bytes), Ok((header(), Body::Goodbye)));
         for bit in 0..8 * bytes.len() {
             let mut damaged = bytes.clone();
@@ -76,6 +98,31 @@ mod tests {
                 [open(&damaged), open(&bytes[..bit / 8])].map(Result::err),
                 [Some(Unopened::Junk); 2]
             );
+        }
+    }
+
+    #[test]
+    fn the_longest_fragment_and_the_longest_greeting_fit() {
+        let header = Header { sender: u32::MAX, turns: u64::MAX, ..header() };
+        let bytes = vec![0; fragment::FRAGMENT_BYTES];
+        let fragment = Fragment { checksum: u32::MAX, index: 254, count: 255, bytes };
+        let greeting = Greeting {
+            player: Some(15),
+            players: vec![12, 13, 14, 15],
+            window: u8::MAX,
+            ticks: Some(u64::MAX),
+            // No character has a longer escape.
+            title: crate::text::excerpt(&"\u{202e}".repeat(5000)),
+            rules_version: u32::MAX,
+            policy: u32::MAX,
+            seed: u64::MAX,
+            tick: u64::MAX,
+            hash: u32::MAX,
+            scenario: u32::MAX,
+        };
+        for body in [Body::Fragment(fragment), Body::Greeting(greeting)] {
+            let len = seal(header, &body).len();
+            assert!((1000..=MOST_BYTES_SENT).contains(&len), "{len}");
         }
     }
 

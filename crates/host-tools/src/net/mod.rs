@@ -19,7 +19,8 @@
 //! ```
 
 // From the wire up:
-// - `transport`, `datagram`, `post`, `greeting`: who is there, and whether they play the same game.
+// - `transport`, `datagram`, `fragment`: how a message travels.
+// - `post`, `greeting`, `watchdog`: who is there, with the same game, and whether that gets on.
 // - `session`, `table`, `gallery`: GGRS, which turns each seat's inputs into one list of turns.
 // - `input`, `order`: what an input holds.
 // - `game`, `audit`, `forecast`: the world that the turns lead to.
@@ -30,6 +31,7 @@ mod audit;
 mod config;
 mod datagram;
 mod forecast;
+mod fragment;
 mod gallery;
 mod game;
 mod greeting;
@@ -43,6 +45,7 @@ mod session;
 mod status;
 mod table;
 mod transport;
+mod watchdog;
 
 #[cfg(feature = "net-args")]
 pub use args::PeerArgs;

@@ -17,6 +17,7 @@ use super::{
     post::Post,
     role::{Parts, Player, Spectator},
     table::Log,
+    watchdog::Watchdog,
 };
 use crate::{Instruction, Run, run::Cue, scenario::read_instruction};
 
@@ -36,6 +37,7 @@ pub struct Peer {
     start: Run,
     parts: Parts,
     role: Role,
+    watchdog: Watchdog,
     /// The turns that the others must have before this peer may go.
     turns_owed: Option<u64>,
     refused_for: Duration,
@@ -78,6 +80,7 @@ impl Peer {
             start,
             parts,
             role,
+            watchdog: Watchdog::new(config.timeout),
             turns_owed: None,
             refused_for: Duration::ZERO,
             is_over: false,
@@ -106,8 +109,18 @@ impl Peer {
         if game.turns > 0 && game.is_settled() {
             self.turns_owed.get_or_insert(game.turns);
         }
+        let handshakes = match &self.role {
+            Role::Player(player) => player.handshakes(),
+            Role::Spectator(spectator) => spectator.handshakes(),
+        };
+        self.watchdog.check(elapsed, post, handshakes, self.turns_owed);
+        // One who has finished only stops waiting, since the others may have more to play.
+        post.has_stalled |= self.watchdog.has_expired() && self.turns_owed.is_none();
+
         let others = || post.contacts.iter().filter(|contact| contact.is_there());
         self.is_over = post.is_cut_off
+            || post.has_stalled
+            || self.watchdog.has_expired()
             || self.refused_for >= REFUSAL_TIME
             || self.turns_owed.is_some_and(|owed| others().all(|other| other.turns() >= owed));
         if self.is_over { post.say_goodbye() } else { post.greet() }
@@ -214,6 +227,8 @@ impl Peer {
             State::Finished
         } else if post.is_cut_off {
             State::CutOff
+        } else if post.has_stalled {
+            State::Stalled
         } else if game.turns > 0 {
             State::Playing
         } else {

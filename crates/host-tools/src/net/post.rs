@@ -15,6 +15,7 @@ use super::{
     Config, Difference, Disagreement, Link, Seat, Transport,
     config::MOST_PLAYERS,
     datagram::{self, Body, Header, Unopened},
+    fragment::Reassembly,
     greeting::Greeting,
     input::Seats,
 };
@@ -38,6 +39,7 @@ pub(super) struct Contact {
     is_gone: bool,
     /// All that came from it may be from before a long pause of this peer's.
     is_news_old: bool,
+    reassembly: Reassembly,
 }
 
 impl Contact {
@@ -47,6 +49,10 @@ impl Contact {
 
     pub(super) fn is_spectator(&self) -> bool {
         self.expected == Some(Seat::Spectator)
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.heard.as_ref().is_some_and(|(header, _)| header.is_ready)
     }
 
     /// How many turns it is known to have.
@@ -63,10 +69,13 @@ pub(super) struct Post {
     pub(super) contacts: Vec<Contact>,
     timeout: Duration,
     until_greeting: Duration,
+    messages_sent: u32,
     /// All players hear all. From then on, nobody can be replaced.
     pub(super) has_met: bool,
     /// The game goes on without this peer.
     pub(super) is_cut_off: bool,
+    /// This peer or a player has given the game up, since it makes no progress.
+    pub(super) has_stalled: bool,
 }
 
 impl Post {
@@ -81,11 +90,12 @@ impl Post {
             silence: Duration::ZERO,
             is_gone: false,
             is_news_old: false,
+            reassembly: Reassembly::default(),
         };
         let sender = RandomState::new().hash_one(()) as u32;
         Self {
             transport,
-            buffer: vec![0; datagram::MOST_BYTES],
+            buffer: vec![0; datagram::MOST_BYTES_RECEIVED],
             contacts: config.others.iter().map(contact).collect(),
             header: Header {
                 sender,
@@ -96,8 +106,10 @@ impl Post {
             greeting,
             timeout: config.timeout,
             until_greeting: Duration::ZERO,
+            messages_sent: 0,
             has_met: false,
             is_cut_off: false,
+            has_stalled: false,
         }
     }
 
@@ -152,13 +164,12 @@ impl Post {
         }
         self.header.is_ready = self.disagreement().is_none()
             && self.contacts.iter().all(|contact| self.link(contact) != Link::Awaited);
-        let is_ready = |other: &Contact| other.heard.as_ref().is_some_and(|(it, _)| it.is_ready);
-        self.has_met |= self.header.is_ready && self.partners().all(is_ready);
+        self.has_met |= self.header.is_ready && self.partners().all(Contact::is_ready);
         messages
     }
 
     /// The other players who are there.
-    fn partners(&self) -> impl Iterator<Item = &Contact> {
+    pub(super) fn partners(&self) -> impl Iterator<Item = &Contact> {
         self.contacts.iter().filter(|contact| contact.seat.is_some() && contact.is_there())
     }
 
@@ -181,7 +192,10 @@ impl Post {
 
     pub(super) fn send(&mut self, messages: Vec<(SocketAddr, Message)>) {
         for (to, message) in messages {
-            self.transport.send(&datagram::seal(self.header, &Body::Ggrs(message)), to);
+            self.messages_sent = self.messages_sent.wrapping_add(1);
+            for datagram in datagram::seal_message(self.header, &message, self.messages_sent) {
+                self.transport.send(&datagram, to);
+            }
         }
     }
 
@@ -204,7 +218,8 @@ impl Post {
     }
 
     pub(super) fn say_goodbye(&mut self) {
-        let goodbye = datagram::seal(self.header, &Body::Goodbye);
+        let body = if self.has_stalled { Body::Stalled } else { Body::Goodbye };
+        let goodbye = datagram::seal(self.header, &body);
         for contact in self.contacts.iter().filter(|contact| contact.is_there()) {
             (0..GOODBYES).for_each(|_| self.transport.send(&goodbye, contact.address));
         }
@@ -249,12 +264,19 @@ impl Post {
         known.is_ready = header.is_ready;
         (contact.silence, contact.is_news_old) = (Duration::ZERO, false);
         match body {
-            Body::Goodbye if self.has_met => self.drop_contact(nth),
-            Body::Goodbye => contact.heard = None,
+            // Were it only dropped, chance would decide who is left to play on alone.
+            Body::Stalled if self.has_met && !contact.is_spectator() => self.has_stalled = true,
+            Body::Goodbye | Body::Stalled if self.has_met => self.drop_contact(nth),
+            Body::Goodbye | Body::Stalled => contact.heard = None,
             Body::Greeting(_) => self.follow(nth, header.present),
             Body::Ggrs(message) => {
                 self.follow(nth, header.present);
                 return Some(message);
+            }
+            Body::Fragment(fragment) => {
+                let whole = contact.reassembly.add(fragment);
+                self.follow(nth, header.present);
+                return postcard::from_bytes(&whole?).ok();
             }
         }
         None

@@ -50,6 +50,10 @@ impl Player {
         }
     }
 
+    pub(super) fn handshakes(&self) -> u64 {
+        self.table.handshakes + self.feeds.iter().flatten().map(|feed| feed.handshakes).sum::<u64>()
+    }
+
     pub(super) fn ping(&self, nth: usize, contact: &Contact) -> Option<Duration> {
         match contact.seat {
             Some(seat) => self.table.ping(seat),
@@ -66,14 +70,16 @@ impl Player {
         self.table.regroup(&parts.post, &parts.log);
         for (from, present, message) in arrived {
             let nth = parts.post.contacts.iter().position(|contact| contact.address == from);
-            match nth.and_then(|nth| self.feeds[nth].as_ref()) {
-                Some(spectator) => spectator.mailbox.deliver(from, message),
+            match nth.and_then(|nth| self.feeds[nth].as_mut()) {
+                Some(spectator) => spectator.deliver(message),
                 None => self.table.deliver(from, present, message),
             }
         }
         parts.post.send(self.table.poll());
 
-        if self.table.is_running() && !parts.post.may_be_dropped() {
+        // More turns would serve nobody, and push those that a spectator lacks out of the log.
+        let is_done = parts.game.is_settled() && parts.post.partners().next().is_none();
+        if self.table.is_running() && !parts.post.may_be_dropped() && !is_done {
             parts.pace.pass(elapsed, self.table.is_ahead());
             self.take_turns(parts, feed);
             self.predict(parts);
@@ -143,6 +149,10 @@ pub(super) struct Spectator {
 }
 
 impl Spectator {
+    pub(super) fn handshakes(&self) -> u64 {
+        self.watch.as_ref().map_or(0, |watch| watch.handshakes)
+    }
+
     pub(super) fn ping(&self) -> Option<Duration> {
         self.watch.as_ref()?.ping()
     }
@@ -166,7 +176,7 @@ impl Spectator {
         post.send(messages);
 
         pace.pass(elapsed, false);
-        let slack = if post.is_cut_off { 0 } else { SPECTATOR_SLACK };
+        let slack = if post.is_cut_off || post.has_stalled { 0 } else { SPECTATOR_SLACK };
         while (pace.is_due() || game.turns + slack < log.end() || game.has_stopped())
             && let Some(turn) = log.get(game.turns)
         {

@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use ggrs::{InputStatus, Message, NetworkStats, NonBlockingSocket, PredictDefault, SessionBuilder};
+use ggrs::{
+    GgrsEvent, InputStatus, Message, NetworkStats, NonBlockingSocket, PredictDefault,
+    SessionBuilder,
+};
 
 use super::input::{Input, Turn};
 
@@ -39,6 +42,14 @@ pub(super) fn builder(seats: usize, window: usize) -> SessionBuilder<Ggrs> {
 
 pub(super) fn turn_of(inputs: Vec<(Input, InputStatus)>) -> Turn {
     std::array::from_fn(|seat| inputs.get(seat).map_or_else(Input::absent, |&(input, _)| input))
+}
+
+/// How many round trips of a handshake these events report. Nothing else in them is of use.
+pub(super) fn handshakes_in(events: impl Iterator<Item = GgrsEvent<Ggrs>>) -> u64 {
+    let is_handshake = |event: &GgrsEvent<Ggrs>| {
+        matches!(event, GgrsEvent::Synchronizing { .. } | GgrsEvent::Synchronized { .. })
+    };
+    events.filter(is_handshake).count() as u64
 }
 
 pub(super) fn ping_of(stats: Result<NetworkStats, ggrs::GgrsError>) -> Option<Duration> {

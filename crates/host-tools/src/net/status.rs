@@ -37,6 +37,9 @@ pub enum State {
     Desynced(Desync),
     /// The others have gone on without this peer, or the player whom it watched is gone.
     CutOff,
+    /// It has stopped, since it made no progress although the others were heard, for
+    /// [`Config::timeout`](super::Config::timeout) and five seconds more.
+    Stalled,
 }
 
 /// The first tick for which another's hash is not this peer's.
@@ -138,6 +141,7 @@ impl fmt::Display for State {
             Self::Refused(disagreement) => disagreement.fmt(f),
             Self::Desynced(desync) => desync.fmt(f),
             Self::CutOff => f.write_str("cut off from the game"),
+            Self::Stalled => f.write_str("the game has stalled"),
         }
     }
 }

@@ -69,11 +69,21 @@ pub(super) struct Table {
     guesses: VecDeque<Turn>,
     /// How many turns this seat has gone past, in any round.
     reached: u64,
+    /// The round trips of the handshakes of all rounds.
+    pub(super) handshakes: u64,
 }
 
 impl Table {
     pub(super) fn new(seat: usize, time: TickRate) -> Self {
-        Self { seat, time, round: None, own: VecDeque::new(), guesses: VecDeque::new(), reached: 0 }
+        Self {
+            seat,
+            time,
+            round: None,
+            own: VecDeque::new(),
+            guesses: VecDeque::new(),
+            reached: 0,
+            handshakes: 0,
+        }
     }
 
     pub(super) fn reached(&self) -> u64 {
@@ -124,7 +134,7 @@ impl Table {
     pub(super) fn poll(&mut self) -> Vec<(SocketAddr, Message)> {
         let Some(round) = &mut self.round else { return Vec::new() };
         round.session.poll_remote_clients();
-        round.session.events().for_each(drop);
+        self.handshakes += session::handshakes_in(round.session.events());
         round.mailbox.collect()
     }
 

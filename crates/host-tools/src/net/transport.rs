@@ -7,7 +7,7 @@ use std::{
 
 /// Carries datagrams, which it may lose, repeat, damage and reorder. No call may block.
 pub trait Transport: Send + Sync {
-    /// Sends a datagram, or loses it.
+    /// Sends a datagram, or loses it. None is longer than 1,200 bytes.
     fn send(&mut self, datagram: &[u8], to: SocketAddr);
 
     /// Puts the next datagram that has arrived in `buffer`, and gives its length and its sender.

@@ -268,21 +268,3 @@ fn commands_past_the_limit_are_refused_at_once() {
     let refusal = guest.peer.send(Issuer::Player(1), Command::Custom { tag: 1, value: 0 });
     assert_eq!((refusal, guest.peer.unconfirmed()), (Err(NotSent::Full), 10_000));
 }
-
-#[test]
-fn the_widest_window_full_of_commands_fits_in_udp() {
-    let slow = Weather { delay_ms: 900, ..STORM };
-    let (mut party, players) = (Party::empty(9, slow), [0, 1]);
-    let overrides = ["ticks_per_second=60".parse().unwrap()];
-    for player in players {
-        let run = thorp_tools::Scenario::open("village", &overrides).unwrap().start();
-        party.join(player, config(player, &players).delay(Ticks(30)).ticks(200), run);
-    }
-    for guest in &mut party.guests {
-        assert!((0..1400).all(|_| guest.send_numbered()));
-    }
-    party.wait_for_the_end();
-    party.assert_agreed(200);
-    let longest = party.network.counts().longest;
-    assert!((5_000..65_507 / 3).contains(&longest), "one may have to send for three: {longest}");
-}

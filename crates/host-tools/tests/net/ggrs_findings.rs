@@ -193,6 +193,16 @@ fn in_a_stall_only_the_first_input_counts_and_ok_comes_with_no_advance() {
     }
 }
 
+#[test]
+fn one_message_repeats_all_unacknowledged_inputs() {
+    let (hub, mut sides) = game::<PredictDefault>(2, 50);
+    let mut dice = crate::network::Dice(1);
+    (0..50).for_each(|_| sides[0].give(Some(dice.below(1 << 32) as u32)));
+    let letters = &hub.0.lock().unwrap().letters[&1];
+    let lengths = letters.iter().map(|(_, message)| postcard::to_allocvec(message).unwrap().len());
+    assert!(lengths.max() > Some(50 * size_of::<u32>()));
+}
+
 /// Two players, and a spectator of the first with this window.
 fn watched(window: usize) -> (Hub, Vec<Side>, impl FnMut() -> Vec<Vec<Input>>) {
     let hub = Hub::default();
@@ -241,6 +251,20 @@ fn with_no_window_one_lost_receipt_stops_a_spectator_for_good() {
         seen.sum::<usize>()
     };
     assert_eq!([frames_seen(0), frames_seen(8)], [10, 29]);
+}
+
+#[test]
+fn lost_receipts_for_over_two_windows_stop_a_spectator_for_good() {
+    let frames_seen = |lost: usize| {
+        let (hub, mut sides, mut watch) = watched(8);
+        let seen = (0..60).map(|frame| {
+            hub.cut(if (10..10 + lost).contains(&frame) { &[(9, 0)] } else { &[] });
+            idle(&mut sides, 1);
+            watch().len()
+        });
+        seen.sum::<usize>()
+    };
+    assert_eq!([frames_seen(16), frames_seen(17)], [59, 26]);
 }
 
 #[test]

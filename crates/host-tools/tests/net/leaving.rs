@@ -258,6 +258,22 @@ fn a_spectator_who_falls_too_far_behind_is_cut_off() {
 }
 
 #[test]
+fn a_player_who_has_finished_keeps_the_turns_that_its_spectator_lacks() {
+    let mut party = Party::of(2, (1, CALM), |player, config| {
+        let config = config.speed(1000).ticks(1000).timeout(Duration::MAX);
+        if player == 0 { config.spectator(address(GALLERY)) } else { config }
+    });
+    party.join(GALLERY, Config::watching(address(0)).timeout(Duration::MAX), village());
+    party.wait_until(|party| !party.guests[0].fed.is_empty());
+    party.network.cut(0, GALLERY);
+    party.wait_until(|party| party.guests[1].peer.is_over());
+    party.wait(Duration::from_secs(5));
+    party.network.mend();
+    party.wait_for_the_end();
+    party.assert_agreed(1000);
+}
+
+#[test]
 fn of_two_players_who_lose_each_other_each_goes_on_alone() {
     let mut party = Party::of(2, (1, CALM), |_, config| config.ticks(40));
     party.play_until(10);

@@ -3,11 +3,17 @@
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     net::SocketAddr,
+    ops::RangeInclusive,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
 use thorp_tools::net::Transport;
+
+/// No peer may send a longer one, in any game.
+pub(crate) const LONGEST_DATAGRAM: usize = 1200;
+/// Lengths that greetings have, and an input that is full of commands does not.
+pub(crate) const NARROW_PATH: RangeInclusive<usize> = 0..=120;
 
 /// Shares are in percent.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +35,7 @@ pub(crate) const STORM: Weather =
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
     pub(crate) sent: u64,
+    pub(crate) bytes: usize,
     pub(crate) lost: u64,
     pub(crate) repeated: u64,
     pub(crate) overtaken: u64,
@@ -45,6 +52,8 @@ struct Wires {
     now: Duration,
     queues: HashMap<SocketAddr, Queue>,
     cut: HashSet<(SocketAddr, SocketAddr)>,
+    /// The lengths of the datagrams that still reach an address.
+    limits: HashMap<SocketAddr, RangeInclusive<usize>>,
     latest: HashMap<(SocketAddr, SocketAddr), u64>,
     counts: Counts,
 }
@@ -91,6 +100,11 @@ impl Network {
         self.wires().cut.insert((address(from), address(to)));
     }
 
+    /// Loses all datagrams of other lengths that are sent there from now on.
+    pub(crate) fn limit(&self, to: u8, bytes: RangeInclusive<usize>) {
+        self.wires().limits.insert(address(to), bytes);
+    }
+
     pub(crate) fn mend(&self) {
         self.wires().cut.clear();
     }
@@ -106,10 +120,13 @@ impl Network {
 
 impl Transport for Port {
     fn send(&mut self, datagram: &[u8], to: SocketAddr) {
-        let Wires { weather, dice, now, queues, cut, counts, .. } = &mut *self.0.wires();
+        assert!(datagram.len() <= LONGEST_DATAGRAM, "a datagram of {} bytes", datagram.len());
+        let Wires { weather, dice, now, queues, cut, limits, counts, .. } = &mut *self.0.wires();
         counts.sent += 1;
+        counts.bytes += datagram.len();
         counts.longest = counts.longest.max(datagram.len());
-        if cut.contains(&(self.1, to)) || dice.below(100) < weather.loss {
+        let is_barred = limits.get(&to).is_some_and(|limit| !limit.contains(&datagram.len()));
+        if cut.contains(&(self.1, to)) || is_barred || dice.below(100) < weather.loss {
             counts.lost += 1;
             return;
         }

@@ -30,6 +30,16 @@ pub(crate) fn village() -> Run {
     Scenario::open("village", &overrides).unwrap().start()
 }
 
+/// Plays a game in each mode, side by side, since those in real time mostly sleep.
+pub(crate) fn in_both_modes(game: impl Fn(Mode) + Sync) {
+    thread::scope(|scope| {
+        for mode in MODES {
+            let game = &game;
+            scope.spawn(move || game(mode));
+        }
+    });
+}
+
 pub(crate) const VILLAGERS: [&str; 4] = ["ada", "bram", "cora", "dov"];
 
 pub(crate) fn config(player: u8, players: &[u8]) -> Config {
@@ -71,12 +81,14 @@ impl Guest {
     pub(crate) fn play(&mut self, dice: &mut Dice) {
         let Some(player) = self.peer.seat().player() else { return };
         if dice.below(4) == 0 && self.send_numbered() {
-            let agent = self.peer.initial().names().agent(VILLAGERS[usize::from(player)]).unwrap();
-            let to = Point::new(dice.below(40) as i16, dice.below(40) as i16);
-            self.peer
-                .send(Issuer::Player(player), Command::Move { agent, to, run: false })
-                .unwrap();
+            self.send_move(player, dice);
         }
+    }
+
+    pub(crate) fn send_move(&mut self, player: u8, dice: &mut Dice) {
+        let agent = self.peer.initial().names().agent(VILLAGERS[usize::from(player)]).unwrap();
+        let to = Point::new(dice.below(40) as i16, dice.below(40) as i16);
+        self.peer.send(Issuer::Player(player), Command::Move { agent, to, run: false }).unwrap();
     }
 
     /// The numbers in the custom events of a player that it was fed.
@@ -114,6 +126,8 @@ pub(crate) struct Party {
     pub(crate) folder: TempDir,
     /// The time on the network.
     pub(crate) now: Duration,
+    /// The real time that a frame takes at least.
+    nap: Duration,
     began: Instant,
 }
 
@@ -125,6 +139,7 @@ impl Party {
             dice: Dice(!seed),
             folder: tempfile::tempdir().unwrap(),
             now: Duration::ZERO,
+            nap: Duration::from_millis(1),
             began: Instant::now(),
         }
     }
@@ -148,10 +163,15 @@ impl Party {
         self.guests.push(Guest { peer, fed: Vec::new(), is_frozen: false, sent: 0 });
     }
 
+    /// Keeps the network's clock from outrunning the real one, which a stall must last by too.
+    pub(crate) fn in_real_time(self) -> Self {
+        Self { nap: FRAME, ..self }
+    }
+
     pub(crate) fn frame(&mut self) {
         assert!(self.began.elapsed() < PATIENCE, "it hangs: {:#?}", self.peers());
         // GGRS repeats lost messages by the real clock, so that must move too.
-        thread::sleep(Duration::from_millis(1));
+        thread::sleep(self.nap);
         self.network.pass(FRAME);
         self.now += FRAME;
         for Guest { peer, fed, .. } in self.guests.iter_mut().filter(|guest| !guest.is_frozen) {
@@ -160,6 +180,20 @@ impl Party {
                 fed.push(Fed { commands, events, hash: tick.hash() });
             });
         }
+    }
+
+    pub(crate) fn wait(&mut self, time: Duration) {
+        let end = self.now + time;
+        self.wait_until(|party| party.now >= end);
+    }
+
+    /// Loses all that is sent between these places for a time.
+    pub(crate) fn outage(&mut self, places: &[u8], time: Duration) {
+        for &from in places {
+            places.iter().for_each(|&to| self.network.cut(from, to));
+        }
+        self.wait(time);
+        self.network.mend();
     }
 
     pub(crate) fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
@@ -176,6 +210,14 @@ impl Party {
                 guest.play(&mut self.dice);
             }
             self.frame();
+        }
+    }
+
+    /// Lets each player give so many `move` commands at once.
+    pub(crate) fn send_moves(&mut self, count: usize) {
+        for guest in &mut self.guests {
+            let Some(player) = guest.peer.seat().player() else { continue };
+            (0..count).for_each(|_| guest.send_move(player, &mut self.dice));
         }
     }
 

@@ -5,8 +5,9 @@ use std::net::{SocketAddr, UdpSocket};
 use thorp_core::Ticks;
 use thorp_tools::{
     Run, Scenario,
-    net::{Config, Link, Peer, Seat, State},
+    net::{Config, Link, Peer, Seat, State, Transport},
 };
+use twox_hash::XxHash32;
 
 use crate::{
     network::{CALM, STORM, address},
@@ -69,6 +70,18 @@ fn other_players_or_a_mixed_up_address_are_refused() {
                     its seat: player 1 here, player 2 there; players: [0, 1] here, [0, 2] there";
     assert_eq!(party.guests[0].state().to_string(), expected);
     assert_eq!(differences(&party.guests[1]), ["players"]);
+}
+
+#[test]
+fn a_peer_of_the_first_network_version_is_refused() {
+    let mut party = Party::empty(1, CALM);
+    party.join(0, config(0, &[0, 1]), village());
+    let mut datagram = b"THRN\x01 whatever it says".to_vec();
+    datagram.extend(XxHash32::oneshot(0, &datagram).to_le_bytes());
+    party.network.port(1).send(&datagram, address(0));
+    party.wait_for_the_end();
+    let message = party.guests[0].state().to_string();
+    assert!(message.ends_with("network version: 2 here, 1 there"), "{message}");
 }
 
 #[test]

@@ -12,8 +12,15 @@ use std::{
 };
 
 use tempfile::TempDir;
+use thorp_tools::{
+    Scenario,
+    net::{Config, Peer, Transport},
+};
 
-use crate::{network::Dice, party::PATIENCE};
+use crate::{
+    network::{Dice, NARROW_PATH},
+    party::PATIENCE,
+};
 
 /// A port is free between being found and being bound by its process, so these tests take turns.
 static PORTS: Mutex<()> = Mutex::new(());
@@ -133,7 +140,7 @@ fn hash_in(text: &str) -> &str {
 /// Random bytes, half of which begin as a peer's datagrams do.
 fn send_junk(socket: &UdpSocket, to: &[SocketAddr], dice: &mut Dice) {
     for (&to, len) in to.iter().flat_map(|to| [0, 1, 9, 40, 300, 9000].map(|len| (to, len))) {
-        let start = if dice.below(2) == 0 { &b"THRN\x01"[..] } else { b"" };
+        let start = if dice.below(2) == 0 { &b"THRN\x02"[..] } else { b"" };
         let junk = start.iter().copied().chain((0..len).map(|_| dice.below(256) as u8));
         socket.send_to(&Vec::from_iter(junk), to).unwrap();
     }
@@ -243,6 +250,61 @@ fn a_line_may_name_what_the_last_spawned_and_bad_lines_are_reported() {
     ] {
         room.wait_to_hear(0, words);
     }
+}
+
+#[test]
+fn lines_that_the_game_ends_before_get_one_warning() {
+    let mut room = Room::new(2);
+    room.start_player(2, "village --ticks 5 --timeout 60");
+    room.type_in(0, &"do = 'custom', tag = 1\n".repeat(1500));
+    room.start_player(2, "village --ticks 5 --timeout 60");
+    let (status, _, log) = room.end_of(0);
+    let warnings = Vec::from_iter(log.lines().filter(|line| line.starts_with("warning")));
+    assert_eq!((status, warnings.len()), (0, 1), "{log}");
+    assert!(warnings[0].contains("the game ended before "), "{log}");
+}
+
+/// A socket on a path that carries greetings, but no input that is full of commands.
+struct Narrow(UdpSocket);
+
+impl Transport for Narrow {
+    fn send(&mut self, datagram: &[u8], to: SocketAddr) {
+        if NARROW_PATH.contains(&datagram.len()) {
+            Transport::send(&mut self.0, datagram, to);
+        }
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
+        self.0.receive(buffer)
+    }
+}
+
+#[test]
+fn a_player_and_its_spectator_report_a_stall_and_save() {
+    let mut room = Room::new(3);
+    let [own, gallery, other] = room.addresses[..] else { unreachable!() };
+    let flags = format!("--player 0 --peer 1={other} --spectator {gallery} --save 0.save");
+    room.start(&format!("village --for 1h {flags}"));
+    room.start(&format!("village --timeout 60 --watch {own}"));
+    let socket = room.sockets[2].take().unwrap();
+    socket.set_nonblocking(true).unwrap();
+    let (config, run) = (Config::player(1).peer(0, own), Scenario::open("village", &[]).unwrap());
+    let mut peer = Peer::new(Narrow(socket), config.timeout(PATIENCE), run.start()).unwrap();
+    let mut last = Instant::now();
+    while !peer.is_over() {
+        room.nap();
+        peer.update(std::mem::replace(&mut last, Instant::now()).elapsed(), |_| ());
+        if peer.confirmed().world().tick().0 >= 10 && peer.unconfirmed() < 100 {
+            let command = "do = 'custom', tag = 123456789, value = 987654321".parse().unwrap();
+            (0..100).for_each(|_| drop(peer.give(&command)));
+        }
+    }
+
+    let ends = [room.end_of(0), room.end_of(1)];
+    for (status, _, log) in &ends {
+        assert!(*status == 1 && log.contains("error: the game has stalled at tick "), "{log}");
+    }
+    assert_eq!(hash_in(&room.output("run 0.save --ticks 0").1), hash_in(&ends[0].1));
 }
 
 #[test]

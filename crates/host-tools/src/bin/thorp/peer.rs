@@ -24,6 +24,8 @@ use crate::{
 const TOO_LATE: &str = "the game has begun or ended without this peer, and nobody can join it now";
 const FIND_THE_FIELD: &str =
     "; `thorp diff` on a save of each, from `thorp run --ticks 0 --save`, names the field";
+const WHY_STALLED: &str = "the others were heard, but commands did not get through; \
+                           the network must carry UDP datagrams of 1,200 bytes";
 const NAP: Duration = Duration::from_millis(2);
 
 /// What becomes of the confirmed ticks.
@@ -67,7 +69,7 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     };
 
     tell("listening", format_args!("on {listen}, as {}", peer.seat()));
-    play(&mut peer, &mut keeper, Duration::from_secs(args.wait));
+    play(&mut peer, &mut keeper, (!is_endless).then_some(ticks), Duration::from_secs(args.wait));
     let (status, run) = (peer.status(), peer.confirmed().clone());
     // The others need not wait while the files are written.
     drop(peer);
@@ -83,16 +85,23 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
         State::Waiting => return Err(Failure::new(still_awaited(&status, args.wait))),
         State::Desynced(_) => keeper.files.forgo_save(),
         State::CutOff if keeper.done == 0 => return Err(Failure::new(TOO_LATE)),
+        State::Stalled if keeper.done == 0 => {
+            return Err(Failure::new(format_args!("{} at its start: {WHY_STALLED}", status.state)));
+        }
         State::Finished => keeper.files.start_recording(&run),
         _ => {}
     }
     // With no length of its own, a spectator watches for as long as its player plays.
     let has_seen_all = is_endless && status.state == State::CutOff;
-    let has_failed = matches!(status.state, State::Desynced(_) | State::CutOff) && !has_seen_all;
+    let has_failed = matches!(status.state, State::Desynced(_) | State::CutOff | State::Stalled)
+        && !has_seen_all;
     if has_seen_all {
         tell("ended", "the player who was watched sends no more");
     }
-    if has_failed {
+    if status.state == State::Stalled {
+        let tick = run.world().tick();
+        tell("error", format_args!("{} at tick {tick}: {WHY_STALLED}", status.state));
+    } else if has_failed {
         tell("error", &status.state);
     }
     let is_written = keeper.files.commit(&run, keeper.done);
@@ -113,12 +122,15 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
-fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, wait: Duration) {
+fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, ticks: Option<u64>, wait: Duration) {
     let (began, mut typed) = (Instant::now(), Typed::start());
     let (mut last, mut before) = (began, peer.status());
     while !peer.is_over() && !is_interrupted() && keeper.checked.is_ok() {
         thread::sleep(NAP);
-        typed.give_to(peer);
+        // After the last tick the peers still talk. Lines that come then are only counted, below.
+        if is_on(&before.state) && ticks.is_none_or(|ticks| keeper.done < ticks) {
+            typed.give_to(peer);
+        }
         let now = Instant::now();
         peer.update(now - last, |tick| keeper.add(tick, now));
         last = now;
@@ -168,6 +180,10 @@ impl Keeper<'_> {
     }
 }
 
+fn is_on(state: &State) -> bool {
+    matches!(state, State::Waiting | State::Playing)
+}
+
 fn name(member: &Member) -> String {
     let address = member.address.map_or_else(String::new, |address| format!(" at {address}"));
     format!("{}{address}", member.seat)
@@ -189,8 +205,7 @@ fn tell_news(before: &Status, now: &Status) {
         }
         // A player's going is told with its tick, and at the end all go.
         let is_told = member.link == Link::Gone && member.seat.player().is_some();
-        let is_on = matches!(now.state, State::Waiting | State::Playing);
-        if member.link != link && member.address.is_some() && is_on && !is_told {
+        if member.link != link && member.address.is_some() && is_on(&now.state) && !is_told {
             tell(&member.link.to_string(), name(member));
         }
     }

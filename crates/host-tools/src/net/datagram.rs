@@ -30,6 +30,8 @@ pub(super) struct Header {
     pub(super) turns: u64,
     /// The sender hears all whom it waits for.
     pub(super) is_ready: bool,
+    /// It changes with each round trip of the sender's handshakes, which others may wait for.
+    pub(super) handshakes: u8,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -83,13 +85,13 @@ mod tests {
     use super::*;
 
     fn header() -> Header {
-        Header { sender: 300, present: Seats::first(3), turns: 5, is_ready: true }
+        Header { sender: 300, present: Seats::first(3), turns: 5, is_ready: true, handshakes: 9 }
     }
 
     #[test]
     fn any_damage_or_cut_makes_it_junk() {
         let bytes = seal(header(), &Body::Goodbye);
-        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x02\xac\x02\x07\x05\x01\x02");
+        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x02\xac\x02\x07\x05\x01\x09\x02");
         assert_eq!(open(&bytes), Ok((header(), Body::Goodbye)));
         for bit in 0..8 * bytes.len() {
             let mut damaged = bytes.clone();

@@ -109,11 +109,11 @@ impl Peer {
         if game.turns > 0 && game.is_settled() {
             self.turns_owed.get_or_insert(game.turns);
         }
-        let handshakes = match &self.role {
+        post.header.handshakes = match &self.role {
             Role::Player(player) => player.handshakes(),
             Role::Spectator(spectator) => spectator.handshakes(),
-        };
-        self.watchdog.check(elapsed, post, handshakes, self.turns_owed);
+        } as u8;
+        self.watchdog.check(elapsed, post, self.turns_owed);
         // One who has finished only stops waiting, since the others may have more to play.
         post.has_stalled |= self.watchdog.has_expired() && self.turns_owed.is_none();
 

@@ -102,6 +102,7 @@ impl Post {
                 present: Seats::first(MOST_PLAYERS),
                 turns: 0,
                 is_ready: false,
+                handshakes: 0,
             },
             greeting,
             timeout: config.timeout,
@@ -261,7 +262,7 @@ impl Post {
         // Datagrams overtake each other, and both of these move only one way.
         known.present = known.present.and(header.present);
         known.turns = known.turns.max(header.turns);
-        known.is_ready = header.is_ready;
+        (known.is_ready, known.handshakes) = (header.is_ready, header.handshakes);
         (contact.silence, contact.is_news_old) = (Duration::ZERO, false);
         match body {
             // Were it only dropped, chance would decide who is left to play on alone.

@@ -12,6 +12,7 @@ const RECOVERY_TIME: Duration = Duration::from_secs(5);
 struct Progress {
     turns: u64,
     present: Seats,
+    /// A handshake takes five updates of the slower side.
     handshakes: u64,
 }
 
@@ -32,19 +33,14 @@ impl Watchdog {
         self.waited > self.timeout.saturating_add(RECOVERY_TIME)
     }
 
-    /// `handshakes` counts the round trips of GGRS's handshakes, which take long on a slow path.
     /// A peer that has finished has `turns_owed`, and waits only for the others to have those.
-    pub(super) fn check(
-        &mut self,
-        elapsed: Duration,
-        post: &Post,
-        handshakes: u64,
-        turns_owed: Option<u64>,
-    ) {
+    pub(super) fn check(&mut self, elapsed: Duration, post: &Post, turns_owed: Option<u64>) {
         let turns = match turns_owed {
             Some(owed) => post.contacts.iter().map(|other| other.turns().min(owed)).sum(),
             None => post.header.turns,
         };
+        let headers = post.contacts.iter().filter_map(|other| Some(other.heard.as_ref()?.0));
+        let handshakes = headers.chain([post.header]).map(|own| u64::from(own.handshakes)).sum();
         let progress = Some(Progress { turns, present: post.header.present, handshakes });
         let real = std::mem::replace(&mut self.checked_at, Instant::now()).elapsed();
         if std::mem::replace(&mut self.last, progress) != progress {
@@ -66,4 +62,42 @@ fn expects_progress(post: &Post) -> bool {
             let has_more = !is_spectator || player.turns() > post.header.turns;
             post.link(player) == Link::Connected && player.is_ready() && has_more
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::{SocketAddr, UdpSocket};
+
+    use super::*;
+    use crate::{
+        Scenario,
+        net::{Config, greeting::Greeting},
+    };
+
+    /// A game would have to wait for most of a minute to show this of a handshake.
+    #[test]
+    fn each_kind_of_progress_starts_the_count_again() {
+        let config = Config::player(0).peer(1, SocketAddr::from(([127, 0, 0, 1], 1)));
+        let greeting = Greeting::new(&config, &Scenario::open("jobs", &[]).unwrap().start());
+        let unused = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let mut post = Post::new(Box::new(unused), &config, greeting.clone());
+        post.contacts[0].heard = Some((post.header, greeting));
+        let mut watchdog = Watchdog::new(config.timeout);
+        watchdog.check(Duration::ZERO, &post, None);
+
+        let changes: [fn(&mut Post); 5] = [
+            |_| (),
+            |post| post.header.turns += 1,
+            |post| post.header.handshakes += 1,
+            |post| post.contacts[0].heard.as_mut().unwrap().0.handshakes += 1,
+            |post| post.drop_contact(0),
+        ];
+        let expired = changes.map(|change| {
+            watchdog.waited = Duration::from_secs(11);
+            change(&mut post);
+            watchdog.check(Duration::ZERO, &post, None);
+            watchdog.has_expired()
+        });
+        assert_eq!(expired, [true, false, false, false, false]);
+    }
 }

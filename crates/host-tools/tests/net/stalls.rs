@@ -131,8 +131,7 @@ fn silences_that_follow_each_other_are_no_stall() {
 }
 
 #[test]
-fn one_tick_a_second_after_a_long_handshake_is_no_stall() {
-    // The five round trips of the handshake take longer than a stall.
+fn one_tick_a_second_on_a_slow_path_is_no_stall() {
     let slow = Weather { delay_ms: 700, ..CALM };
     let mut party = Party::empty(1, slow).in_real_time();
     let run = Scenario::open("jobs", &["ticks_per_second=1".parse().unwrap()]).unwrap().start();

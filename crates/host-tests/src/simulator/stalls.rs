@@ -165,9 +165,13 @@ impl<'a> Turn<'a> {
 
     fn has_room_for(&self, item: ItemId) -> bool {
         self.stores().any(|(old, new)| {
+            // Others may have reserved all the room before its turn, and a meal made more after it.
+            let is_made_anew = new.stock(item).reserved > old.stock(item).reserved
+                && self.step.has_meal_at(new.id());
             self.old.can_deliver_to(&old, item)
                 && self.new.can_deliver_to(&new, item)
                 && !self.has_delivery_to(&new, item)
+                && !is_made_anew
         })
     }
 

@@ -1,7 +1,7 @@
 //! The `thorp` command, run as a user runs it.
 
-mod import;
 mod files;
+mod import;
 mod releases;
 #[cfg(unix)]
 mod signals;

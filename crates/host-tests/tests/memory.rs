@@ -160,7 +160,10 @@ fn the_commands_of_any_tick_are_found_wherever_the_pages_of_a_recording_end() {
 #[test]
 fn sections_that_change_in_a_recording_are_those_of_each_ticks_keyframe() {
     let (mut world, mut bytes) = (Scenario::open("jobs", &[]).unwrap().world().clone(), Vec::new());
-    let write = &mut |piece: &[u8]| Ok::<_, Infallible>(bytes.extend(piece));
+    let write = &mut |piece: &[u8]| {
+        bytes.extend(piece);
+        Ok::<_, Infallible>(())
+    };
     let score = |score: &'static [u8]| [HostSection::new(*b"game", score).unwrap()];
     let Ok(mut recorder) = Recorder::start(&world.view(), &score(b"0"), write);
     for points in [b"0", b"1", b"2"] {

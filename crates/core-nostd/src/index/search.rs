@@ -114,8 +114,7 @@ pub(super) fn search(
         // Down the near sides.
         while len > 0 {
             let (root, spot) = (start + len / 2, &spots[start + len / 2]);
-            let (from, at) = if spot.divides_y { (from.y, spot.at.y) } else { (from.x, spot.at.x) };
-            let (is_lower, side) = (from < at, Square::between(from, at));
+            let (is_lower, side) = spot.side_of(from);
             if side <= reach {
                 let most = bound(root);
                 if !best.is_open_to(most, gap[0].plus(gap[1])) {

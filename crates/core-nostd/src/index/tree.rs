@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{ItemId, Point, queue::swap, wire::blank};
+use crate::{ItemId, Point, number::Square, queue::swap, wire::blank};
 
 /// One place in a tree.
 #[derive(Clone, Copy)]
@@ -34,9 +34,11 @@ impl Spot {
         (self.slot != VACATED).then_some(self.slot as usize)
     }
 
-    /// Whether `point` lies on the side of its lower subtree.
-    pub(super) fn is_above(&self, point: Point) -> bool {
-        if self.divides_y { point.y < self.at.y } else { point.x < self.at.x }
+    /// Whether `point` lies on the side of its lower subtree, and how far it is from the other.
+    #[inline(always)]
+    pub(super) fn side_of(&self, point: Point) -> (bool, Square) {
+        let (from, at) = if self.divides_y { (point.y, self.at.y) } else { (point.x, self.at.x) };
+        (from < at, Square::between(from, at))
     }
 
     pub(super) fn vacate(&mut self) {

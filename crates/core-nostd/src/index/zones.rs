@@ -7,7 +7,7 @@ use crate::{
     Point, Zone,
     number::Square,
     state::{Access, Sim, State},
-    wire::blank,
+    wire::{Blank, blank},
 };
 
 /// What the zones of a subtree cover.
@@ -15,11 +15,13 @@ use crate::{
 pub(crate) struct Cover {
     /// They lie within so many 65536ths of the root's centre.
     radius: u32,
+    /// The radius of the largest, likewise.
+    widest: u32,
     /// Their bits of `in_zones`.
     buffs: u16,
 }
 
-blank!(Cover = Cover { radius: 0, buffs: 0 });
+blank!(Cover = Cover { radius: 0, widest: 0, buffs: 0 });
 
 /// The zones that a search still asks for: those that reach into a circle, and give certain buffs.
 pub(crate) struct WantedZones {
@@ -31,11 +33,10 @@ pub(crate) struct WantedZones {
 }
 
 impl WantedZones {
+    /// Whether a circle of `radius` can reach into its own from `square` away.
     #[inline]
-    fn meets(&self, at: Point, cover: Cover) -> bool {
-        cover.buffs & self.buffs != 0
-            && self.centre.square_to(at)
-                <= Square::of_sides(self.radius.saturating_add(cover.radius), 0)
+    fn meets(&self, square: Square, radius: u32) -> bool {
+        square <= Square::of_sides(self.radius.saturating_add(radius), 0)
     }
 }
 
@@ -46,6 +47,9 @@ impl<A: Access> State<A> {
     /// Shows `visit` each zone that is `wanted`, mostly the nearer ones first.
     #[inline]
     pub(crate) fn search_zones(&self, mut wanted: WantedZones, visit: Visit<'_>) {
+        if wanted.buffs == 0 {
+            return;
+        }
         if self.has_index() {
             self.search_zone_tree(0..self.zones.len(), &mut wanted, visit);
         } else {
@@ -60,25 +64,29 @@ impl<A: Access> State<A> {
         visit: Visit<'_>,
     ) {
         while let Some((root, [lower, upper])) = tree::split(&places)
-            && let spot = &self.zone_spots[root]
-            && wanted.meets(spot.at, self.zone_covers[root])
+            && let (spot, cover) = (&self.zone_spots[root], &self.zone_covers[root])
+            && cover.buffs & wanted.buffs != 0
         {
-            let near;
-            (near, places) =
-                if spot.is_above(wanted.centre) { (lower, upper) } else { (upper, lower) };
-            if !near.is_empty() {
+            let (is_lower, side) = spot.side_of(wanted.centre);
+            let (near, far) = if is_lower { (lower, upper) } else { (upper, lower) };
+            // The root lies on the edge of the far side, so one test rules out both.
+            if !wanted.meets(side, cover.widest) {
+                places = near;
+            } else if wanted.meets(wanted.centre.square_to(spot.at), cover.radius) {
                 self.search_zone_tree(near, wanted, visit);
-            }
-            if let Some(zone) = spot.slot() {
-                self.offer_zone(&self.zones[zone], wanted, visit);
+                spot.slot()
+                    .into_iter()
+                    .for_each(|zone| self.offer_zone(&self.zones[zone], wanted, visit));
+                places = far;
+            } else {
+                return;
             }
         }
     }
 
     #[inline]
     fn offer_zone(&self, zone: &Zone, wanted: &mut WantedZones, visit: Visit<'_>) {
-        let any_buff = Cover { radius: zone.radius.to_bits() as u32, buffs: u16::MAX };
-        if wanted.meets(zone.at, any_buff)
+        if wanted.meets(wanted.centre.square_to(zone.at), zone.radius.to_bits() as u32)
             && let bit @ 1.. = self.derived.zone_bit(zone.buff) & wanted.buffs
         {
             visit(wanted, zone, bit);
@@ -98,13 +106,14 @@ impl Sim<'_> {
 
     fn cover_zones(&mut self, places: Range<usize>) {
         let Some((root, halves)) = tree::split(&places) else { return };
-        let (centre, mut cover) = (self.zone_spots[root].at, Cover { radius: 0, buffs: 0 });
+        let (centre, mut cover) = (self.zone_spots[root].at, Cover::BLANK);
         for slot in self.zone_spots[places].iter().filter_map(Spot::slot) {
             let zone = &self.zones[slot];
             // A distance is rounded down.
             let reach =
                 centre.distance(zone.at).to_bits() as u32 + 1 + zone.radius.to_bits() as u32;
             cover.radius = cover.radius.max(reach);
+            cover.widest = cover.widest.max(zone.radius.to_bits() as u32);
             cover.buffs |= self.derived.zone_bit(zone.buff);
         }
         self.zone_covers[root] = cover;

@@ -95,19 +95,23 @@ impl Sim<'_> {
         let (mut bits, mut safe_moves) =
             (0, if self.is(agent, Flags::HOPPING) { 0 } else { moves });
 
-        // It keeps a buff for as long as it stays in any one zone that gives it.
-        let here = WantedZones { centre: from, radius: 0, buffs: u16::MAX };
-        self.search_zones(here, &mut |wanted, zone, bit| {
-            bits |= bit;
-            wanted.buffs = !bits;
-            if safe_moves > 0 {
-                safe_moves = safe_moves.min(way.safe_moves(zone));
-            }
-        });
-        if safe_moves > 0 {
-            self.search_zones(way.zones_ahead(safe_moves, !bits), &mut |wanted, zone, _| {
-                safe_moves = safe_moves.min(way.safe_moves(zone));
-                *wanted = way.zones_ahead(safe_moves, !bits);
+        // It keeps a buff for as long as it stays in any one zone that gives it. So those that it had
+        // are looked for where it stands, and only the others along its way.
+        for had in [true, false] {
+            let wanted = |moves, bits: u16| match had {
+                true => {
+                    WantedZones { centre: from, radius: 0, buffs: self.in_zones[agent] & !bits }
+                }
+                false => way.zones_ahead(moves, !bits),
+            };
+            self.search_zones(wanted(safe_moves, bits), &mut |still_wanted, zone, bit| {
+                if from.is_within(zone.radius, zone.at) {
+                    bits |= bit;
+                }
+                if safe_moves > 0 {
+                    safe_moves = safe_moves.min(way.safe_moves(zone));
+                }
+                *still_wanted = wanted(safe_moves, bits);
             });
         }
         // The next leg brings a look of its own.

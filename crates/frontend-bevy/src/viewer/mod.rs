@@ -136,11 +136,13 @@ impl Viewer {
         parts.extend(self.selected.map(|thing| words::name(thing, self.run())));
         if let Some(game) = self.session.game() {
             parts.extend(game.members.iter().filter(|it| it.is_me).map(|me| me.seat.to_string()));
-            parts.push(if matches!(game.state, State::Refused(_) | State::Desynced(_)) {
-                "stopped".into()
-            } else {
-                game.state.to_string()
-            });
+            parts.push(
+                if matches!(game.state, State::Refused(_) | State::Desynced(_) | State::Stalled) {
+                    "stopped".into()
+                } else {
+                    game.state.to_string()
+                },
+            );
         }
         if self.session.branches().len() > 1 {
             parts.push(format!("branch {}", self.session.branch().number.0));

@@ -1,6 +1,6 @@
 //! Nothing that goes into a file is lost on the way.
 
-use std::{convert::Infallible, fs, io::Write, process::Stdio};
+use std::{fs, io::Write, process::Stdio};
 
 use thorp_core::{HostSection, Snapshot};
 use thorp_tools::Scenario;
@@ -14,8 +14,8 @@ impl Desk {
     fn with_save(self, file: &str, sections: &[(&[u8; 4], &[u8])]) -> Self {
         let sections = sections.iter().map(|&(tag, bytes)| HostSection::new(*tag, bytes).unwrap());
         let (scenario, mut bytes) = (Scenario::open("jobs", &[]).unwrap(), Vec::new());
-        let write = |piece: &[u8]| Ok::<_, Infallible>(bytes.extend(piece));
-        let Ok(()) = scenario.world().view().save(&Vec::from_iter(sections), write);
+        let write = |piece: &[u8]| bytes.write_all(piece);
+        scenario.world().view().save(&Vec::from_iter(sections), write).unwrap();
         fs::write(self.0.path().join(file), bytes).unwrap();
         self
     }

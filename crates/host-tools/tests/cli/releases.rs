@@ -11,6 +11,8 @@ const SCENARIOS: [&str; 4] = ["village", "energy", "vitals", "jobs"];
 /// What has been broken, if anything.
 type Kept = Result<(), String>;
 
+type Check<'a> = &'a dyn Fn(&Desk) -> Kept;
+
 /// A folder with the files of the first release.
 fn release() -> Desk {
     let (desk, folder) =
@@ -145,7 +147,7 @@ fn each_check_finds_a_planted_break() {
         |desk: &Desk| desk.keeps_save("jobs"),
         |desk: &Desk| desk.keeps_recording("jobs"),
     );
-    let breaks: [(&str, &str, &str, &dyn Fn(&Desk) -> Kept, &str); 10] = [
+    let breaks: [(&str, &str, &str, Check, &str); 10] = [
         ("jobs.toml", "amount = ", "amount = 1", &scenario, "the save has other bytes"),
         ("jobs.toml", "\nname", "\ntitle", &scenario, "unknown key"),
         ("jobs.json", "\"carry\"", "\"load\"", &scenario, ".agents[0].load is gone"),

@@ -14,7 +14,12 @@ use crate::Desk;
 /// Has the program start with this `action` for a signal, whatever the tests were started with.
 pub(crate) fn inherit(command: &mut Command, signal: c_int, action: sighandler_t) {
     // SAFETY: `signal` is async-signal-safe, and is given no handler.
-    unsafe { command.pre_exec(move || Ok(_ = libc::signal(signal, action))) };
+    unsafe {
+        command.pre_exec(move || {
+            libc::signal(signal, action);
+            Ok(())
+        })
+    };
 }
 
 /// Sends the signal once `line` has printed something, and gives the exit status. The pipe is too

@@ -180,7 +180,7 @@ fn one_is_killed_amid_junk(mode: &str) {
 
     for child in &room.children[..2] {
         let pid = rustix::process::Pid::from_child(child);
-        rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
+        rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
     }
     let ends = [room.end_of(0), room.end_of(1)];
     let gone = ends.each_ref().map(|(_, _, log)| log.lines().find(|own| own.starts_with("gone")));

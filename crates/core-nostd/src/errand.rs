@@ -1,13 +1,12 @@
 //! What an agent is about, and the one path by which that changes.
 //!
-//! An errand owns whatever was set aside for it: a worker slot, units, or room. Only
-//! [`Sim::set_errand`] takes and frees these, so none can leak.
+//! An errand owns its reservations. Only [`Sim::set_errand`] takes and frees these, so none can leak.
 
 use crate::{
     Interrupt, ItemId, Num, Point,
     needs::Need,
     queue::AgentQueue,
-    state::{Access, Aim, Due, Flags, Search, Sim, Site, State},
+    state::{Access, Aim, Flags, Search, Sim, Site, State},
     time::Stamp,
     wire::{blank, wire_enum},
 };
@@ -148,10 +147,11 @@ impl Sim<'_> {
 
     /// Frees what the old errand had set aside, takes what the new one needs, and sets off.
     pub(crate) fn set_errand(&mut self, agent: usize, errand: Errand) {
-        let old = core::mem::replace(&mut self.errand[agent], Errand::None);
+        let (old, reservations) = (self.errand[agent], self.reservations(agent));
+        self.errand[agent] = Errand::None;
         if let Some(site) = old.site() {
             self.remove_visitor(agent, site);
-            self.book(old, false);
+            reservations.into_iter().flatten().for_each(|own| self.free(own));
         }
         if old.meal().is_some() {
             self.mind[agent].food_search = Search::Fresh;
@@ -159,9 +159,9 @@ impl Sim<'_> {
         self.errand[agent] = errand;
         if let Some(site) = errand.site() {
             self.add_visitor(agent, site);
-            self.book(errand, true);
+            self.reservations(agent).into_iter().flatten().for_each(|own| self.reserve(own));
         }
-        self.wake(agent);
+        self.wake_to_decide(agent);
         self.steer(agent);
     }
 
@@ -170,62 +170,6 @@ impl Sim<'_> {
     pub(crate) fn set_leisure(&mut self, agent: usize, errand: Errand) {
         debug_assert!(self.errand[agent].is_leisure() && errand.is_leisure());
         self.errand[agent] = errand;
-    }
-
-    /// Adds an errand's share to its site's counts, or takes it off.
-    fn book(&mut self, errand: Errand, is_taking: bool) {
-        let change = |count: u32, share: u16| {
-            if is_taking { count + u32::from(share) } else { count - u32::from(share) }
-        };
-        match errand {
-            Errand::Forage { node, .. } => {
-                let node = node as usize;
-                // The eater comes first, so a worker gives way before the hold is counted.
-                if is_taking && self.nodes[node].free() == 0 {
-                    self.cut_reservations(Site::Node(node), None, 1);
-                }
-                self.edit_node(node, |node| node.held = change(node.held, 1));
-            }
-            Errand::Gather { node, reserved } => {
-                let node = node as usize;
-                let state = &mut self.nodes[node];
-                state.workers = change(state.workers.into(), 1) as u16;
-                state.reserved = change(state.reserved, reserved);
-                self.node_changed(node);
-            }
-            Errand::Dine { store, item, .. } => {
-                self.edit_shelf(store as usize, item, |shelf| shelf.held = change(shelf.held, 1));
-            }
-            Errand::Deliver { store, item, reserved } => {
-                self.edit_shelf(store as usize, item, |shelf| {
-                    shelf.reserved = change(shelf.reserved, reserved);
-                });
-            }
-            _ => {}
-        }
-    }
-
-    /// Changes how much a ticket has reserved at its site, and leaves its way as it is.
-    pub(crate) fn set_reserved(&mut self, agent: usize, units: u16) {
-        let (Errand::Gather { reserved, .. } | Errand::Deliver { reserved, .. }) =
-            &mut self.errand[agent]
-        else {
-            return;
-        };
-        let old = core::mem::replace(reserved, units);
-        self.unsettle(agent);
-        let change = |total: u32| total - u32::from(old) + u32::from(units);
-        match self.errand[agent] {
-            Errand::Gather { node, .. } => {
-                self.edit_node(node as usize, |node| node.reserved = change(node.reserved));
-            }
-            Errand::Deliver { store, item, .. } => {
-                self.edit_shelf(store as usize, item, |shelf| {
-                    shelf.reserved = change(shelf.reserved)
-                });
-            }
-            _ => {}
-        }
     }
 
     /// Ends, in order of id, the errands at `site` of the agents that `is_meant` picks.
@@ -255,6 +199,5 @@ impl Sim<'_> {
         if !self.errand[agent].is_order() {
             self.abandon(agent, Interrupt::Unavailable);
         }
-        self.mark(agent, Due::REQUEST);
     }
 }

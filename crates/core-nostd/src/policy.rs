@@ -5,7 +5,7 @@ use core::{any::TypeId, marker::PhantomData};
 use crate::{
     Agent, ItemId, Node, NodeId, Point, Store, StoreId,
     id::IndexSet,
-    state::{Access, Aim, Shared, Sim, State},
+    state::{Access, Aim, Share, Shared, Sim, State},
     wire::{blank, plain_data, wire_as},
 };
 
@@ -232,6 +232,7 @@ impl<'a> StoreChoice<'a> {
 
 /// A policy as plain functions, so that the rules are compiled once.
 pub(crate) struct Hooks {
+    share: Share,
     choose_goal: fn(&Agent<'_>, Goal) -> Goal,
     choose_node: fn(&NodeChoice<'_>) -> Option<NodeId>,
     allows_hand_off: fn(State<Shared<'_>>, usize, usize) -> bool,
@@ -243,6 +244,7 @@ struct HooksOf<P>(PhantomData<P>);
 
 impl<P: Policy> HooksOf<P> {
     const HOOKS: Hooks = Hooks {
+        share: |sim| sim.share(),
         choose_goal: P::choose_goal,
         choose_node: P::choose_node,
         allows_hand_off: |state, agent, worker| {
@@ -263,7 +265,7 @@ impl Hooks {
 impl<A: Access> State<A> {
     pub(crate) fn chosen_goal(&self, agent: usize, standard: Goal) -> Goal {
         let Some(hooks) = self.hooks else { return standard };
-        match (hooks.choose_goal)(&Agent::new(self.shared(), agent), standard) {
+        match (hooks.choose_goal)(&Agent::new(A::shared(self, hooks.share), agent), standard) {
             Goal::GoTo(to) => Goal::GoTo(to.clamped_to(self.header.size)),
             goal => goal,
         }
@@ -271,18 +273,22 @@ impl<A: Access> State<A> {
 
     pub(crate) fn chosen_node(&self, agent: usize, deliverable: IndexSet) -> Option<usize> {
         let Some(hooks) = self.hooks else { return self.standard_node(agent, deliverable) };
-        let choice = NodeChoice { agent: Agent::new(self.shared(), agent), deliverable };
+        let choice =
+            NodeChoice { agent: Agent::new(A::shared(self, hooks.share), agent), deliverable };
         let node = self.node_slot((hooks.choose_node)(&choice)?).ok()?;
         self.workable(agent, node).is_ok().then_some(node)
     }
 
     pub(crate) fn allows_hand_off(&self, agent: usize, worker: usize) -> bool {
-        self.hooks.is_none_or(|hooks| (hooks.allows_hand_off)(self.shared(), agent, worker))
+        self.hooks.is_none_or(|hooks| {
+            (hooks.allows_hand_off)(A::shared(self, hooks.share), agent, worker)
+        })
     }
 
     pub(crate) fn chosen_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
         let Some(hooks) = self.hooks else { return self.standard_store(agent, item, load) };
-        let choice = StoreChoice { agent: Agent::new(self.shared(), agent), item, load };
+        let choice =
+            StoreChoice { agent: Agent::new(A::shared(self, hooks.share), agent), item, load };
         let store = self.store_slot((hooks.choose_store)(&choice)?).ok()?;
         (self.room_for(agent, store, item) > 0).then_some(store)
     }
@@ -295,7 +301,7 @@ impl Sim<'_> {
 }
 
 fn ask_for_work<P: Policy>(sim: &mut Sim<'_>, agent: usize, node: usize) -> Action {
-    let state = sim.shared();
+    let state = sim.share();
     let Some(site) = Node::new(&state, node) else { return Action::Finish };
     let labour = P::work(&Agent::new(state, agent), &site);
     if let Some(word) = labour.agent_word {

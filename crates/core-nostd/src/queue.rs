@@ -1,6 +1,6 @@
 //! Agents in order of a key, and then of id, in borrowed memory.
 
-use crate::wire::blank;
+use crate::{profile::FAVOURS_SPEED, wire::blank};
 
 /// A number below 2^24, which is room for any agent's slot, in three bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl<'a> AgentQueue<'a> {
         let starts_sorted =
             |count| self.waiting().take(count).map(|agent| (key(agent), agent)).is_sorted();
         let is_sorted = match self.order {
-            _ if cfg!(feature = "small") => false,
+            _ if !FAVOURS_SPEED => false,
             Order::Unknown => starts_sorted(len),
             Order::Sorted => true,
             Order::SortedBehindFirst => starts_sorted(2),

@@ -1,15 +1,6 @@
 //! The order of a step.
 
-use crate::state::{Access, Sim, State};
-
-impl<A: Access> State<A> {
-    /// Whether the commonest cases of each stage are done by code of their own.
-    /// A step by plain scan, which has no index, goes the long way, and so tests that code.
-    #[inline(always)]
-    pub(crate) fn takes_shortcuts(&self) -> bool {
-        self.has_index()
-    }
-}
+use crate::state::Sim;
 
 impl Sim<'_> {
     /// Takes the world from tick T to T+1. Every stage runs at T+1.
@@ -33,6 +24,6 @@ impl Sim<'_> {
         self.header.tick.0 = self.header.tick.0.wrapping_add(1);
         self.derived.is_stepping = true;
         self.age_stamps();
-        self.ring_reminders();
+        self.wake_for_the_tick();
     }
 }

@@ -78,12 +78,12 @@ impl<'a> Fields<'a> {
     }
 }
 
-#[cfg_attr(feature = "small", inline(never))]
-#[cfg_attr(not(feature = "small"), inline)]
-pub(crate) fn put_zeros(out: &mut [u8], count: usize) -> &mut [u8] {
-    let (front, rest) = out.split_at_mut(count);
-    front.fill(0);
-    rest
+crate::profile::inline_unless_small! {
+    pub(crate) fn put_zeros(out: &mut [u8], count: usize) -> &mut [u8] {
+        let (front, rest) = out.split_at_mut(count);
+        front.fill(0);
+        rest
+    }
 }
 
 pub(crate) fn is_padding(bytes: &[u8]) -> bool {
@@ -96,19 +96,19 @@ macro_rules! integers {
         impl Wire for $int {
             const WIDTH: usize = size_of::<$int>();
 
-            #[cfg_attr(feature = "small", inline(never))]
-            #[cfg_attr(not(feature = "small"), inline)]
-            fn put(out: &mut [u8], value: Self) -> &mut [u8] {
-                let (front, rest) = out.split_at_mut(Self::WIDTH);
-                front.copy_from_slice(&value.to_le_bytes());
-                rest
+            $crate::profile::inline_unless_small! {
+                fn put(out: &mut [u8], value: Self) -> &mut [u8] {
+                    let (front, rest) = out.split_at_mut(Self::WIDTH);
+                    front.copy_from_slice(&value.to_le_bytes());
+                    rest
+                }
             }
 
-            #[cfg_attr(feature = "small", inline(never))]
-            #[cfg_attr(not(feature = "small"), inline)]
-            fn take(fields: &mut Fields<'_>) -> Self {
-                let bytes = fields.rest.split_off(..Self::WIDTH).and_then(|it| it.try_into().ok());
-                fields.accept(bytes.map(Self::from_le_bytes))
+            $crate::profile::inline_on_desktop! {
+                fn take(fields: &mut Fields<'_>) -> Self {
+                    let bytes = fields.rest.split_off(..Self::WIDTH).and_then(|it| it.try_into().ok());
+                    fields.accept(bytes.map(Self::from_le_bytes))
+                }
             }
         }
 
@@ -243,25 +243,25 @@ macro_rules! record {
         impl $crate::wire::Wire for $name {
             const WIDTH: usize = 0 $(+ <$type as $crate::wire::Wire>::WIDTH)*;
 
-            #[cfg_attr(feature = "small", inline(never))]
-            #[cfg_attr(not(feature = "small"), inline)]
-            fn put(out: &mut [u8], record: Self) -> &mut [u8] {
-                $(let out = $crate::wire::Wire::put(out, record.$field);)*
-                out
+            $crate::profile::inline_unless_small! {
+                fn put(out: &mut [u8], record: Self) -> &mut [u8] {
+                    $(let out = $crate::wire::Wire::put(out, record.$field);)*
+                    out
+                }
             }
 
-            #[cfg_attr(feature = "small", inline(never))]
-            #[cfg_attr(not(feature = "small"), inline)]
-            fn take(fields: &mut $crate::wire::Fields<'_>) -> Self {
-                let mut record = <Self as $crate::wire::Blank>::BLANK;
-                record.read(fields);
-                record
+            $crate::profile::inline_on_desktop! {
+                fn take(fields: &mut $crate::wire::Fields<'_>) -> Self {
+                    let mut record = <Self as $crate::wire::Blank>::BLANK;
+                    record.read(fields);
+                    record
+                }
             }
 
-            #[cfg_attr(feature = "small", inline(never))]
-            #[cfg_attr(not(feature = "small"), inline)]
-            fn read(&mut self, fields: &mut $crate::wire::Fields<'_>) {
-                $(self.$field = $crate::wire::Wire::take(fields);)*
+            $crate::profile::inline_on_desktop! {
+                fn read(&mut self, fields: &mut $crate::wire::Fields<'_>) {
+                    $(self.$field = $crate::wire::Wire::take(fields);)*
+                }
             }
 
             fn compare(

@@ -3,7 +3,7 @@
 use super::{Invariant, Violation};
 use crate::{
     ItemId,
-    errand::Errand,
+    index::DISTANT_HOLDER,
     state::{Access, NodeState, Shelf, Site, State, StoreState},
     wire::Blank,
 };
@@ -57,16 +57,11 @@ impl<A: Access> State<A> {
     /// store's shelf.
     fn promised_at(&self, site: Site, item: Option<ItemId>) -> [u64; 3] {
         let (mut workers, mut units, mut holds) = (0, 0, 0);
-        self.each_visitor(site, |agent| match self.errand[agent] {
-            Errand::Gather { reserved, .. } => {
-                (workers, units) = (workers + 1, units + u64::from(reserved))
-            }
-            Errand::Deliver { item: own, reserved, .. } if Some(own) == item => {
-                units += u64::from(reserved)
-            }
-            Errand::Forage { .. } => holds += 1,
-            Errand::Dine { item: own, .. } if Some(own) == item => holds += 1,
-            _ => {}
+        self.each_visitor(site, |agent| {
+            let share = self.share_at(agent, site, item);
+            workers += u64::from(share.is_worker);
+            units += u64::from(share.units);
+            holds += u64::from(share.is_hold);
         });
         [workers, units, holds]
     }
@@ -79,9 +74,10 @@ impl<A: Access> State<A> {
             let mut weakest = 0;
             self.each_visitor(site, |agent| {
                 listed += usize::from(self.errand[agent].site() == Some(site));
-                weakest = weakest.max(self.weakness(agent));
+                weakest = weakest.max(self.rank(agent));
             });
-            if matches!(site, Site::Node(node) if self.node_entries[node].weakest != weakest) {
+            if matches!(site, Site::Node(node) if self.node_entries[node].weakest.max(DISTANT_HOLDER) != weakest.max(DISTANT_HOLDER))
+            {
                 return Err(Invariant::Index.of(self.site_id(site)));
             }
         }

@@ -58,9 +58,11 @@ impl Sim<'_> {
         command: Command,
     ) -> Result<Option<Thing>, Refusal> {
         let outcome = self.authorise(issuer, command).and_then(|()| self.obey(issuer, command));
-        outcome.inspect_err(|&refusal| {
-            self.emit(EventKind::CommandRejected { issuer, command, refusal })
-        })
+        match outcome {
+            Ok(_) => self.wake_after_command(command),
+            Err(refusal) => self.emit(EventKind::CommandRejected { issuer, command, refusal }),
+        }
+        outcome
     }
 
     fn obey(&mut self, issuer: Issuer, command: Command) -> Result<Option<Thing>, Refusal> {

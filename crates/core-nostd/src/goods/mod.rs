@@ -2,6 +2,7 @@
 
 mod claims;
 mod nodes;
+mod reservations;
 mod stores;
 
 use crate::{EventKind, ItemId, Ledger, Thing, state::Sim};

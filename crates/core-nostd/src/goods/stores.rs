@@ -2,10 +2,8 @@
 
 use crate::{
     Domain, EventKind, Faction, Interrupt, ItemId, Point, Rate, Refusal, Table, Ticks,
-    errand::Errand,
     rules::Least,
     state::{Shelf, Sim, Site, StoreState},
-    time::Alarm,
     wire::Blank,
 };
 
@@ -16,7 +14,7 @@ impl Shelf {
 impl Sim<'_> {
     pub(crate) fn upkeep_stage(&mut self) {
         for item in self.item_ids() {
-            if cfg!(feature = "small") || self.upkeep_alarm[item.index()] == Alarm::at(self.now()) {
+            if self.is_upkeep_due(item) {
                 self.use_up(item);
             }
         }
@@ -25,19 +23,17 @@ impl Sim<'_> {
     /// Takes the tick's upkeep of one item from every store, and sets its alarm for the next unit.
     #[inline(never)]
     fn use_up(&mut self, item: ItemId) {
-        let (age, now) = (self.age(), self.now());
+        let age = self.age();
         // Stores in a row mostly have the same upkeep.
         let (mut known, mut due) = (Rate::ZERO, 0);
         for store in 0..self.store_slots() {
-            let shelf = &self.shelves[self.shelf_cell(store, item)];
+            let shelf = self.shelves[self.shelf_cell(store, item)];
             if shelf.upkeep == Rate::ZERO {
                 continue;
             }
             if shelf.upkeep != known {
                 (known, due) = (shelf.upkeep, shelf.upkeep.units_at(age));
-                if !cfg!(feature = "small") {
-                    self.upkeep_alarm[item.index()].ring_within(known.next_unit_after(age), now);
-                }
+                self.wake_upkeep_within(item, || known.next_unit_after(age));
             }
             let units = due.min(shelf.stock);
             if units > 0 {
@@ -66,13 +62,11 @@ impl Sim<'_> {
     pub(crate) fn take_stock(&mut self, store: usize, item: ItemId, units: u32) {
         let cell = self.shelf_cell(store, item);
         let left = self.shelves[cell].stock - units;
-        let holds = |errand| matches!(errand, Errand::Dine { item: held, .. } if held == item);
-        while self.shelves[cell].held > left
-            && let Some(holder) =
-                self.last_visitor(Site::Store(store), &|agent| holds(self.errand[agent]))
-        {
-            self.set_errand(holder, Errand::None);
-        }
+        self.cut_holds(
+            Site::Store(store),
+            Some(item),
+            self.shelves[cell].held.saturating_sub(left),
+        );
         self.edit_shelf(store, item, |shelf| shelf.stock = left);
     }
 
@@ -115,8 +109,7 @@ impl Sim<'_> {
         self.known_item(item)?;
         Shelf::UPKEEP.check(upkeep.into())?;
         self.edit_shelf(store, item, |shelf| shelf.upkeep = upkeep);
-        let now = self.now();
-        self.upkeep_alarm[item.index()].ring_within(Ticks(1), now);
+        self.wake_upkeep_within(item, || Ticks(1));
         Ok(())
     }
 
@@ -138,7 +131,6 @@ impl Sim<'_> {
         self.stores[store] =
             StoreState { is_present: true, at, faction, changed: self.now(), ..self.stores[store] };
         self.index_new_store(store);
-        self.derived.has_new_site = true;
         self.emit(EventKind::Spawned { thing: self.store_id(store).into() });
         Ok(store)
     }

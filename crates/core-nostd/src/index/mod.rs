@@ -17,18 +17,19 @@ pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, faction_bit};
 pub(crate) use tiers::Tiers;
 pub(crate) use tree::Spot;
-pub(crate) use visitors::{Halves, hand_off_class};
+pub(crate) use visitors::{DISTANT_HOLDER, Halves, hand_off_class};
 pub(crate) use zones::{Cover, WantedZones};
 
 use crate::{
     Assignment,
+    profile::FAVOURS_SPEED,
     state::{Access, Sim, State},
 };
 
 impl Sim<'_> {
     /// Builds the trees that are not built, and takes in what has been spawned.
     pub(crate) fn build_index(&mut self) {
-        if cfg!(feature = "small") {
+        if !FAVOURS_SPEED {
             return;
         }
         if !self.derived.node_tree.is_built() || !self.derived.store_tree.is_built() {
@@ -41,13 +42,13 @@ impl Sim<'_> {
             self.arrange_stores(start);
         }
         if !self.has_index() {
-            self.build_zone_tree();
+            self.build_zone_trees();
         }
     }
 
     /// Asks for new summaries if the rules have changed [`State::plenty`].
     pub(crate) fn follow_plenty(&mut self) {
-        if !cfg!(feature = "small") && self.derived.plenty != self.plenty() {
+        if FAVOURS_SPEED && self.derived.plenty != self.plenty() {
             self.derived.plenty = self.plenty();
             self.derived.node_tree = Tiers::UNBUILT;
             self.derived.store_tree = Tiers::UNBUILT;
@@ -67,7 +68,7 @@ impl<A: Access> State<A> {
     /// Commands may unbuild the other trees, but only a plain scan does so to this one.
     #[inline(always)]
     pub(crate) fn has_index(&self) -> bool {
-        !cfg!(feature = "small") && self.derived.has_zone_tree
+        FAVOURS_SPEED && self.derived.has_zone_tree
     }
 
     /// The free units or room past which no worker counts. It is at least 1.

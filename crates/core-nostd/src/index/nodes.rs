@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{
     ItemId,
-    state::{Access, NodeState, Sim, State},
+    state::{Access, NodeState, Sim, Site, State},
     wire::{Blank, blank},
 };
 
 /// What is derived for each node.
 #[derive(Clone, Copy)]
 pub(crate) struct NodeEntry {
-    /// The highest [`State::weakness`] of its workers, or 0.
+    /// The highest [`State::rank`] of its workers, or 0.
     pub(crate) weakest: u64,
     pub(super) top_visitor: MaybeAgent,
     place: u32,
@@ -44,7 +44,7 @@ impl Span {
 pub(crate) struct Offer {
     /// Its priority above its free units, or 0 if no worker can start there.
     work: u64,
-    /// No worker who could be displaced has a higher [`State::weakness`].
+    /// No worker who could be displaced has a higher [`State::rank`].
     pub(crate) hand_off: u64,
     /// It is unclaimed, and has a unit that no eater holds.
     pub(crate) has_unheld: bool,
@@ -65,6 +65,14 @@ impl Offer {
             hand_off: if has_unheld && node.workers <= node.spec.workers { weakest } else { 0 },
             has_unheld,
         }
+    }
+
+    /// All that a summary takes from the node itself. The parts that an edit does not touch cost
+    /// nothing to compare, since the compiler sees that.
+    #[inline(always)]
+    fn inputs(node: &NodeState, plenty: u32) -> impl PartialEq + use<> {
+        let free = if node.workers < node.spec.workers { node.free().min(plenty) } else { 0 };
+        (node.claims, node.spec.priority, node.workers, node.spec.workers, node.unheld() > 0, free)
     }
 
     /// Its class for a worker who counts free units up to `enough`, which is at least 1.
@@ -112,9 +120,16 @@ impl<A: Access> State<A> {
 
     /// An offer that some nodes of `item` make between them. Others may offer more.
     pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
-        let root = tree::root(&self.item_spans[item.index()].places());
-        root.filter(|_| self.derived.node_tree.is_built())
-            .map_or(Offer::BLANK, |root| self.node_offers[root])
+        let places =
+            self.derived.node_tree.is_built().then(|| self.item_spans[item.index()].places());
+        places.as_ref().and_then(tree::root).map_or(Offer::BLANK, |root| self.node_offers[root])
+    }
+
+    /// Whether a node of `item` may take a worker, or have one to displace. It costs no search.
+    #[inline]
+    pub(crate) fn may_offer_work(&self, item: ItemId) -> bool {
+        let offer = self.known_offer(item);
+        offer.work | offer.hand_off != 0 || !self.derived.node_tree.is_one_tier()
     }
 
     /// Improves `best` from the nodes of `item`. No node's class may exceed the `bound` of its
@@ -127,17 +142,25 @@ impl<A: Access> State<A> {
         mut class_of: impl FnMut(usize) -> u64,
     ) {
         let (state, offers) = (&self.derived.node_tree, &*self.node_offers);
-        for tier in state.each().filter(|_| state.is_built()) {
-            let places = self.node_tree(tier, item.index());
-            search(&self.node_spots, places, best, &|root| bound(&offers[root]), &mut class_of);
-        }
-        let mut if_of_item =
-            |node: usize| if self.nodes[node].item == Some(item) { class_of(node) } else { 0 };
+        let offer = &mut |best: &mut Best, node, by_air| {
+            self.offer_site(best, Site::Node(node), class_of(node), by_air);
+        };
         if state.is_built() {
-            best.scan(&self.node_spots[state.unarranged()], &mut if_of_item);
+            for tier in state.each() {
+                let places = self.node_tree(tier, item.index());
+                search(&self.node_spots, places, best, &|root| bound(&offers[root]), offer);
+            }
+        }
+        let if_of_item = &mut |best: &mut Best, node: usize, by_air| {
+            if self.nodes[node].item == Some(item) {
+                offer(best, node, by_air);
+            }
+        };
+        if state.is_built() {
+            best.scan(&self.node_spots[state.unarranged()], if_of_item);
         } else {
             for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
-                best.try_one(slot, node.at, &mut if_of_item);
+                best.try_one(slot, node.at, if_of_item);
             }
         }
     }
@@ -176,11 +199,12 @@ impl Sim<'_> {
     /// Changes a node, and its tick of last change and its summaries with it.
     #[inline]
     pub(crate) fn edit_node(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
-        let has_summaries = self.derived.node_tree.is_built();
-        let before = if has_summaries { self.summarised_offer(node) } else { Offer::BLANK };
-        edit(&mut self.nodes[node]);
-        self.nodes[node].changed = self.now();
-        if has_summaries && self.summarised_offer(node) != before {
+        let (now, has_summaries) = (self.now(), self.derived.node_tree.is_built());
+        let (plenty, state) = (self.derived.plenty, &mut self.nodes[node]);
+        let before = Offer::inputs(state, plenty);
+        edit(state);
+        state.changed = now;
+        if has_summaries && Offer::inputs(state, plenty) != before {
             self.node_changed(node);
         }
     }

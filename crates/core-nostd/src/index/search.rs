@@ -3,23 +3,61 @@
 use core::{cmp::Reverse, ops::Range};
 
 use super::tree::{Spot, root, split};
-use crate::{Point, Table, number::Square};
+use crate::{
+    Point, Table,
+    movement::Reach,
+    number::Square,
+    state::{Access, Site, State},
+};
 
-/// The best candidate of a search so far: highest class, then nearest, then lowest slot.
+/// The best candidate of an agent's search so far: highest class, then shortest way, then lowest slot.
 pub(crate) struct Best {
+    agent: usize,
     from: Point,
-    reach: Square,
+    reach: Reach,
+    /// The first that is found will do.
+    takes_any: bool,
     /// The least class that is still of interest. Class 0 is never.
     class: u64,
     square: Square,
     slot: usize,
 }
 
+/// Takes the slot of a site that may be better than the best, and how far it is by air.
+pub(super) trait Candidate: FnMut(&mut Best, usize, Square) {}
+
+impl<F: FnMut(&mut Best, usize, Square)> Candidate for F {}
+
+impl<A: Access> State<A> {
+    #[inline]
+    pub(crate) fn start_search(&self, agent: usize, reach: Reach) -> Best {
+        let (from, square) = (self.position[agent], reach.by_air);
+        Best { agent, from, reach, takes_any: false, class: 1, square, slot: Best::NOBODY }
+    }
+
+    /// Takes a site if it is better. The way there is only asked for if it would be by air.
+    #[inline]
+    pub(super) fn offer_site(&self, best: &mut Best, site: Site, class: u64, by_air: Square) {
+        let (Site::Node(slot) | Site::Store(slot)) = site;
+        if best.is_beaten_by(class, by_air, slot)
+            && (self.are_ways_straight() || by_air <= best.reach.by_air)
+            && let Some(way) = self.way_to(best.agent, site, by_air)
+            && (way == by_air
+                || way <= best.reach.by_foot
+                    && (best.slot().is_none() || best.is_beaten_by(class, way, slot)))
+        {
+            (best.class, best.square, best.slot) =
+                (if best.takes_any { u64::MAX } else { class }, way, slot);
+        }
+    }
+}
+
 impl Best {
     const NOBODY: usize = usize::MAX;
 
-    pub(crate) fn within(from: Point, reach: Square) -> Self {
-        Self { from, reach, class: 1, square: reach, slot: Self::NOBODY }
+    /// Ends the search with the first candidate, for one who only asks whether there is any.
+    pub(crate) fn or_any(self) -> Self {
+        Self { takes_any: true, ..self }
     }
 
     /// Rules out the classes below `class`.
@@ -30,15 +68,15 @@ impl Best {
 
     /// Rules out what is further than the candidate of `other`, if that has one.
     pub(crate) fn no_further_than(self, other: &Self) -> Self {
-        let reach = other.found().map_or(self.reach, |(_, square)| square.min(self.reach));
-        Self { reach, square: reach, ..self }
+        let reach = other.found().map_or(self.reach, |(_, way)| self.reach.within(way));
+        Self { reach, square: reach.by_air, ..self }
     }
 
     pub(crate) fn slot(&self) -> Option<usize> {
         (self.slot != Self::NOBODY).then_some(self.slot)
     }
 
-    /// The slot, with its squared distance.
+    /// The slot, with the way there.
     pub(crate) fn found(&self) -> Option<(usize, Square)> {
         Some((self.slot()?, self.square))
     }
@@ -53,63 +91,59 @@ impl Best {
         if class == self.class {
             square <= self.square
         } else {
-            class > self.class && square <= self.reach
+            class > self.class && square <= self.reach.by_air
         }
     }
 
-    /// Takes a candidate if it is better. Its class is only asked for if it is within reach.
+    #[inline]
+    fn is_beaten_by(&self, class: u64, square: Square, slot: usize) -> bool {
+        (class, Reverse((square, slot))) > (self.class, Reverse((self.square, self.slot)))
+    }
+
+    /// Offers a site whose class is at `most` so high, unless that rules it out.
     #[inline]
     fn consider(
         &mut self,
         slot: usize,
         at: Point,
         most: u64,
-        class_of: &mut (impl FnMut(usize) -> u64 + ?Sized),
+        offer: &mut (impl Candidate + ?Sized),
     ) {
         let square = self.from.square_to(at);
-        if !self.is_open_to(most, square) {
-            return;
-        }
-        let class = class_of(slot);
-        if (class, Reverse((square, slot))) > (self.class, Reverse((self.square, self.slot))) {
-            (self.class, self.square, self.slot) = (class, square, slot);
+        if self.is_open_to(most, square) {
+            offer(self, slot, square);
         }
     }
 
-    /// Takes a candidate that is in no tree, if it is better.
-    pub(super) fn try_one(
-        &mut self,
-        slot: usize,
-        at: Point,
-        class_of: &mut dyn FnMut(usize) -> u64,
-    ) {
-        self.consider(slot, at, u64::MAX, class_of);
+    /// Offers a site that is in no tree.
+    pub(super) fn try_one(&mut self, slot: usize, at: Point, offer: &mut dyn Candidate) {
+        self.consider(slot, at, u64::MAX, offer);
     }
 
-    pub(super) fn scan(&mut self, spots: &[Spot], class_of: &mut dyn FnMut(usize) -> u64) {
+    pub(super) fn scan(&mut self, spots: &[Spot], offer: &mut dyn Candidate) {
         for spot in spots {
             if let Some(slot) = spot.slot() {
-                self.try_one(slot, spot.at, class_of);
+                self.try_one(slot, spot.at, offer);
             }
         }
     }
 }
 
 /// Improves `best` from one tree. `bound` gives, for the place of a root, a class that nothing
-/// under it exceeds; `class_of` gives the class of a slot.
+/// under it exceeds.
 pub(super) fn search(
     spots: &[Spot],
     tree: Range<usize>,
     best: &mut Best,
     bound: &impl Fn(usize) -> u64,
-    class_of: &mut impl FnMut(usize) -> u64,
+    offer: &mut impl Candidate,
 ) {
     if !root(&tree).is_some_and(|root| best.is_open_to(bound(root), Square::ZERO)) {
         return;
     }
     let mut forks = heapless::Vec::<Fork, MOST_LEVELS>::new();
     let (mut start, mut len, mut gap) = (tree.start, tree.len(), [Square::ZERO; 2]);
-    let (from, reach) = (best.from, best.reach);
+    let (from, reach) = (best.from, best.reach.by_air);
     loop {
         // Down the near sides.
         while len > 0 {
@@ -121,8 +155,13 @@ pub(super) fn search(
                     break;
                 }
                 if spot.is_stack {
-                    search_stack(spots, start..start + len, best, bound, class_of);
+                    search_stack(spots, start..start + len, best, bound, offer);
                     break;
+                }
+                if best.takes_any
+                    && let Some(slot) = spot.slot()
+                {
+                    best.consider(slot, spot.at, most, offer);
                 }
                 let gap = if spot.divides_y { [gap[0], side] } else { [side, gap[1]] };
                 if best.is_open_to(most, gap[0].plus(gap[1])) {
@@ -141,7 +180,7 @@ pub(super) fn search(
         };
         let (root, whole) = (fork.root as usize, fork.len as usize);
         if let Some(slot) = spots[root].slot() {
-            best.consider(slot, spots[root].at, fork.most, class_of);
+            best.consider(slot, spots[root].at, fork.most, offer);
         }
         (start, len) =
             if fork.is_lower { (root + 1, (whole - 1) / 2) } else { (root - whole / 2, whole / 2) };
@@ -172,7 +211,7 @@ fn search_stack(
     mut tree: Range<usize>,
     best: &mut Best,
     bound: &dyn Fn(usize) -> u64,
-    class_of: &mut dyn FnMut(usize) -> u64,
+    offer: &mut dyn Candidate,
 ) {
     while let Some((root, [lower, upper])) = split(&tree) {
         let (spot, most) = (&spots[root], bound(root));
@@ -180,9 +219,9 @@ fn search_stack(
         if !best.is_open_to(most, square) {
             return;
         }
-        search_stack(spots, lower, best, bound, class_of);
+        search_stack(spots, lower, best, bound, offer);
         if let Some(slot) = spot.slot() {
-            best.consider(slot, spot.at, most, class_of);
+            best.consider(slot, spot.at, most, offer);
             if (best.class, best.square) == (most, square) && best.slot <= slot {
                 return;
             }

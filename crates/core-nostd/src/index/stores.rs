@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Faction, ItemId,
-    state::{Access, Shelf, Sim, State},
+    state::{Access, Shelf, Sim, Site, State},
     wire::{Blank, blank},
 };
 
@@ -48,43 +48,28 @@ impl Room {
 
 impl<A: Access> State<A> {
     /// Improves `best` from the stores. No store's class may exceed the `bound` of a subtree that
-    /// it is in.
+    /// it is in, which is given what that has of each item.
     pub(crate) fn search_stores(
         &self,
-        item: ItemId,
         best: &mut Best,
-        bound: impl Fn(&Room) -> u64,
+        bound: impl Fn(&[Room]) -> u64,
         mut class_of: impl FnMut(usize) -> u64,
     ) {
+        let offer = &mut |best: &mut Best, store, by_air| {
+            self.offer_site(best, Site::Store(store), class_of(store), by_air);
+        };
         let state = &self.derived.store_tree;
         if state.is_built() {
-            let bound_at = |root| bound(&self.store_rooms[self.shelf_cell(root, item)]);
+            let bound_at = |root| bound(&self.store_rooms[self.shelf_cells(root)]);
             for tier in state.each() {
-                search(&self.store_spots, tier, best, &bound_at, &mut class_of);
+                search(&self.store_spots, tier, best, &bound_at, offer);
             }
-            best.scan(&self.store_spots[state.unarranged()], &mut class_of);
+            best.scan(&self.store_spots[state.unarranged()], offer);
         } else {
             for (slot, store) in self.stores[..self.store_slots()].iter().enumerate() {
-                best.try_one(slot, store.at, &mut class_of);
+                best.try_one(slot, store.at, offer);
             }
         }
-    }
-
-    /// A store with room for `item` that is found without a search, if there is one.
-    pub(crate) fn some_store_with_room(&self, item: ItemId, faction: Faction) -> Option<usize> {
-        let has_room = |room: Room| room.factions_with_room & faction_bit(faction) != 0;
-        let may_have = |root| has_room(self.store_rooms[self.shelf_cell(root, item)]);
-        let mut places = self.derived.store_tree.first();
-        while let Some((root, [lower, upper])) =
-            tree::split(&places).filter(|&(root, _)| may_have(root))
-        {
-            let store = self.store_spots[root].slot();
-            if store.is_some_and(|store| has_room(self.room(store, item))) {
-                return store;
-            }
-            places = if tree::root(&lower).is_some_and(may_have) { lower } else { upper };
-        }
-        None
     }
 
     fn room(&self, store: usize, item: ItemId) -> Room {
@@ -131,7 +116,7 @@ impl Sim<'_> {
         let outline = |shelf: &Shelf| (shelf.room().min(plenty), shelf.unheld() > 0);
         let before = outline(shelf);
         edit(shelf);
-        if !cfg!(feature = "small") && outline(shelf) != before {
+        if self.derived.store_tree.is_built() && outline(shelf) != before {
             self.shelf_changed(store, item);
         }
         self.stores[store].changed = self.now();

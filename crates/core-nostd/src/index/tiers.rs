@@ -7,7 +7,7 @@
 use core::ops::Range;
 
 use super::tree::Spot;
-use crate::processor::HAS_ROOM_FOR_CODE;
+use crate::profile::{FAVOURS_SPEED, IS_WIDE};
 
 /// Past this many spawns, arranging them is cheaper than scanning them in each search.
 const MOST_UNARRANGED: u32 = 32;
@@ -16,7 +16,7 @@ const MOST_UNARRANGED: u32 = 32;
 const RATIO: u32 = 4;
 
 /// A chip's world is small enough to be arranged afresh.
-const MOST_TIERS: usize = if HAS_ROOM_FOR_CODE { 8 } else { 1 };
+const MOST_TIERS: usize = if IS_WIDE { 8 } else { 1 };
 
 /// How much of an array of spots is in use, and how.
 #[derive(Clone, Copy)]
@@ -31,17 +31,16 @@ pub(crate) struct Tiers {
 impl Tiers {
     pub(crate) const UNBUILT: Self = Self { ends: [0; MOST_TIERS], len: 0, is_built: false };
 
-    /// While it is not, nothing is kept up to date, and searches scan. With the feature `small`
-    /// it never is, and the compiler must see that.
+    /// While it is not, nothing is kept up to date, and searches scan. In a small build it
+    /// never is, and the compiler must see that.
     #[inline(always)]
     pub(super) fn is_built(&self) -> bool {
-        !cfg!(feature = "small") && self.is_built
+        FAVOURS_SPEED && self.is_built
     }
 
-    /// The places of the oldest and largest tier.
-    #[inline(always)]
-    pub(super) fn first(&self) -> Range<usize> {
-        0..self.ends[0] as usize
+    /// Whether the first tier has every spot.
+    pub(super) fn is_one_tier(&self) -> bool {
+        self.is_built() && self.ends[0] == self.len
     }
 
     /// The places of each tier.
@@ -58,7 +57,7 @@ impl Tiers {
     /// The tier that has `place`, unless that is unarranged.
     #[inline(always)]
     pub(super) fn with(&self, place: u32) -> Option<Range<usize>> {
-        self.each().find(|tier| self.is_built() && (place as usize) < tier.end)
+        self.is_built().then(|| self.each().find(|tier| (place as usize) < tier.end))?
     }
 
     pub(super) fn unarranged(&self) -> Range<usize> {

@@ -1,11 +1,12 @@
 //! The agents whose errands lead to each site, as a priority search tree.
 //!
-//! Each agent is above all who are harder to displace, and the bits of an id, highest first, say in
+//! Each agent is above all of a lower [`State::rank`], and the bits of an id, highest first, say in
 //! which half it lies. So one tree gives the weakest worker and the highest id, and an agent comes
 //! or goes in as many steps as an id has bits. Its shape differs after a load, so no result may
 //! depend on the order of a walk.
 
 use crate::{
+    Motion,
     errand::Errand,
     queue::Slot,
     state::{Access, Sim, Site, State},
@@ -31,7 +32,10 @@ impl MaybeAgent {
 /// The tops of the two halves below a visitor: the lower ids, and the higher.
 pub(crate) type Halves = [MaybeAgent; 2];
 
-/// Higher for a worker of lower priority, and then of lower id. Never 0.
+/// The rank of one who holds a unit to eat, and is still on its way there.
+pub(crate) const DISTANT_HOLDER: u64 = 1;
+
+/// Higher for a worker of lower priority, and then of lower id. It is above every other rank.
 pub(crate) fn hand_off_class(priority: i16, agent: usize) -> u64 {
     u64::from(priority.abs_diff(i16::MAX)) << 32 | u64::from(!(agent as u32))
 }
@@ -52,10 +56,16 @@ fn walk(
 }
 
 impl<A: Access> State<A> {
-    /// Its [`hand_off_class`], or 0 if it is no worker.
-    pub(crate) fn weakness(&self, agent: usize) -> u64 {
-        let is_worker = matches!(self.errand[agent], Errand::Gather { .. });
-        if is_worker { hand_off_class(self.mind[agent].priority, agent) } else { 0 }
+    /// How readily it gives way: for a worker its [`hand_off_class`], below that [`DISTANT_HOLDER`],
+    /// and else 0.
+    #[inline]
+    pub(crate) fn rank(&self, agent: usize) -> u64 {
+        match self.errand[agent] {
+            Errand::Gather { .. } => hand_off_class(self.mind[agent].priority, agent),
+            errand => {
+                u64::from(errand.meal().is_some() && self.status[agent].motion == Motion::Walking)
+            }
+        }
     }
 
     fn highest_id_bit(&self) -> usize {
@@ -81,23 +91,25 @@ impl<A: Access> State<A> {
         });
     }
 
-    /// The visitor with the highest id among those that `is_meant` picks.
+    /// The visitor with the highest id among those of at `least` a rank that `is_meant` picks.
     pub(crate) fn last_visitor(
         &self,
         site: Site,
+        least: u64,
         is_meant: &dyn Fn(usize) -> bool,
     ) -> Option<usize> {
         let mut last = None;
         self.walk_visitors(site, &mut |agent, highest| {
-            if Some(agent) > last && is_meant(agent) {
+            let is_candidate = self.rank(agent) >= least;
+            if is_candidate && Some(agent) > last && is_meant(agent) {
                 last = Some(agent);
             }
-            Some(highest) > last
+            is_candidate && Some(highest) > last
         });
         last
     }
 
-    /// The highest [`Self::weakness`] among the workers at `node` that `is_meant` picks, or 0. It is
+    /// The highest [`Self::rank`] among the workers at `node` that `is_meant` picks, or 0. It is
     /// asked only about those with at least `least`.
     pub(crate) fn weakest_worker(
         &self,
@@ -107,10 +119,10 @@ impl<A: Access> State<A> {
     ) -> u64 {
         let mut weakest = 0;
         self.walk_visitors(Site::Node(node), &mut |agent, _| {
-            let weakness = self.weakness(agent);
-            let is_candidate = weakness >= least && weakness > weakest;
+            let rank = self.rank(agent);
+            let is_candidate = rank >= least && rank > weakest;
             if is_candidate && is_meant(agent) {
-                weakest = weakness;
+                weakest = rank;
             }
             is_candidate
         });
@@ -129,7 +141,14 @@ impl Sim<'_> {
         self.links = links;
     }
 
-    /// If its [`State::weakness`] changes, [`Self::remove_visitor`] must follow at once.
+    /// It must follow each change of a visitor's [`State::rank`] at once.
+    pub(crate) fn rank_anew(&mut self, agent: usize) {
+        if let Some(site) = self.errand[agent].site() {
+            self.remove_visitor(agent, site);
+            self.add_visitor(agent, site);
+        }
+    }
+
     pub(crate) fn add_visitor(&mut self, agent: usize, site: Site) {
         let top = self.tree_with(self.top_visitor(site), agent, self.highest_id_bit());
         self.set_top_visitor(site, top);
@@ -145,7 +164,11 @@ impl Sim<'_> {
         match site {
             Site::Node(node) => {
                 self.node_entries[node].top_visitor = top;
-                self.node_entries[node].weakest = top.get().map_or(0, |top| self.weakness(top));
+                self.node_entries[node].weakest = top
+                    .get()
+                    .map(|top| self.rank(top))
+                    .filter(|&rank| rank > DISTANT_HOLDER)
+                    .unwrap_or(0);
             }
             Site::Store(store) => self.store_entries[store].top_visitor = top,
         }
@@ -156,7 +179,7 @@ impl Sim<'_> {
         if let Some(top) = top.get() {
             let lower;
             (upper, lower) =
-                if self.weakness(agent) > self.weakness(top) { (agent, top) } else { (top, agent) };
+                if self.rank(agent) > self.rank(top) { (agent, top) } else { (top, agent) };
             halves = self.links[top];
             let half = &mut halves[usize::from(lower & bit != 0)];
             *half = self.tree_with(*half, lower, bit >> 1);
@@ -171,7 +194,7 @@ impl Sim<'_> {
         if top == agent {
             // The weaker of the two below moves up, and so leaves its half.
             top = match halves.map(MaybeAgent::get) {
-                [Some(low), Some(high)] if self.weakness(low) > self.weakness(high) => low,
+                [Some(low), Some(high)] if self.rank(low) > self.rank(high) => low,
                 [_, Some(heir)] | [Some(heir), None] => heir,
                 [None, None] => return MaybeAgent::BLANK,
             };

@@ -1,6 +1,8 @@
-//! The tree of zones, with a circle around each subtree and the buffs that it gives.
+//! The trees of zones, with a circle around each subtree and the buffs that it gives.
+//!
+//! There is one for each size, since a large zone would keep every subtree above it in each search.
 
-use core::ops::Range;
+use core::{mem, ops::Range};
 
 use super::tree::{self, Spot};
 use crate::{
@@ -19,9 +21,16 @@ pub(crate) struct Cover {
     widest: u32,
     /// Their bits of `in_zones`.
     buffs: u16,
+    /// The last place of the whole tree.
+    last: u16,
 }
 
-blank!(Cover = Cover { radius: 0, widest: 0, buffs: 0 });
+blank!(Cover = Cover { radius: 0, widest: 0, buffs: 0, last: 0 });
+
+/// Zones of one size class differ in radius by less than four times.
+fn size_class(zone: &Zone) -> u32 {
+    (zone.radius.to_bits() as u32 | 1).ilog2() / 2
+}
 
 /// The zones that a search still asks for: those that reach into a circle, and give certain buffs.
 pub(crate) struct WantedZones {
@@ -47,13 +56,15 @@ impl<A: Access> State<A> {
     /// Shows `visit` each zone that is `wanted`, mostly the nearer ones first.
     #[inline]
     pub(crate) fn search_zones(&self, mut wanted: WantedZones, visit: Visit<'_>) {
-        if wanted.buffs == 0 {
-            return;
-        }
-        if self.has_index() {
-            self.search_zone_tree(0..self.zones.len(), &mut wanted, visit);
-        } else {
-            self.zones.iter().for_each(|zone| self.offer_zone(zone, &mut wanted, visit));
+        let mut start = 0;
+        while wanted.buffs != 0 && start < self.zones.len() {
+            if self.has_index() {
+                let end = usize::from(self.zone_covers[start].last) + 1;
+                self.search_zone_tree(mem::replace(&mut start, end)..end, &mut wanted, visit);
+            } else {
+                self.offer_zone(&self.zones[start], &mut wanted, visit);
+                start += 1;
+            }
         }
     }
 
@@ -73,7 +84,9 @@ impl<A: Access> State<A> {
             if !wanted.meets(side, cover.widest) {
                 places = near;
             } else if wanted.meets(wanted.centre.square_to(spot.at), cover.radius) {
-                self.search_zone_tree(near, wanted, visit);
+                if !near.is_empty() {
+                    self.search_zone_tree(near, wanted, visit);
+                }
                 spot.slot()
                     .into_iter()
                     .for_each(|zone| self.offer_zone(&self.zones[zone], wanted, visit));
@@ -95,18 +108,25 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    pub(super) fn build_zone_tree(&mut self) {
-        for (slot, (spot, zone)) in self.zone_spots.iter_mut().zip(self.zones.iter()).enumerate() {
-            *spot = Spot::new(slot, zone.at);
+    pub(super) fn build_zone_trees(&mut self) {
+        let mut end = 0;
+        for class in 0..u32::BITS / 2 {
+            let start = end;
+            for (slot, zone) in
+                self.zones.iter().enumerate().filter(|(_, it)| size_class(it) == class)
+            {
+                self.zone_spots[end] = Spot::new(slot, zone.at);
+                end += 1;
+            }
+            tree::arrange(&mut self.zone_spots[start..end]);
+            self.cover_zones(start..end, end.wrapping_sub(1) as u16);
         }
-        tree::arrange(self.zone_spots);
-        self.cover_zones(0..self.zones.len());
         self.derived.has_zone_tree = true;
     }
 
-    fn cover_zones(&mut self, places: Range<usize>) {
+    fn cover_zones(&mut self, places: Range<usize>, last: u16) {
         let Some((root, halves)) = tree::split(&places) else { return };
-        let (centre, mut cover) = (self.zone_spots[root].at, Cover::BLANK);
+        let (centre, mut cover) = (self.zone_spots[root].at, Cover { last, ..Cover::BLANK });
         for slot in self.zone_spots[places].iter().filter_map(Spot::slot) {
             let zone = &self.zones[slot];
             // A distance is rounded down.
@@ -117,6 +137,6 @@ impl Sim<'_> {
             cover.buffs |= self.derived.zone_bit(zone.buff);
         }
         self.zone_covers[root] = cover;
-        halves.into_iter().for_each(|half| self.cover_zones(half));
+        halves.into_iter().for_each(|half| self.cover_zones(half, last));
     }
 }

@@ -5,8 +5,8 @@ use crate::{
     Assignment, ItemId,
     errand::Errand,
     id::IndexSet,
-    index::{Best, hand_off_class},
-    number::Square,
+    index::hand_off_class,
+    movement::Reach,
     state::{Access, NodeState, Sim, Site, State},
     wire::{Blank, named_enum},
 };
@@ -28,6 +28,22 @@ named_enum! {
         NoWorkerSlot = "no-worker-slot",
         /// No store that the worker may use has room for its item.
         NoStoreRoom = "no-store-room",
+    }
+}
+
+impl TurnedDown {
+    /// Higher for a node that is nearer to being open, which best explains why a worker is idle.
+    /// The order of the variants is that of their bytes, and so cannot say this.
+    pub(crate) fn nearness_to_open(self) -> u8 {
+        match self {
+            Self::WrongItem => 0,
+            Self::OutOfReach => 1,
+            Self::Empty => 2,
+            Self::Claimed => 3,
+            Self::NoFreeUnits => 4,
+            Self::NoWorkerSlot => 5,
+            Self::NoStoreRoom => 6,
+        }
     }
 }
 
@@ -54,19 +70,15 @@ impl<A: Access> State<A> {
         self.work[agent].job.map_or(IndexSet::BLANK, |job| self.jobs[job.index()].items)
     }
 
-    /// The items of the agent's job that some store has room for.
+    /// The items of the agent's job that some store has room for. One of which no node takes a
+    /// worker, even by a hand-off, may be left out.
     pub(crate) fn deliverable_items(&self, agent: usize) -> IndexSet {
         let mut items = IndexSet::BLANK;
-        for item in self.job_items(agent).items() {
-            let faction = self.status[agent].faction;
-            let some =
-                self.takes_shortcuts().then(|| self.some_store_with_room(item, faction)).flatten();
-            if some.is_some_and(|store| self.room_for(agent, store, item) > 0)
-                || self.standard_store(agent, item, 1).is_some()
-            {
-                items.insert(item.index());
-            }
-        }
+        let with_room = self
+            .job_items(agent)
+            .items()
+            .filter(|&item| self.may_offer_work(item) && self.has_room_for(agent, item));
+        with_room.for_each(|item| items.insert(item.index()));
         items
     }
 
@@ -75,7 +87,7 @@ impl<A: Access> State<A> {
         let state = &self.nodes[node];
         let item = state.item.filter(|item| self.job_items(agent).contains(item.index()));
         let item = item.ok_or(TurnedDown::WrongItem)?;
-        if self.position[agent].square_to(state.at) > self.work_reach(agent) {
+        if self.way_within(agent, Site::Node(node), self.work_reach(agent)).is_none() {
             return Err(TurnedDown::OutOfReach);
         }
         state.takes_a_worker().map(|()| item)
@@ -92,7 +104,7 @@ impl<A: Access> State<A> {
         if deliverable.contains(item.index()) { Ok(()) } else { Err(TurnedDown::NoStoreRoom) }
     }
 
-    fn work_reach(&self, agent: usize) -> Square {
+    fn work_reach(&self, agent: usize) -> Reach {
         self.reach(agent, self.header.rules.work_range)
     }
 
@@ -104,8 +116,8 @@ impl<A: Access> State<A> {
             Assignment::Nearest => 1,
         };
         let reach = self.work_reach(agent);
-        let mut best = Best::within(self.position[agent], reach);
-        if reach == Square::ANY {
+        let mut best = self.start_search(agent, reach);
+        if reach == Reach::ANY && self.are_ways_straight() {
             // The roots tell the class of the winner, which leaves only the nearest to find.
             let known = deliverable.items().map(|item| self.known_offer(item).work_class(enough));
             best = best.at_least(known.max().unwrap_or(0));
@@ -139,8 +151,7 @@ impl<A: Access> State<A> {
     fn hand_off(&self, agent: usize, deliverable: IndexSet) -> Option<(usize, usize)> {
         let highest_priority = self.mind[agent].priority.checked_sub(1)?;
         let least_class = hand_off_class(highest_priority, u32::MAX as usize);
-        let mut best =
-            Best::within(self.position[agent], self.work_reach(agent)).at_least(least_class);
+        let mut best = self.start_search(agent, self.work_reach(agent)).at_least(least_class);
         for item in deliverable.items() {
             self.search_nodes(
                 item,
@@ -186,9 +197,7 @@ impl Sim<'_> {
     pub(crate) fn set_priority(&mut self, agent: usize, priority: i16) {
         self.mind[agent].priority = priority;
         if let Errand::Gather { node, .. } = self.errand[agent] {
-            // Its place among the node's workers goes by its priority.
-            self.remove_visitor(agent, Site::Node(node as usize));
-            self.add_visitor(agent, Site::Node(node as usize));
+            self.rank_anew(agent);
             self.node_changed(node as usize);
         }
         self.look_for_work_afresh(agent);

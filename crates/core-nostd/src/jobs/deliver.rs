@@ -5,7 +5,7 @@ use crate::{
     EventKind, ItemId, Phase, TicketId,
     errand::Errand,
     index::{Best, faction_bit},
-    state::{Access, Sim, State},
+    state::{Access, Sim, Site, State},
 };
 
 impl<A: Access> State<A> {
@@ -17,10 +17,15 @@ impl<A: Access> State<A> {
     /// The room for `item` in a store, if the agent may use it and can get there.
     pub(crate) fn room_for(&self, agent: usize, store: usize, item: ItemId) -> u32 {
         let reach = self.reach(agent, self.header.rules.deposit_range);
-        let is_in_reach = self.position[agent].square_to(self.stores[store].at) <= reach;
-        if is_in_reach { self.usable_room(agent, store, item) } else { 0 }
+        let room = self.usable_room(agent, store, item);
+        if room > 0 && self.way_within(agent, Site::Store(store), reach).is_some() {
+            room
+        } else {
+            0
+        }
     }
 
+    #[inline]
     fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
         let is_usable = self.stores[store].serves(self.status[agent].faction);
         if is_usable { self.shelves[self.shelf_cell(store, item)].room() } else { 0 }
@@ -28,14 +33,33 @@ impl<A: Access> State<A> {
 
     /// The nearest store with room for the whole load, or else the nearest with any.
     pub(crate) fn standard_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
+        self.store_with_room(agent, item, load, self.start_search_for_room(agent))
+    }
+
+    /// Whether any store that the agent may use, and can get to, has room for `item`.
+    pub(crate) fn has_room_for(&self, agent: usize, item: ItemId) -> bool {
+        self.store_with_room(agent, item, 1, self.start_search_for_room(agent).or_any()).is_some()
+    }
+
+    fn start_search_for_room(&self, agent: usize) -> Best {
+        self.start_search(agent, self.reach(agent, self.header.rules.deposit_range))
+    }
+
+    fn store_with_room(
+        &self,
+        agent: usize,
+        item: ItemId,
+        load: u16,
+        mut best: Best,
+    ) -> Option<usize> {
         let class = |room: u32| u64::from(room > 0) + u64::from(room >= u32::from(load));
         let bit = faction_bit(self.status[agent].faction);
-        let mut best =
-            Best::within(self.position[agent], self.reach(agent, self.header.rules.deposit_range));
         self.search_stores(
-            item,
             &mut best,
-            |room| if room.factions_with_room & bit == 0 { 0 } else { class(room.most) },
+            |rooms| {
+                let room = rooms[item.index()];
+                if room.factions_with_room & bit == 0 { 0 } else { class(room.most) }
+            },
             |store| class(self.usable_room(agent, store, item)),
         );
         best.slot()
@@ -98,7 +122,6 @@ impl Sim<'_> {
             Phase::Idle if load == 0 => self.work[agent].item = None,
             _ => {}
         }
-        self.wake(agent);
     }
 
     pub(crate) fn lose_load(&mut self, agent: usize) {

@@ -2,26 +2,31 @@
 
 use super::Interrupt;
 use crate::{
-    EventKind, Meter, Num, Phase, Rate, Stat, TicketId,
-    errand::Errand,
+    EventKind, Kind, NodeSpec, Num, Part, Phase, Rate, Stat, TicketId,
     policy::Action,
-    state::{Access, Due, Sim, State},
+    state::{Access, Sim, State},
 };
+
+impl NodeSpec {
+    /// What a worker gathers in a tick, if it is fresh and its productivity is 1.
+    pub(crate) fn effort(&self) -> Rate {
+        self.gather.rounded_up()
+    }
+}
+
+impl Kind {
+    /// The energy below which its work slows down.
+    pub(crate) fn tiring_level(&self) -> Num {
+        if self.has(Part::Energy) { self.tired_below } else { Num::ZERO }
+    }
+}
 
 impl<A: Access> State<A> {
     /// The units that the agent gathers at `node` in a tick.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn effort(&self, agent: usize, node: usize) -> Rate {
-        let mut rate = self.nodes[node].spec.gather.rounded_up();
-        let productivity = self.number(agent, Stat::Productivity);
-        if productivity != Num::ONE {
-            rate = (rate * productivity).limited();
-        }
-        let tired_below = self.kind(agent).tired_below;
-        match self.meter(agent, Meter::Energy) {
-            Some(energy) if energy < tired_below => rate.share(energy, tired_below),
-            _ => rate,
-        }
+        let fresh = self.nodes[node].spec.effort().times(self.number(agent, Stat::Productivity));
+        fresh.when_tired(self.energy[agent], self.kind(agent).tiring_level())
     }
 
     /// The units that the ticket may still take. Work that uses units up also goes by loads.
@@ -37,7 +42,6 @@ impl<A: Access> State<A> {
 
 impl Sim<'_> {
     pub(super) fn gather(&mut self, agent: usize, node: usize) {
-        self.mark(agent, Due::SITE);
         if self.status[agent].phase == Phase::Assigned {
             self.set_phase(agent, Phase::Gathering);
         }
@@ -53,31 +57,15 @@ impl Sim<'_> {
         let progress =
             u64::from(self.work[agent].progress) + self.effort(agent, node).to_bits() as u64;
         self.work[agent].progress = progress as u32;
-        if progress >> 32 > 0 && !self.take_units(agent, node, (progress >> 32) as u16, action) {
-            self.leave_node(agent, action);
+        if progress >> 32 > 0 {
+            self.take_units(agent, node, (progress >> 32) as u16, action);
         }
     }
 
-    /// What follows when [`Self::gather_steadily`] has completed a unit.
-    #[inline(never)]
-    pub(super) fn take_a_unit(&mut self, agent: usize) {
-        let Errand::Gather { node, reserved } = self.errand[agent] else { return };
-        let (node, appetite) = (node as usize, self.appetite(agent, Action::Gather));
-        if reserved > 1 && appetite > 1 {
-            self.take_reserved(agent, node, 1);
-            let work = &mut self.work[agent];
-            (work.load, work.gathered) = (work.load + 1, work.gathered.saturating_add(1));
-            self.report_progress(agent, 1);
-        } else if self.take_units(agent, node, 1, Action::Gather) {
-            self.settle(agent);
-        } else {
-            self.leave_node(agent, Action::Gather);
-        }
-    }
-
-    /// Moves up to `units` off the node. Says whether there is more for the ticket to take.
-    fn take_units(&mut self, agent: usize, node: usize, units: u16, action: Action) -> bool {
-        let Some(item) = self.work[agent].item else { return false };
+    /// Moves up to `units` off the node, and leaves it if there is no more for the ticket to take.
+    #[inline(always)]
+    pub(crate) fn take_units(&mut self, agent: usize, node: usize, units: u16, action: Action) {
+        let Some(item) = self.work[agent].item else { return };
         let (mut taken, mut has_more) = (0, true);
         while taken < units && has_more {
             let batch =
@@ -93,10 +81,12 @@ impl Sim<'_> {
             has_more = self.extend_reservation(agent, node, action);
         }
         self.report_progress(agent, taken);
-        has_more
+        if !has_more {
+            self.leave_node(agent, action);
+        }
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline(always)]
     fn report_progress(&mut self, agent: usize, taken: u16) {
         let Some(item) = self.work[agent].item else { return };
         self.work[agent].progressed = self.now();
@@ -107,18 +97,21 @@ impl Sim<'_> {
             item,
             amount: taken.into(),
         });
-        if self.main_need(agent).is_some() || self.is_starving(agent) {
-            // What it has just gathered may be food.
-            self.wake(agent);
-        }
     }
 
     /// Reserves free units once the reservation is used up. Says whether there is any to take.
+    #[inline(always)]
     fn extend_reservation(&mut self, agent: usize, node: usize, action: Action) -> bool {
         let appetite = self.appetite(agent, action);
         if self.reserved_by(agent) > 0 {
-            return appetite > 0;
+            appetite > 0
+        } else {
+            self.reserve_free_units(agent, node, appetite)
         }
+    }
+
+    #[cold]
+    fn reserve_free_units(&mut self, agent: usize, node: usize, appetite: u16) -> bool {
         let units = self.nodes[node].free().min(appetite.into()) as u16;
         self.set_reserved(agent, units);
         units > 0

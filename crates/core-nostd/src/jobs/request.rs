@@ -5,8 +5,9 @@ use crate::{
     errand::Errand,
     needs::WorkSearches,
     queue::AgentQueue,
-    state::{Access, Aim, Due, Flags, Search, Sim, State},
+    state::{Access, Aim, Flags, Search, Sim, State},
     time::Stamp,
+    wake::Due,
 };
 
 impl<A: Access> State<A> {
@@ -65,9 +66,12 @@ impl Sim<'_> {
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
         let mut repeats_left = 0u32;
         self.each_marked(Due::REQUEST, |sim, agent| {
-            let may_retry = !is_capped || sim.is_marked(agent, Due::MAY_RETRY);
-            sim.unmark(agent, Due::REQUEST | Due::MAY_RETRY);
+            let may_retry = !is_capped || sim.is_due(agent, Due::MAY_RETRY);
+            sim.clear_due(agent, Due::REQUEST | Due::MAY_RETRY);
             sim.clear_ended_ticket(agent);
+            if sim.status[agent].phase.is_ended() {
+                sim.wake(agent, Due::REQUEST);
+            }
             if !sim.status[agent].is_live() || !sim.wants_work_search(agent) {
                 return;
             }
@@ -75,14 +79,14 @@ impl Sim<'_> {
             if mind.work_search == Search::Done {
                 let wait = sim.now().left_of(sim.header.rules.retry_interval, mind.work_searched);
                 if wait > Ticks(0) {
-                    return sim.mark_within(agent, Due::REQUEST, wait);
+                    return sim.wake_within(agent, Due::REQUEST, wait);
                 }
                 repeats_left += u32::from(may_retry);
             }
             if may_retry || mind.work_search != Search::Done {
                 queue.add(agent);
             }
-            sim.mark(agent, Due::REQUEST);
+            sim.wake(agent, Due::REQUEST);
         });
 
         while (firsts_left > 0 || repeats_left > 0)
@@ -93,6 +97,7 @@ impl Sim<'_> {
             if *left > 0 {
                 *left -= 1;
                 self.search_for_work(agent);
+                self.wake(agent, Due::WANDER);
             }
         }
         self.queue = queue.into_cells();
@@ -112,6 +117,5 @@ impl Sim<'_> {
 
     pub(super) fn note_search_in_vain(&mut self, agent: usize) {
         (self.mind[agent].work_search, self.mind[agent].work_searched) = (Search::Done, self.now());
-        self.mark(agent, Due::REQUEST | Due::WANDER);
     }
 }

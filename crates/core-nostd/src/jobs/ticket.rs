@@ -3,7 +3,7 @@
 use crate::{
     EventKind, ItemId, JobId, Phase, Rate, TicketId,
     errand::Errand,
-    state::{Access, Due, Flags, Search, Sim, State, Work},
+    state::{Access, Flags, Search, Sim, State, Work},
     wire::{Blank, named_enum},
 };
 
@@ -43,7 +43,7 @@ named_enum! {
 
 impl<A: Access> State<A> {
     /// Whether its ticket has ended, and this is the step that shows it.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(super) fn is_end_showing(&self, agent: usize) -> bool {
         self.status[agent].phase.is_ended()
             && (self.is(agent, Flags::END_UNSHOWN) || self.work[agent].phase_changed == self.now())
@@ -118,7 +118,6 @@ impl Sim<'_> {
         if self.is_end_showing(agent) {
             self.status[agent].flags -= Flags::END_UNSHOWN;
             self.work[agent].phase_changed = self.now();
-            self.mark(agent, Due::REQUEST);
         } else if self.status[agent].phase.is_ended() {
             let Work { job, load, item, .. } = self.work[agent];
             self.work[agent] = Work { job, load, item: item.filter(|_| load > 0), ..Work::BLANK };
@@ -154,6 +153,5 @@ impl Sim<'_> {
     /// What the last search went by has changed, so the next need not wait.
     pub(super) fn look_for_work_afresh(&mut self, agent: usize) {
         self.mind[agent].work_search = Search::Fresh;
-        self.wake(agent);
     }
 }

@@ -1,5 +1,6 @@
 //! The arithmetic of walking in a straight line.
 
+use super::Stretch;
 use crate::{Num, Point, Rate, number::Square, state::Velocity, wire::Blank};
 
 /// The length of one move, with 24 fraction bits.
@@ -39,7 +40,7 @@ impl Pace {
     }
 }
 
-/// Moves that need no look at the way.
+/// Moves along one straight line.
 pub(super) struct Leg {
     pub(super) velocity: Velocity,
     pub(super) moves: u16,
@@ -49,8 +50,8 @@ pub(super) struct Leg {
 
 impl Leg {
     /// The moves from `from` that end within `range` of `to`, or short of it, and never past `to`.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    pub(super) fn plan(from: Point, to: Point, range: Num, pace: Pace) -> Self {
+    #[inline]
+    pub(super) fn plan(from: Point, Stretch { to, range, pace }: Stretch) -> Self {
         if pace.passes(from, to) || pace.0 > FASTEST_VELOCITY {
             return Self { velocity: Velocity::BLANK, moves: 1, is_hop: true };
         }
@@ -67,7 +68,7 @@ impl Leg {
 }
 
 /// Where one move from `from` towards `to` ends.
-pub(super) fn hop(from: Point, to: Point, pace: Pace) -> Point {
+pub(super) fn hop(from: Point, Stretch { to, pace, .. }: Stretch) -> Point {
     let distance = if pace.passes(from, to) { Num::ZERO } else { from.distance(to) };
     // A distance saturates, so the very fastest pace covers every one.
     if bits(distance) <= (pace.0 >> EXTRA_BITS) + ROUNDING {

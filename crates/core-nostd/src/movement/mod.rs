@@ -2,39 +2,44 @@
 
 mod leg;
 mod wander;
+mod way;
+
+use core::mem;
 
 use leg::Leg;
 pub(crate) use leg::{Pace, displacement};
+pub(crate) use way::{Reach, Stretch};
 
 use crate::{
     Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
     errand::Errand,
     number::Square,
-    state::{Access, Due, Flags, Sim, State, add_marks},
+    state::{Access, Flags, Sim, State},
+    wake::{Due, add_marks},
     wire::Blank,
 };
 
 impl<A: Access> State<A> {
     /// How far the agent goes in a tick at one of its kind's speeds.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     fn pace_at(&self, agent: usize, speed: Rate) -> Pace {
         let speed = if self.has(agent, Part::Movement) { speed } else { Rate::ZERO };
         Pace::of(speed * self.number(agent, Stat::Speed))
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     pub(crate) fn walking_pace(&self, agent: usize) -> Pace {
         self.pace_at(agent, self.kind(agent).walk)
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     pub(crate) fn can_move(&self, agent: usize) -> bool {
         !self.walking_pace(agent).is_zero()
     }
 
     /// How far away a site can be for the agent to use it from within `range`.
-    pub(crate) fn reach(&self, agent: usize, range: Num) -> Square {
-        if self.can_move(agent) { Square::ANY } else { Square::of(range) }
+    pub(crate) fn reach(&self, agent: usize, range: Num) -> Reach {
+        if self.can_move(agent) { Reach::ANY } else { Reach::of(Square::of(range)) }
     }
 
     #[cold]
@@ -45,7 +50,7 @@ impl<A: Access> State<A> {
     }
 
     /// It runs when it is told to and has the stamina; else it walks.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     fn gait(&self, agent: usize) -> (Motion, Pace) {
         if let Errand::MoveOrder { run: true, .. } = self.errand[agent]
             && let Some(pace) = self.running_pace(agent)
@@ -63,7 +68,7 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    #[cfg_attr(not(feature = "small"), inline(never))]
+    #[inline(never)]
     pub(crate) fn movement_stage(&mut self) {
         self.each_due(Due::WANDER, Self::wander);
 
@@ -84,9 +89,10 @@ impl Sim<'_> {
     /// metabolism stage comes to it before anything reads its place.
     pub(crate) fn hop(&mut self, agent: usize) {
         if self.is(agent, Flags::HOPPING)
-            && let Some((to, _)) = self.destination(agent)
+            && let Some((to, range)) = self.destination(agent)
         {
-            self.position[agent] = leg::hop(self.position[agent], to, self.gait(agent).1);
+            let stretch = self.next_stretch(agent, Stretch { to, range, pace: self.gait(agent).1 });
+            self.position[agent] = leg::hop(self.position[agent], stretch);
         }
     }
 
@@ -94,63 +100,27 @@ impl Sim<'_> {
     pub(crate) fn after_moving(&mut self, agent: usize) {
         let motion = self.status[agent].motion;
         if motion == Motion::Running {
-            self.mark(agent, Due::BODY);
             self.spend_stamina(agent, self.kind(agent).running_stamina);
         }
         if matches!(motion, Motion::Walking | Motion::Running) && self.moves_left[agent] == 0 {
-            match self.errand[agent] {
-                Errand::Wander { to } if self.takes_shortcuts() => self.stroll_on(agent, to),
-                _ => self.steer(agent),
-            }
-        }
-    }
-
-    /// The shortcut for a stroller at the end of a leg, whose energy is of no concern. For any
-    /// other it changes nothing, and says no.
-    #[inline(always)]
-    pub(crate) fn only_strolls(&mut self, agent: usize) -> bool {
-        let Errand::Wander { to } = self.errand[agent] else { return false };
-        let status = self.status[agent];
-        if self.moves_left[agent] != 0
-            || status.motion != Motion::Walking
-            || status.is(Flags::RECOVERING)
-            || self.energy[agent] < self.derived.energy_watch
-        {
-            return false;
-        }
-        self.unmark(agent, Due::BODY);
-        if status.is(Flags::HOPPING) {
-            self.position[agent] = leg::hop(self.position[agent], to, self.walking_pace(agent));
-        }
-        self.stroll_on(agent, to);
-        true
-    }
-
-    /// [`Self::steer`] for a stroller at the end of a leg.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    fn stroll_on(&mut self, agent: usize, to: Point) {
-        if self.position[agent] == to {
-            self.stand(agent, Motion::Idle);
-            return self.loiter(agent);
-        }
-        match self.walking_pace(agent) {
-            pace if pace.is_zero() => self.steer(agent),
-            pace => self.start_leg(agent, Leg::plan(self.position[agent], to, Num::ZERO, pace)),
+            self.steer(agent);
         }
     }
 
     /// Starts a new leg, or stands. It follows each change of errand, place, speed or range.
     pub(crate) fn steer(&mut self, agent: usize) {
+        self.choose_motion(agent);
+        self.wake_after_steering(agent);
+    }
+
+    #[inline]
+    fn choose_motion(&mut self, agent: usize) {
         let errand = self.errand[agent];
         if !self.status[agent].is_live() {
             return self.stand(agent, Motion::Idle);
         }
         if self.is(agent, Flags::ASLEEP) || matches!(errand, Errand::Recover | Errand::RestOrder) {
-            self.mark(agent, Due::BODY);
             return self.stand(agent, Motion::Resting);
-        }
-        if let Errand::HarvestOrder { .. } = errand {
-            self.mark(agent, Due::SITE);
         }
 
         let (motion, pace) = self.gait(agent);
@@ -165,7 +135,7 @@ impl Sim<'_> {
             // An order waits until the agent can move again.
             Some(_) if pace.is_zero() && errand.is_order() => self.stand(agent, standing),
             Some(_) if pace.is_zero() => self.abandon(agent, Interrupt::Immobilized),
-            Some((to, range)) => self.set_off(agent, to, range, motion, pace),
+            Some((to, range)) => self.set_off(agent, Stretch { to, range, pace }, motion),
         }
     }
 
@@ -173,32 +143,20 @@ impl Sim<'_> {
         match self.errand[agent] {
             Errand::Go { .. } | Errand::MoveOrder { .. } => self.set_errand(agent, Errand::None),
             Errand::Wander { .. } => self.loiter(agent),
-            errand if errand.site().is_some() => self.mark(agent, Due::SITE),
             _ => {}
         }
     }
 
-    fn set_off(&mut self, agent: usize, to: Point, range: Num, motion: Motion, pace: Pace) {
-        self.start_leg(agent, Leg::plan(self.position[agent], to, range, pace));
-        self.set_motion(agent, motion);
-        self.stop_gathering(agent);
-        if motion == Motion::Running {
-            self.mark(agent, Due::BODY);
-        }
-    }
-
-    #[inline]
-    fn start_leg(&mut self, agent: usize, leg: Leg) {
+    fn set_off(&mut self, agent: usize, whole: Stretch, motion: Motion) {
+        let leg = Leg::plan(self.position[agent], self.next_stretch(agent, whole));
         self.velocity[agent] = leg.velocity;
         self.moves_left[agent] = leg.moves;
         self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);
-        if !self.zones.is_empty() {
-            self.mark(agent, Due::BUFFS);
-        }
+        self.set_motion(agent, motion);
+        self.stop_gathering(agent);
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline)]
+    #[inline]
     fn stand(&mut self, agent: usize, motion: Motion) {
         self.velocity[agent] = Blank::BLANK;
         self.moves_left[agent] = 0;
@@ -206,23 +164,25 @@ impl Sim<'_> {
         self.set_motion(agent, motion);
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     fn set_motion(&mut self, agent: usize, motion: Motion) {
-        self.status[agent].motion = motion;
+        if mem::replace(&mut self.status[agent].motion, motion) != motion
+            && self.errand[agent].meal().is_some()
+        {
+            self.rank_anew(agent);
+        }
         (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
     }
 
     /// Puts the agent at `at` at once.
     pub(crate) fn place(&mut self, agent: usize, at: Point) {
         self.position[agent] = at;
-        self.mark(agent, Due::BUFFS);
         self.way_changed(agent);
     }
 
     /// The agent's place or speed has changed under it.
     pub(crate) fn way_changed(&mut self, agent: usize) {
         self.drop_meal_out_of_reach(agent);
-        self.wake(agent);
         self.steer(agent);
     }
 }

@@ -1,12 +1,10 @@
 //! Strolling about, for an agent with nothing to do.
 
-use super::leg::Leg;
 use crate::{
-    Motion, Num, Point, Ticks,
+    Num, Point, Ticks,
     errand::Errand,
-    processor::HAS_ROOM_FOR_CODE,
     random,
-    state::{Access, Due, Sim, State},
+    state::{Access, Sim, State},
 };
 
 /// Throws at a square until one lands in its circle. All of them miss once in 200,000 times.
@@ -51,19 +49,13 @@ impl Sim<'_> {
         if let Errand::Loiter { until } = self.errand[agent] {
             match until.since(self.now()) {
                 Ticks(0) => self.set_leisure(agent, Errand::None),
-                left => return self.mark_within(agent, Due::WANDER, left),
+                _ => return self.stay_awake(agent),
             }
         }
         if self.is_free_to_wander(agent) {
             let to = self.stroll_target(agent);
             self.set_leisure(agent, Errand::Wander { to });
-            if HAS_ROOM_FOR_CODE && self.takes_shortcuts() && to != self.position[agent] {
-                let pace = self.walking_pace(agent);
-                self.start_leg(agent, Leg::plan(self.position[agent], to, Num::ZERO, pace));
-                self.set_motion(agent, Motion::Walking);
-            } else {
-                self.steer(agent);
-            }
+            self.steer(agent);
         }
     }
 
@@ -72,6 +64,5 @@ impl Sim<'_> {
         let longest = self.header.tick_rate.seconds(LONGEST_PAUSE_SECONDS);
         let pause = Ticks(1 + self.dice(agent, 0) as u32 % longest.0.max(1));
         self.set_leisure(agent, Errand::Loiter { until: self.now().plus(pause) });
-        self.mark_within(agent, Due::WANDER, pause);
     }
 }

@@ -4,7 +4,7 @@ use super::Need;
 use crate::{
     Goal, Interrupt, ItemId,
     errand::Errand,
-    state::{Access, Aim, Due, Flags, Search, Sim, State},
+    state::{Access, Aim, Flags, Search, Sim, State},
 };
 
 /// A unit of food that an agent has with it.
@@ -39,6 +39,7 @@ impl<A: Access> State<A> {
         self.edible(agent, item).is_ok_and(|food| food.is_sought_for(need.meter()))
     }
 
+    #[inline]
     pub(super) fn carried_food(&self, agent: usize, need: Need) -> Option<Carried> {
         let pockets = &self.pockets[self.pocket_cells(agent)];
         let has_any = self.work[agent].load > 0 || pockets.iter().any(|pocket| pocket.count > 0);
@@ -92,19 +93,6 @@ impl<A: Access> State<A> {
             }
     }
 
-    /// Whether it has no need and lives as one without: the standard rules have nothing to decide.
-    #[inline]
-    pub(crate) fn is_content(&self, agent: usize) -> bool {
-        let status = self.status[agent];
-        status.aim == Aim::Work
-            && !status.flags.intersects(Flags::RECOVERING | Flags::HUNGRY)
-            && !self.is_need_turning(agent, Need::Energy)
-            && !self.is_need_turning(agent, Need::Hunger)
-            && !self.is_starving(agent)
-            && self.combat_left(agent).is_none()
-            && (self.errand[agent].is_leisure() || self.errand[agent].is_ticket())
-    }
-
     /// Whether the agent's errand can go on under `goal`.
     fn serves(&self, agent: usize, goal: Goal) -> bool {
         let errand = self.errand[agent];
@@ -140,11 +128,6 @@ impl Sim<'_> {
         if self.is(agent, Flags::ASLEEP) {
             return false;
         }
-        if let Some(left) = self.combat_left(agent) {
-            // More foods may be eaten then.
-            self.mark_within(agent, Due::NEEDS, left);
-        }
-
         self.follow_goal(agent);
         let Some(carried) = self.carried_meal(agent) else { return false };
         self.eat_carried(agent, carried);
@@ -164,7 +147,7 @@ impl Sim<'_> {
         if self.status[agent].aim != goal.aim() {
             self.status[agent].aim = goal.aim();
             self.mind[agent].food_search = Search::Fresh;
-            self.mark(agent, Due::REQUEST | Due::WANDER);
+            self.wake_after_aim(agent);
         }
         if is_ordered {
             return;

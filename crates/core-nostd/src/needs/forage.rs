@@ -5,7 +5,8 @@ use crate::{
     Interrupt, ItemId, Motion, Num, Rate,
     errand::Errand,
     id::IndexSet,
-    index::{Best, faction_bit},
+    index::{DISTANT_HOLDER, Room, faction_bit},
+    movement::Reach,
     number::Square,
     state::{Access, Aim, Flags, Search, Sim, Site, State},
     wire::Blank,
@@ -50,7 +51,7 @@ impl<A: Access> State<A> {
     }
 
     /// How far from a site it can start, to be within `range` of it before its energy runs out.
-    fn reach_alive(&self, agent: usize, range: Num) -> Square {
+    fn reach_alive(&self, agent: usize, range: Num) -> Reach {
         let cost = self.kind(agent).cost(Motion::Walking);
         if cost == Rate::ZERO {
             return self.reach(agent, range);
@@ -58,14 +59,14 @@ impl<A: Access> State<A> {
         // One step of energy must be left, and spreading the cost may take one more.
         let spare = Rate::per_tick(self.energy[agent] - Num::DELTA - Num::DELTA).max(Rate::ZERO);
         let moves = (spare.to_bits() / cost.to_bits()) as u64;
-        Square::of(range + self.walking_pace(agent).covers(moves))
+        Reach::of(Square::of(range + self.walking_pace(agent).covers(moves)))
     }
 
     /// How far the agent looks for food that it eats from within `range`.
-    fn food_reach(&self, agent: usize, need: Need, range: Num) -> Square {
+    fn food_reach(&self, agent: usize, need: Need, range: Num) -> Reach {
         match need {
             Need::Energy if self.gains_by_resting(agent) => {
-                self.reach_alive(agent, range).min(Square::of(self.kind(agent).forage_radius))
+                self.reach_alive(agent, range).within(Square::of(self.kind(agent).forage_radius))
             }
             Need::Hunger if self.status[agent].aim == Aim::Recover => {
                 self.reach_alive(agent, range)
@@ -76,8 +77,8 @@ impl<A: Access> State<A> {
 
     /// The holder, with the highest id, of a unit of `item` at `site` that is not yet in range.
     fn distant_holder(&self, site: Site, item: ItemId) -> Option<usize> {
-        self.last_visitor(site, &|agent| {
-            self.meal_item(self.errand[agent]) == Some(item) && !self.has_arrived(agent)
+        self.last_visitor(site, DISTANT_HOLDER, &|agent| {
+            self.meal_item(self.errand[agent]) == Some(item)
         })
     }
 
@@ -87,9 +88,9 @@ impl<A: Access> State<A> {
         let start = |range| {
             let reach = match units {
                 Units::Unheld => self.food_reach(agent, need, range),
-                Units::UnheldInRange | Units::HeldFromAfar => Square::of(range),
+                Units::UnheldInRange | Units::HeldFromAfar => Reach::of(Square::of(range)),
             };
-            Best::within(self.position[agent], reach)
+            self.start_search(agent, reach)
         };
         let holder = |site, item| match units {
             Units::Unheld | Units::UnheldInRange => None,
@@ -132,28 +133,27 @@ impl<A: Access> State<A> {
             return meal(at_node?);
         }
 
-        let (mut store, mut in_store) = (start(rules.deposit_range).no_further_than(&node), None);
-        for item in foods.items() {
-            let (before, bit) = (store.slot(), faction_bit(faction));
-            self.search_stores(
-                item,
-                &mut store,
-                |room| (room.factions_with_unheld & bit != 0 || !is_unheld).into(),
-                |store| {
-                    let unheld = self.shelves[self.shelf_cell(store, item)].unheld();
-                    if self.stores[store].serves(faction) {
-                        class(Site::Store(store), item, unheld)
-                    } else {
-                        0
-                    }
-                },
-            );
-            if store.slot() != before {
-                in_store = Some(item);
-            }
-        }
-        let at_store = store.found().zip(in_store).map(|((store, square), item)| {
-            (Errand::Dine { store: store as u32, item, need }, square)
+        let food_in = |store: usize| {
+            let has_a_unit = |&item: &ItemId| {
+                class(Site::Store(store), item, self.shelves[self.shelf_cell(store, item)].unheld())
+                    > 0
+            };
+            self.stores[store].serves(faction).then(|| foods.items().find(has_a_unit))?
+        };
+        let (mut store, bit) =
+            (start(rules.deposit_range).no_further_than(&node), faction_bit(faction));
+        self.search_stores(
+            &mut store,
+            |rooms| {
+                let has_unheld = |(item, room): (usize, &Room)| {
+                    room.factions_with_unheld & bit != 0 && foods.contains(item)
+                };
+                (!is_unheld || rooms.iter().enumerate().any(has_unheld)).into()
+            },
+            |store| food_in(store).is_some().into(),
+        );
+        let at_store = store.found().and_then(|(store, square)| {
+            Some((Errand::Dine { store: store as u32, item: food_in(store)?, need }, square))
         });
         meal(at_node.into_iter().chain(at_store).min_by_key(|&(_, square)| square)?)
     }
@@ -161,12 +161,11 @@ impl<A: Access> State<A> {
     /// The unit that the agent holds, if it is one for `need`.
     fn own_meal(&self, agent: usize, need: Need) -> Option<Meal> {
         let errand = self.errand[agent];
-        let (to, range) = self.destination(agent).filter(|_| errand.meal() == Some(need))?;
-        let square = self.position[agent].square_to(to);
+        let (_, range) = self.destination(agent).filter(|_| errand.meal() == Some(need))?;
         // What an earlier search for the same aim found stays in reach as the agent walks there.
-        let is_in_reach =
-            self.has_searched_for_food(agent) || square <= self.food_reach(agent, need, range);
-        is_in_reach.then_some(Meal { errand, square, holder: None })
+        let is_found = self.has_searched_for_food(agent);
+        let reach = if is_found { Reach::ANY } else { self.food_reach(agent, need, range) };
+        Some(Meal { errand, square: self.way_within(agent, errand.site()?, reach)?, holder: None })
     }
 
     fn find_meal(&self, agent: usize, need: Need) -> Option<Meal> {
@@ -227,7 +226,6 @@ impl Sim<'_> {
         }
         self.rest_if_recovering(agent);
         (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, self.now());
-        self.wake(agent);
     }
 
     /// A recovering agent that was slowed or moved lets go of a unit that it cannot reach alive.
@@ -235,8 +233,8 @@ impl Sim<'_> {
         if self.errand[agent].meal().is_some()
             && self.status[agent].aim == Aim::Recover
             && self.gains_by_resting(agent)
-            && let Some((to, range)) = self.destination(agent)
-            && self.position[agent].square_to(to) > self.reach_alive(agent, range)
+            && let Some((site, (_, range))) = self.errand[agent].site().zip(self.destination(agent))
+            && self.way_within(agent, site, self.reach_alive(agent, range)).is_none()
         {
             self.set_errand(agent, Errand::None);
         }

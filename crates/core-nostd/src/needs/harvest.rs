@@ -5,7 +5,8 @@ use core::fmt;
 use crate::{
     EventKind, ItemId, Refusal, Ticks,
     errand::Errand,
-    state::{Access, Due, Sim, Site, State},
+    state::{Access, Sim, Site, State},
+    wake::Due,
     wire::plain_data,
 };
 
@@ -75,8 +76,9 @@ impl Sim<'_> {
     pub(crate) fn harvest_stage(&mut self) {
         self.each_marked(Due::SITE, |sim, agent| {
             if !sim.errand[agent].is_ticket() {
-                sim.unmark(agent, Due::SITE);
+                sim.clear_due(agent, Due::SITE);
                 sim.try_meal(agent);
+                sim.stay_awake(agent);
             }
         });
     }
@@ -106,7 +108,7 @@ impl Sim<'_> {
                 });
                 self.eat_at(agent, item, Site::Node(node));
             }
-            Err(NoHarvest::OutOfRange | NoHarvest::Cooldown(_)) => self.mark(agent, Due::SITE),
+            Err(NoHarvest::OutOfRange | NoHarvest::Cooldown(_)) => {}
             Err(NoHarvest::Empty | NoHarvest::Refused(_)) => self.set_errand(agent, Errand::None),
         }
     }
@@ -114,7 +116,7 @@ impl Sim<'_> {
     /// The unit is there, since the agent holds it.
     fn try_dine(&mut self, agent: usize, store: usize, item: ItemId) {
         if self.cooldown_left(agent) > Ticks(0) {
-            return self.mark(agent, Due::SITE);
+            return;
         }
         self.set_errand(agent, Errand::None);
         if self.edible(agent, item).is_ok() {

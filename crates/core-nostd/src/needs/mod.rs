@@ -1,6 +1,5 @@
 //! Energy and hunger: what an autonomous agent decides, where it finds food, and what living costs.
 
-mod barren;
 mod decide;
 mod forage;
 mod harvest;
@@ -8,6 +7,7 @@ mod metabolism;
 mod searches;
 
 pub use harvest::NoHarvest;
+pub(crate) use metabolism::{burn_in_tick, pay_for_living, rest_rate};
 pub(crate) use searches::WorkSearches;
 
 use crate::{
@@ -46,7 +46,7 @@ impl Need {
 
 impl<A: Access> State<A> {
     /// The level below which a need starts, and the level above which it ends.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[inline]
     pub(crate) fn thresholds(&self, agent: usize, need: Need, max: Num) -> (Num, Num) {
         let kind = self.kind(agent);
         let (start, end, kind_max) = match need {
@@ -60,13 +60,18 @@ impl<A: Access> State<A> {
         }
     }
 
-    /// Whether the need starts or ends when the needs stage next looks at the agent.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    /// Whether the need starts or ends when the needs stage next visits the agent.
+    #[inline(always)]
     pub(crate) fn is_need_turning(&self, agent: usize, need: Need) -> bool {
         let (kind, level) = (self.kind(agent), self.level(agent, need.meter()));
         let highest_start = if need == Need::Energy { kind.low } else { kind.hungry };
         let is_far_off = level > highest_start && !self.is(agent, need.flag());
-        if is_far_off || !kind.autonomous || !kind.has(need.meter().part()) {
+        !is_far_off && self.is_past_its_threshold(agent, need)
+    }
+
+    fn is_past_its_threshold(&self, agent: usize, need: Need) -> bool {
+        let (kind, level) = (self.kind(agent), self.level(agent, need.meter()));
+        if !kind.autonomous || !kind.has(need.meter().part()) {
             return false;
         }
         let max = self.max(agent, need.meter());

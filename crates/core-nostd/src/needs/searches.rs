@@ -2,10 +2,10 @@
 
 use crate::{
     Ticks,
-    errand::Errand,
     queue::AgentQueue,
-    state::{Access, Due, Flags, Search, Sim, State},
+    state::{Access, Search, Sim, State},
     time::Stamp,
+    wake::Due,
 };
 
 /// What the cap leaves for the jobs stage.
@@ -40,11 +40,6 @@ impl<A: Access> State<A> {
 
 impl Sim<'_> {
     pub(crate) fn needs_stage(&mut self) -> WorkSearches {
-        if self.hooks.is_some() {
-            // A policy may watch anything, so it is asked in every tick.
-            let agents = self.agent_slots();
-            self.due[..agents].iter_mut().for_each(|due| *due |= Due::NEEDS.bits());
-        }
         let cap = self.header.rules.searches_per_tick;
         let left = self.first_food_searches(cap.unwrap_or(u32::MAX));
         if cap.is_none() {
@@ -64,14 +59,10 @@ impl Sim<'_> {
     /// waiting first. Gives the searches that are left.
     fn first_food_searches(&mut self, mut left: u32) -> u32 {
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
-        let is_quick = self.takes_shortcuts() && self.hooks.is_none();
-        let skips_barren = self.skips_barren_searches();
-        if skips_barren {
-            self.heed_new_sites();
-        }
         self.each_due(Due::NEEDS, |sim, agent| {
-            if (skips_barren && sim.rests_on(agent)) || (is_quick && sim.is_content(agent)) {
-                return;
+            if let Some(left) = sim.combat_left(agent) {
+                // More foods may be eaten then.
+                sim.wake_within(agent, Due::NEEDS, left);
             }
             let is_autonomous = sim.kind(agent).autonomous;
             if !is_autonomous || sim.attend_to_needs(agent) || !sim.wants_food_search(agent) {
@@ -84,11 +75,11 @@ impl Sim<'_> {
             }
             if mind.food_search == Search::Queued {
                 queue.add(agent);
-                return sim.mark(agent, Due::NEEDS);
+                return sim.wake(agent, Due::NEEDS);
             }
             match now.left_of(retry, mind.food_searched) {
-                Ticks(0) => sim.mark(agent, Due::NEEDS),
-                wait => sim.mark_within(agent, Due::NEEDS, wait),
+                Ticks(0) => sim.wake(agent, Due::NEEDS),
+                wait => sim.wake_within(agent, Due::NEEDS, wait),
             }
             sim.rest_if_recovering(agent);
         });
@@ -97,6 +88,7 @@ impl Sim<'_> {
             && let Some(agent) = queue.pop(&|agent| self.seniority(self.mind[agent].food_searched))
         {
             self.search_for_food(agent);
+            self.wake_to_decide(agent);
             left -= 1;
         }
         queue.waiting().for_each(|agent| self.rest_if_recovering(agent));
@@ -112,7 +104,7 @@ impl Sim<'_> {
         }
         // The age of the agent's oldest repeat, and whether that is for work.
         let oldest = |sim: &Self, agent: usize| {
-            let asks = with_work && !sim.is_marked(agent, Due::MAY_RETRY);
+            let asks = with_work && !sim.is_due(agent, Due::MAY_RETRY);
             let work = asks.then(|| sim.work_repeat(agent)).flatten();
             let food = sim.food_repeat(agent).map(|last| (sim.seniority(last), false));
             food.into_iter().chain(work.map(|last| (sim.seniority(last), true))).min()
@@ -139,8 +131,11 @@ impl Sim<'_> {
         {
             let repeat = oldest(self, agent);
             match repeat {
-                Some((_, true)) => self.mark(agent, Due::MAY_RETRY),
-                Some((_, false)) => self.repeat_food_search(agent),
+                Some((_, true)) => self.wake(agent, Due::MAY_RETRY),
+                Some((_, false)) => {
+                    self.search_for_food(agent);
+                    self.sleep_unless_changed(agent, self.header.rules.retry_interval);
+                }
                 None => {}
             }
             left -= u32::from(repeat.is_some());
@@ -151,19 +146,5 @@ impl Sim<'_> {
         }
         self.queue = queue.into_cells();
         left
-    }
-
-    fn repeat_food_search(&mut self, agent: usize) {
-        let (errand, marks) = (self.errand[agent], self.due[agent]);
-        let has_one_need = !self.is(agent, Flags::RECOVERING | Flags::HUNGRY);
-        self.search_for_food(agent);
-        if self.takes_shortcuts() && has_one_need && self.errand[agent] == errand {
-            // Nothing has changed for it, and it has nothing with it to eat.
-            self.due[agent] = marks & !Due::NEEDS.bits();
-            self.mark_within(agent, Due::NEEDS, self.header.rules.retry_interval);
-            if self.skips_barren_searches() && matches!(errand, Errand::Recover) {
-                self.note_if_barren(agent);
-            }
-        }
     }
 }

@@ -1,7 +1,10 @@
 use core::fmt;
 
 use super::Num;
-use crate::wire::record;
+use crate::{
+    profile::{FAVOURS_SPEED, IS_WIDE},
+    wire::record,
+};
 
 record! {
     /// A place in the world, measured from its corner.
@@ -28,7 +31,7 @@ impl Square {
     /// That of the way from one coordinate to another.
     #[inline]
     pub(crate) fn between(from: Num, to: Num) -> Self {
-        if usize::BITS < 64 {
+        if !IS_WIDE {
             // A chip multiplies 32 bits at once.
             return Self(u64::from(from.to_bits().abs_diff(to.to_bits())).pow(2));
         }
@@ -63,7 +66,7 @@ impl Square {
 
     /// [`Self::root`] in 65536ths, which does not saturate.
     pub(crate) fn wide_root(self) -> i64 {
-        (if cfg!(feature = "small") { root_by_bits(self.0) } else { self.0.isqrt() }) as i64
+        (if FAVOURS_SPEED { self.0.isqrt() } else { root_by_bits(self.0) }) as i64
     }
 }
 

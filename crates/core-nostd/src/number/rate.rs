@@ -69,6 +69,12 @@ impl Rate {
         Self::from_bits(self.to_bits().clamp(-Self::MAX.to_bits(), Self::MAX.to_bits()))
     }
 
+    /// Multiplied by a factor that is mostly 1, within [`Self::MAX`].
+    #[inline]
+    pub(crate) fn times(self, factor: Num) -> Self {
+        if factor == Num::ONE { self } else { (self * factor).limited() }
+    }
+
     /// Changed by `percent`, with a factor that is never below zero.
     pub(crate) fn with_percent(self, percent: Num) -> Self {
         if percent == Num::ZERO {
@@ -80,10 +86,10 @@ impl Rate {
 
     /// `part / whole` in 2^-32, rounded up, for `0 <= part < whole`.
     #[inline(always)]
-    pub(crate) fn quotient(part: Num, whole: Num) -> u32 {
+    fn quotient(part: Num, whole: Num) -> u32 {
         let (part, whole) = (part.to_bits() as u32, (whole.to_bits() as u32).max(1));
         // A chip divides 32 bits at once, and 64 one at a time.
-        if usize::BITS < 64 && whole as u16 == 0 {
+        if !crate::profile::IS_WIDE && whole as u16 == 0 {
             let whole = whole >> 16;
             ((part / whole) << 16) + ((part % whole) << 16).div_ceil(whole)
         } else {
@@ -91,10 +97,14 @@ impl Rate {
         }
     }
 
-    /// `self * part / whole`, for `0 <= part < whole` and a rate that is not negative.
+    /// What is left of it with `energy`: all from `tired_below` on, and below that in proportion.
+    /// Neither it nor `energy` is negative.
     #[inline]
-    pub(crate) fn share(self, part: Num, whole: Num) -> Self {
-        let share = Self::quotient(part, whole);
+    pub(crate) fn when_tired(self, energy: Num, tired_below: Num) -> Self {
+        if energy >= tired_below {
+            return self;
+        }
+        let share = Self::quotient(energy, tired_below);
         let (high, low) = (self.to_bits() >> 32, u64::from(self.to_bits() as u32));
         Self::from_bits(high * i64::from(share) + ((low * u64::from(share)) >> 32) as i64)
     }
@@ -112,9 +122,14 @@ impl Rate {
     /// [`Self::over`] one tick, for a rate within [`Self::MAX`], which cannot overflow.
     #[inline(always)]
     pub(crate) fn in_tick(self, age: u32) -> Num {
-        let fraction = self.to_bits() as u16;
-        let carries = fraction.wrapping_mul(age as u16).wrapping_add(Self::HALF_STEP) < fraction;
+        let carries = Self::carries(self.to_bits() as u16, age as u16);
         Num::from_bits(self.floor_num().to_bits().wrapping_add(carries.into()))
+    }
+
+    /// Whether so many 65536ths of a step in each tick add up to one more step at `age`.
+    #[inline(always)]
+    pub(crate) fn carries(fraction: u16, age: u16) -> bool {
+        fraction.wrapping_mul(age).wrapping_add(Self::HALF_STEP) < fraction
     }
 
     /// The whole units that it gives in the tick that ends when the world is `age` ticks old.

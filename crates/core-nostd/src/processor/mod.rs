@@ -1,24 +1,15 @@
 //! What a processor may have an instruction for. No result depends on which is used.
 
-#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
-#[cfg_attr(test, allow(dead_code, reason = "on x86-64 it is only there to be tested"))]
-mod portable;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod sse2;
+#[allow(dead_code, reason = "a build uses one of the two, and tests both")]
+pub(crate) mod portable;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(feature = "narrow")))]
+pub(crate) mod sse2;
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-pub(crate) use portable::*;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(crate) use sse2::*;
-
-/// A 64-bit machine is taken to have room for the shortcuts that a chip has no flash for.
-pub(crate) const HAS_ROOM_FOR_CODE: bool = usize::BITS == 64;
-
-/// Whether loops go in fixed batches, which the compiler vectorises.
-pub(crate) const WORKS_IN_BATCHES: bool = HAS_ROOM_FOR_CODE && !cfg!(feature = "small");
+use crate::profile::Word;
+pub(crate) use crate::profile::processor::*;
 
 /// The bytes that are read at once: one for each bit of a word.
-pub(crate) const BLOCK: usize = usize::BITS as usize;
+pub(crate) const BLOCK: usize = Word::BITS as usize;
 
 #[cfg(test)]
 mod tests {
@@ -32,7 +23,7 @@ mod tests {
             let block: [u8; BLOCK] = core::array::from_fn(byte);
             for bits in 0..=u8::MAX {
                 let places = (0..BLOCK).filter(|&at| block[at] & bits != 0);
-                let expected: usize = places.map(|at| 1 << at).sum();
+                let expected: Word = places.map(|at| 1 << at).sum();
                 assert_eq!(places_with(&block, bits), expected);
                 assert_eq!(portable::places_with(&block, bits), expected);
             }

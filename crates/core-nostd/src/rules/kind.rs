@@ -215,7 +215,7 @@ impl Kind {
         key.part().map_or(self, |part| self.with(part))
     }
 
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn base(&self, stat: Stat) -> Rate {
         match stat {
             Stat::MaxEnergy => Rate::per_tick(self.max_energy),

@@ -110,7 +110,7 @@ impl Stat {
     }
 
     /// The lowest value that modifiers can bring it to.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn floor(self) -> Rate {
         match self {
             Self::Rest | Self::RestMultiplier | Self::Speed | Self::Productivity => Rate::ZERO,

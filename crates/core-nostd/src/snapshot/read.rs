@@ -6,6 +6,7 @@ use super::{END_TAG, HASH_SEED, HEADER_TAG, HostSection, MAGIC, VERSION};
 use crate::{
     Capacity, Invariant, PolicyId, Table, Tick, Violation,
     check::check_header,
+    profile::FAVOURS_SPEED,
     state::{ColumnReader, Header, SECTIONS, Sim, Tag},
     wire::{Fields, Wire, plain_data, take_next},
 };
@@ -190,9 +191,9 @@ impl<'a> Snapshot<'a> {
         sim.derive_all().ok_or(Violation::from(Invariant::Rules))?;
         sim.check_contents()?;
         // Done here, these keep the first step as short as any other.
-        if !cfg!(feature = "small") {
+        if FAVOURS_SPEED {
             sim.build_index();
-            sim.clear_idle_marks();
+            sim.clear_idle_flags();
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use twox_hash::XxHash32;
 use super::{END_TAG, FRAME_BYTES, HASH_SEED, HEADER_TAG, HostSection, MAGIC, StateHash, VERSION};
 use crate::{
     View,
+    profile::IS_VECTORISED,
     state::{ColumnWriter, Header, Tag},
     wire::{Wire, plain_data},
 };
@@ -53,7 +54,7 @@ impl ColumnWriter for Pieces<'_> {
     fn column<T: Wire>(&mut self, cells: &[T]) {
         const { assert!(T::WIDTH <= PIECE_BYTES) };
         self.hand_on(cells.len(), T::WIDTH, &|places, out| {
-            if cfg!(feature = "small") {
+            if !IS_VECTORISED {
                 cells[places].iter().fold(out, |out, &cell| T::put(out, cell));
             } else {
                 // In this form the compiler sees that a narrow column is a plain copy.

@@ -6,8 +6,8 @@
 use core::{marker::PhantomData, ops::Deref};
 
 use super::{
-    Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Reminder, Sealed, Shelf,
-    Status, Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
+    Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Sealed, Shelf, Status,
+    Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
     storage::{Buffer, Scalars},
 };
 use crate::{
@@ -15,23 +15,35 @@ use crate::{
     errand::Errand,
     index::{Cover, Halves, NodeEntry, Offer, Room, Span, Spot, StoreEntry},
     policy::Hooks,
+    profile::FAVOURS_SPEED,
     queue::Slot,
     rules::StatSet,
     time::Alarm,
+    wake::Timer,
     wire::Wire,
 };
 
 /// How a [`State`] borrows its storage. Queries are written once, for both ways.
-pub(crate) trait Access {
+pub(crate) trait Access: Sized {
     type Ref<T: ?Sized + 'static>: Deref<Target = T>;
     type Sink;
+
+    /// The state as a policy or an extension reads it.
+    fn shared(state: &State<Self>, share: Share) -> State<Shared<'_>>;
 }
+
+/// It is [`State::share`]. Only code that needs it hands it in, so that a chip need not link it.
+pub(crate) type Share = for<'a> fn(&'a Sim<'_>) -> State<Shared<'a>>;
 
 pub(crate) struct Shared<'a>(PhantomData<&'a ()>);
 
 impl<'a> Access for Shared<'a> {
     type Ref<T: ?Sized + 'static> = &'a T;
     type Sink = ();
+
+    fn shared(state: &State<Self>, _: Share) -> State<Shared<'_>> {
+        state.share()
+    }
 }
 
 pub(crate) struct Unique<'a>(PhantomData<&'a ()>);
@@ -39,6 +51,10 @@ pub(crate) struct Unique<'a>(PhantomData<&'a ()>);
 impl<'a> Access for Unique<'a> {
     type Ref<T: ?Sized + 'static> = &'a mut T;
     type Sink = &'a mut dyn Sink;
+
+    fn shared(state: &State<Self>, share: Share) -> State<Shared<'_>> {
+        share(state)
+    }
 }
 
 /// A world that is being changed.
@@ -82,9 +98,14 @@ const ONE: usize = 1;
 macro_rules! columns {
     (
         state { $($tag:literal { $($name:ident: $type:ty [$rows:ident, $each:ident],)* })* }
-        derived { $($derived:tt)* }
+        derived { $($derived:ident: $derived_type:ty [$($derived_dims:tt)*],)* }
+        for_speed { $($quick:ident: $quick_type:ty [$($quick_dims:tt)*],)* }
     ) => {
-        columns!(@every $($($name: $type [$rows, $each],)*)* $($derived)*);
+        columns!(@every
+            $($($name: $type [$rows, $each] true,)*)*
+            $($derived: $derived_type [$($derived_dims)*] true,)*
+            $($quick: $quick_type [$($quick_dims)*] FAVOURS_SPEED,)*
+        );
 
         pub(crate) const SECTIONS: &[Section] = &[$(
             Section {
@@ -131,20 +152,22 @@ macro_rules! columns {
         }
     };
 
-    (@every $($name:ident: $type:ty [$rows:ident, $each:ident],)*) => {
+    (@every $($name:ident: $type:ty [$rows:ident, $each:ident] $is_used:expr,)*) => {
         /// A world as the rules see it, whatever its storage.
+        // Both ways of borrowing get the same layout, and so share the code of their queries.
+        #[repr(C)]
         pub(crate) struct State<A: Access> {
             pub(crate) header: A::Ref<Header>,
             pub(crate) derived: A::Ref<Derived>,
             /// `None` for the standard policy, which is then never called.
             pub(crate) hooks: Option<&'static Hooks>,
-            pub(crate) sink: A::Sink,
             $(pub(crate) $name: A::Ref<[$type]>,)*
+            pub(crate) sink: A::Sink,
         }
 
         impl<A: Access> State<A> {
             #[inline(never)]
-            pub(crate) fn shared(&self) -> State<Shared<'_>> {
+            pub(crate) fn share(&self) -> State<Shared<'_>> {
                 State {
                     header: &*self.header,
                     derived: &*self.derived,
@@ -196,7 +219,7 @@ macro_rules! columns {
                 Self { scalars: Scalars::EMPTY, $($name: heapless::Vec::new(),)* }
             }
         });
-        heapless_impl!(Sealed { columns!(@sealed $($name [$rows, $each],)*); });
+        heapless_impl!(Sealed { columns!(@sealed $($name [$rows, $each] $is_used,)*); });
 
         /// The storage that is sized at run time. It allocates when it is made, and never again.
         #[cfg(feature = "alloc")]
@@ -240,14 +263,16 @@ macro_rules! columns {
 
         #[cfg(feature = "alloc")]
         impl Sealed for Heap {
-            columns!(@sealed $($name [$rows, $each],)*);
+            columns!(@sealed $($name [$rows, $each] $is_used,)*);
         }
     };
 
-    (@sealed $($name:ident [$rows:ident, $each:ident],)*) => {
+    (@sealed $($name:ident [$rows:ident, $each:ident] $is_used:expr,)*) => {
         fn clear(&mut self) {
             self.scalars = Scalars::EMPTY;
-            $(self.$name.empty();)*
+            $(if $is_used {
+                self.$name.empty();
+            })*
         }
 
         fn set_header(&mut self, header: Header) {
@@ -258,7 +283,9 @@ macro_rules! columns {
         fn make_room(&mut self) {
             let rows = self.scalars.header.rows();
             if core::mem::replace(&mut self.scalars.rows, rows) != rows {
-                $(self.$name.lengthen(rows.len(dim::$rows, dim::$each));)*
+                $(if $is_used {
+                    self.$name.lengthen(rows.len(dim::$rows, dim::$each));
+                })*
             }
         }
 
@@ -270,7 +297,7 @@ macro_rules! columns {
                 hooks,
                 sink: (),
                 $($name: {
-                    let cells = self.$name.cells();
+                    let cells = if $is_used { self.$name.cells() } else { &[] };
                     cells.get(..rows.trim(cells.len(), dim::$rows, dim::$each)).unwrap_or_default()
                 },)*
             }
@@ -288,7 +315,7 @@ macro_rules! columns {
                 hooks,
                 sink,
                 $($name: {
-                    let cells = self.$name.cells_mut();
+                    let cells = if $is_used { self.$name.cells_mut() } else { &mut [] };
                     let len = rows.trim(cells.len(), dim::$rows, dim::$each);
                     cells.get_mut(..len).unwrap_or_default()
                 },)*
@@ -302,10 +329,10 @@ macro_rules! columns {
                 self.set_header(*other.header);
             }
             self.scalars = Scalars { header: *other.header, derived: *other.derived, rows };
-            $(
+            $(if $is_used {
                 let len = rows.len(dim::$rows, dim::$each);
                 self.$name.cells_mut()[..len].copy_from_slice(&other.$name[..len]);
-            )*
+            })*
         }
     };
 }
@@ -360,9 +387,9 @@ columns! {
     derived {
         // The stats that each buff changes.
         buff_stats: StatSet [BUFFS, ONE],
-        // The `Due` bits: which stages must look at the agent.
+        // The `Due` bits: which stages must visit the agent.
         due: u8 [AGENTS, ONE],
-        reminder: Reminder [AGENTS, ONE],
+        timers: Timer [AGENTS, ONE],
         // What a tick of its motion costs, split at the last bit of a meter.
         burn: i32 [AGENTS, ONE],
         burn_fraction: u16 [AGENTS, ONE],
@@ -372,14 +399,17 @@ columns! {
         // Scratch space for putting searchers in order.
         queue: Slot [AGENTS, ONE],
         growth_alarm: Alarm [NODES, ONE],
+        node_entries: NodeEntry [NODES, ONE],
+        store_entries: StoreEntry [STORES, ONE],
+    }
+    // A small build leaves these empty.
+    for_speed {
         // What a tick adds to the progress of its steady workers. It fits a cache that the nodes do not.
         efforts: u32 [NODES, ONE],
-        node_entries: NodeEntry [NODES, ONE],
+        upkeep_alarm: Alarm [ITEMS, ONE],
         node_spots: Spot [NODES, ONE],
         node_offers: Offer [NODES, ONE],
-        upkeep_alarm: Alarm [ITEMS, ONE],
         item_spans: Span [ITEMS, ONE],
-        store_entries: StoreEntry [STORES, ONE],
         store_spots: Spot [STORES, ONE],
         store_rooms: Room [STORES, ITEMS],
         zone_spots: Spot [ZONES, ONE],

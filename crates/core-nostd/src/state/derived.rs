@@ -19,8 +19,6 @@ pub(crate) struct Derived {
     pub(crate) first_free_agent: u32,
     pub(crate) first_free_node: u32,
     pub(crate) first_free_store: u32,
-    /// A node or a store has been spawned, and [`Due::BARREN`](super::Due::BARREN) may not hold.
-    pub(crate) has_new_site: bool,
     /// A step is running, not a command.
     pub(crate) is_stepping: bool,
 }
@@ -37,7 +35,6 @@ impl Derived {
         first_free_agent: 0,
         first_free_node: 0,
         first_free_store: 0,
-        has_new_site: false,
         is_stepping: false,
     };
 

@@ -1,5 +1,7 @@
 use super::{Capacity, Limits, SECTIONS, Table, Tag};
-use crate::{Point, PolicyId, Rules, Tick, TickRate, time::Stamp, wire::record};
+use crate::{
+    Point, PolicyId, Rules, Tick, TickRate, profile::FAVOURS_SPEED, time::Stamp, wire::record,
+};
 
 record! {
     /// All of the state that is not in a column.
@@ -55,10 +57,14 @@ impl Header {
 
     /// The lengths of the columns: what is in use, and enough beyond for the next command or call of
     /// the builder. The rest of the limits is never touched, so it costs no time and no resident
-    /// memory. The index keeps the places of removed things in the spare rows for a while.
+    /// memory. The index keeps the places of removed things in the spare rows for a while. A small
+    /// build has its whole limits at once.
     pub(crate) fn rows(&self) -> Capacity {
         const LEAST_SPARE: u32 = 32;
         let (shape, used) = (self.shape(), self.used());
+        if !FAVOURS_SPEED {
+            return shape;
+        }
         [Table::Agents, Table::Nodes, Table::Stores, Table::OwnStats].iter().fold(
             shape,
             |rows, &table| {

@@ -147,7 +147,9 @@ fn row(index: usize, width: usize) -> Range<usize> {
 }
 
 impl Sim<'_> {
+    #[inline]
     pub(crate) fn emit(&mut self, kind: EventKind) {
+        self.wake_after_event(&kind);
         self.sink.push(Event::new(self.header.tick, kind));
     }
 }

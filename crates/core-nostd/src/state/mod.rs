@@ -1,14 +1,11 @@
 //! The state of a world, the storages that hold it, and the borrowed form that the rules see.
 
 mod agent;
-mod ahead;
 mod capacity;
 mod columns;
 mod derived;
-mod due;
 mod header;
 mod lookup;
-mod marked;
 mod site;
 mod storage;
 
@@ -22,17 +19,13 @@ pub use capacity::{Capacity, Limits, Table};
 pub use columns::Heap;
 pub use columns::Heapless;
 pub(crate) use columns::{
-    Access, ColumnComparer, ColumnReader, ColumnWriter, SECTIONS, Shared, Sim, State, Tag,
+    Access, ColumnComparer, ColumnReader, ColumnWriter, SECTIONS, Share, Shared, Sim, State, Tag,
 };
 pub(crate) use derived::Derived;
-pub(crate) use due::{Due, Reminder};
 pub(crate) use header::Header;
-pub(crate) use marked::{Marked, add_marks};
 pub use site::{Claims, Ledger, NodeKey, NodeSpec, Zone};
 pub(crate) use site::{NodeState, Shelf, Site, StoreState};
 #[cfg(feature = "alloc")]
 pub use storage::OutOfMemory;
 pub(crate) use storage::Sealed;
 pub use storage::Storage;
-
-pub(crate) use crate::processor::BLOCK;

@@ -8,10 +8,28 @@ use crate::{
 };
 
 /// A node or a store, by slot.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Site {
     Node(usize),
     Store(usize),
+}
+
+blank!(Site = Site::Node(0));
+wire_as!(Site: u32, Site::to_bits, |bits| Some(Site::from_bits(bits)));
+
+impl Site {
+    /// The slot, above a bit for a store.
+    pub(crate) fn to_bits(self) -> u32 {
+        match self {
+            Self::Node(node) => (node as u32) << 1,
+            Self::Store(store) => (store as u32) << 1 | 1,
+        }
+    }
+
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        let slot = (bits >> 1) as usize;
+        if bits & 1 == 0 { Self::Node(slot) } else { Self::Store(slot) }
+    }
 }
 
 plain_data! {

@@ -68,8 +68,14 @@ impl<T: Blank, const ROWS: usize, const EACH: usize> Buffer<T> for heapless::Vec
     }
 
     fn lengthen(&mut self, count: usize) {
-        while self.len() * EACH < count && self.push(Blank::BLANK).is_ok() {}
+        push_blanks(self, count.div_ceil(EACH.max(1)));
     }
+}
+
+/// It does not know the capacity, so that columns of like cells share its code.
+#[inline(never)]
+fn push_blanks<T: Blank>(rows: &mut heapless::VecView<T>, count: usize) {
+    while rows.len() < count && rows.push(T::BLANK).is_ok() {}
 }
 
 #[cfg(feature = "alloc")]

@@ -47,6 +47,7 @@ impl Stamp {
     }
 
     /// What is left, at this moment, of a `duration` that began at `start`.
+    #[inline]
     pub(crate) fn left_of(self, duration: Ticks, start: Self) -> Ticks {
         Ticks(duration.0.saturating_sub(self.since(start).0))
     }

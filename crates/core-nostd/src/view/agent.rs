@@ -223,8 +223,7 @@ impl<'a> Agent<'a> {
     /// The time until passive regeneration of health or stamina starts. `None` while combat or
     /// starving blocks it.
     pub fn passive_in(&self, meter: Meter) -> Option<Ticks> {
-        let is_blocked = self.state.is_passive_blocked(self.slot, meter);
-        (!is_blocked).then(|| self.state.passive_delay_left(self.slot, meter))
+        self.state.passive_in(self.slot, meter)
     }
 
     /// A stat, with buffs.

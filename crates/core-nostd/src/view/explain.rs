@@ -1,6 +1,6 @@
 //! Why an agent does what it does, from the code that decides it.
 
-use core::fmt;
+use core::{cmp, fmt};
 
 use super::{Agent, Order};
 use crate::{
@@ -225,11 +225,11 @@ impl<'a> Agent<'a> {
         } else if state.place_for(agent).is_some() {
             Reason::AboutToSearch
         } else {
-            // The reasons are listed in the order in which a node passes them.
             let mut nearest_to_open = TurnedDown::WrongItem;
             for (_, verdict) in self.node_verdicts() {
                 let Err(turned_down) = verdict else { return Reason::Policy };
-                nearest_to_open = nearest_to_open.max(turned_down);
+                nearest_to_open =
+                    cmp::max_by_key(nearest_to_open, turned_down, |it| it.nearness_to_open());
             }
             match nearest_to_open {
                 TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,

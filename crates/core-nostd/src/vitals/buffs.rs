@@ -4,7 +4,8 @@ use crate::{
     BuffId, EventKind, ItemId, Ticks,
     id::IndexSet,
     rules::StatSet,
-    state::{Access, Due, Sim, State, TimedBuff},
+    state::{Access, Sim, State, TimedBuff},
+    wake::Due,
     wire::{Blank, plain_data},
 };
 
@@ -83,20 +84,25 @@ impl Sim<'_> {
         });
     }
 
-    /// Sets the agent's reminder for the next change of its buffs. If there is one to make now, it
+    /// Sets the agent's timer for the next change of its buffs. If there is one to make now, it
     /// gives the agent's new bits of `in_zones`.
     pub(crate) fn watch_buffs(&mut self, agent: usize) -> Option<u16> {
-        let zones = self.watch_zones(agent);
+        let (zones, stays_for) = self.zones_of(agent);
+        if let Some(stay) = stays_for {
+            self.wake_within(agent, Due::BUFFS, stay);
+        }
         let mut is_any_over = false;
         for cell in self.timed_buff_cells(agent) {
-            let timed = self.timed_buffs[cell];
-            match timed.buff.and_then(|_| self.time_left(timed)) {
-                Some(Ticks(0)) => is_any_over = true,
-                Some(left) => self.mark_within(agent, Due::BUFFS, left),
-                None => {}
-            }
+            is_any_over |= self.watch_timed_buff(agent, cell) == Some(Ticks(0));
         }
         (is_any_over || zones != self.in_zones[agent]).then_some(zones)
+    }
+
+    /// Sets the agent's timer for its end, and gives the time until then.
+    #[inline]
+    fn watch_timed_buff(&mut self, agent: usize, cell: usize) -> Option<Ticks> {
+        self.time_left(self.timed_buffs[cell])
+            .inspect(|&left| self.wake_within(agent, Due::BUFFS, left))
     }
 
     /// Reports and applies the difference between the agent's buffs and those that it had `before`.
@@ -142,7 +148,7 @@ impl Sim<'_> {
         if let Some(cell) = cell {
             let before = self.buff_set(agent);
             self.timed_buffs[cell] = TimedBuff { buff: Some(buff), began: self.now() };
-            self.mark(agent, Due::BUFFS);
+            self.watch_timed_buff(agent, cell);
             self.buffs_changed(agent, before);
         }
     }

@@ -47,6 +47,5 @@ impl Sim<'_> {
         if self.status[agent].death.is_none() {
             food.buffs().for_each(|buff| self.start_buff(agent, buff));
         }
-        self.wake(agent);
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     Death, EventKind, Faction, Interrupt, JobId, KindId, Meter, Num, Point, Refusal, Table, Ticks,
     rules::StatSet,
-    state::{Access, Aim, Due, Flags, Mind, Search, Sim, State, Status, Work},
+    state::{Access, Aim, Flags, Mind, Search, Sim, State, Status, Work},
     wire::Blank,
 };
 
@@ -65,7 +65,6 @@ impl Sim<'_> {
                 if self.has(agent, meter.part()) { Num::MAX } else { Num::ZERO };
         }
         self.stats_changed(agent, StatSet::EVERY);
-        self.mark(agent, Due::BUFFS);
     }
 
     pub(crate) fn set_asleep(&mut self, agent: usize, is_asleep: bool) {
@@ -81,7 +80,6 @@ impl Sim<'_> {
             self.status[agent].flags.set(Flags::SIGNED_OUT, !is_signed_in);
             self.mind[agent].food_search = Search::Fresh;
             self.abandon(agent, Interrupt::SignedOut);
-            self.mark(agent, Due::BUFFS);
         }
     }
 
@@ -89,7 +87,6 @@ impl Sim<'_> {
     pub(crate) fn threaten(&mut self, agent: usize, duration: Ticks) {
         if self.combat_left(agent).unwrap_or_default() < duration {
             self.vitals[agent].combat_ends = self.now().plus(duration);
-            self.wake(agent);
         }
     }
 

@@ -3,7 +3,6 @@
 use crate::{
     Death, EventKind, Meter, Num, Part, Rate, Ticks,
     errand::Errand,
-    needs::Need,
     state::{Access, Search, Sim, State},
 };
 
@@ -26,7 +25,7 @@ impl Change {
 
 impl<A: Access> State<A> {
     /// What is kept for a meter. It is zero for a kind without it.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn level(&self, agent: usize, meter: Meter) -> Num {
         match meter {
             Meter::Energy => self.energy[agent],
@@ -37,12 +36,12 @@ impl<A: Access> State<A> {
         }
     }
 
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn meter(&self, agent: usize, meter: Meter) -> Option<Num> {
         if self.has(agent, meter.part()) { Some(self.level(agent, meter)) } else { None }
     }
 
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn max(&self, agent: usize, meter: Meter) -> Num {
         self.number(agent, meter.max_stat())
     }
@@ -57,21 +56,10 @@ impl<A: Access> State<A> {
     pub(crate) fn combat_left(&self, agent: usize) -> Option<Ticks> {
         Some(self.vitals[agent].combat_ends.since(self.now())).filter(|&left| left > Ticks(0))
     }
-
-    /// The time until the meter's passive delay has passed.
-    #[inline]
-    pub(crate) fn passive_delay_left(&self, agent: usize, meter: Meter) -> Ticks {
-        let (vitals, rules, now) = (&self.vitals[agent], &self.header.rules, self.now());
-        match meter {
-            Meter::Health => now.left_of(rules.passive_health_delay, vitals.health_fell),
-            Meter::Stamina => now.left_of(rules.passive_stamina_delay, vitals.stamina_fell),
-            _ => Ticks(0),
-        }
-    }
 }
 
 impl Sim<'_> {
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(super) fn level_mut(&mut self, agent: usize, meter: Meter) -> &mut Num {
         match meter {
             Meter::Energy => &mut self.energy[agent],
@@ -100,25 +88,15 @@ impl Sim<'_> {
             return false;
         }
         if new < old && !change.is_quiet {
-            match meter {
-                Meter::Health => self.vitals[agent].health_fell = self.now(),
-                Meter::Stamina => self.vitals[agent].stamina_fell = self.now(),
-                _ => {}
-            }
+            let now = self.now();
+            self.vitals[agent].note_loss(meter, now);
         }
         if old == Num::ZERO || new == Num::ZERO {
             self.set_at_or_from_zero(agent, meter, new, change.death);
         } else {
             *self.level_mut(agent, meter) = new;
         }
-        let is_turning = match meter {
-            Meter::Energy => self.is_need_turning(agent, Need::Energy),
-            Meter::Satiation => self.is_need_turning(agent, Need::Hunger),
-            _ => false,
-        };
-        if is_turning {
-            self.wake(agent);
-        }
+        self.wake_after_meter(agent, meter);
         true
     }
 
@@ -143,7 +121,6 @@ impl Sim<'_> {
                     self.emit(EventKind::StarvingEnded { agent: id });
                 }
                 self.buffs_changed(agent, buffs);
-                self.wake(agent);
             }
             Meter::Teleport => {}
         }
@@ -152,11 +129,6 @@ impl Sim<'_> {
     /// Takes one tick of `rate` from the stamina of a living agent.
     pub(crate) fn spend_stamina(&mut self, agent: usize, rate: Rate) {
         let cost = rate.in_tick(self.age() as u32);
-        let (now, is_quick, vitals) = (self.now(), self.takes_shortcuts(), &mut self.vitals[agent]);
-        if is_quick && Num::ZERO < cost && cost < vitals.stamina {
-            (vitals.stamina, vitals.stamina_fell) = (vitals.stamina - cost, now);
-        } else {
-            self.change_meter(agent, Meter::Stamina, -cost, Change::NATURAL);
-        }
+        self.change_meter(agent, Meter::Stamina, -cost, Change::NATURAL);
     }
 }

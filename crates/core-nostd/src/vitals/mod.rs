@@ -2,7 +2,6 @@
 
 mod buffs;
 mod food;
-mod gains;
 mod life;
 mod meters;
 mod pockets;
@@ -12,3 +11,4 @@ mod zones;
 
 pub use buffs::BuffSource;
 pub(crate) use meters::Change;
+pub(crate) use regeneration::Gain;

@@ -43,7 +43,6 @@ impl Sim<'_> {
             return Err(Refusal::NoRoom);
         }
         *pocket = Pocket { item: Some(item), count: pocket.count + units, ..*pocket };
-        self.wake(agent);
         Ok(())
     }
 
@@ -70,7 +69,6 @@ impl Sim<'_> {
         let count = (pocket.units() - u64::from(is_equipped)) as u32;
         self.pockets[cell] = Pocket { is_equipped, count, ..pocket };
         self.buffs_changed(agent, before);
-        self.wake(agent);
         Ok(())
     }
 }

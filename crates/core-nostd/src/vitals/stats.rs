@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl<A: Access> State<A> {
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn stat(&self, agent: usize, stat: Stat) -> Rate {
         if self.modified[agent].contains(stat) {
             self.modified_stat(agent, stat)
@@ -21,7 +21,7 @@ impl<A: Access> State<A> {
     }
 
     /// A stat that is a number, not a rate.
-    #[cfg_attr(not(feature = "small"), inline(always))]
+    #[inline]
     pub(crate) fn number(&self, agent: usize, stat: Stat) -> Num {
         if self.modified[agent].contains(stat) {
             self.modified_stat(agent, stat).to_num()
@@ -50,7 +50,7 @@ impl<A: Access> State<A> {
         own.map_or_else(|| self.kind(agent).base(stat), |own| own.base)
     }
 
-    pub(super) fn own_stat_cells(&self, agent: usize) -> Range<usize> {
+    pub(crate) fn own_stat_cells(&self, agent: usize) -> Range<usize> {
         let pool = &self.own_stats[..self.header.own_stats as usize];
         let start = pool.partition_point(|own| (own.agent as usize) < agent);
         start..start + pool[start..].iter().take_while(|own| own.agent as usize == agent).count()
@@ -133,6 +133,5 @@ impl Sim<'_> {
         if changed.contains(Stat::Speed) {
             self.way_changed(agent);
         }
-        self.wake(agent);
     }
 }

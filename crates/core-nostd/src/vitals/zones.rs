@@ -4,10 +4,11 @@ use crate::{
     Num, Point, Ticks, Zone,
     index::WantedZones,
     number::Square,
-    state::{Due, Flags, Sim, Velocity},
+    profile::FAVOURS_SPEED,
+    state::{Flags, Sim, Velocity},
 };
 
-/// How many moves ahead one look at the zones reaches.
+/// How many moves ahead one search for zones reaches.
 const LOOK_AHEAD_MOVES: u16 = 256;
 
 /// How far rounding can put a walker from where its line says, in 65536ths.
@@ -17,14 +18,14 @@ const ROUNDING: i64 = 8;
 struct Way {
     from: Point,
     velocity: Velocity,
-    /// The length of the velocity, rounded up. With the feature `small` it may be more.
+    /// The length of the velocity, rounded up. In a small build it may be more.
     speed: i64,
 }
 
 impl Way {
     fn new(from: Point, velocity: Velocity) -> Self {
         let [x, y] = [velocity.x, velocity.y].map(i32::unsigned_abs);
-        let speed = match cfg!(feature = "small") || x == 0 || y == 0 {
+        let speed = match !FAVOURS_SPEED || x == 0 || y == 0 {
             true => i64::from(x) + i64::from(y),
             false => Square::of_sides(x, y).wide_root(),
         };
@@ -53,7 +54,7 @@ impl Way {
 
     /// A number of moves that are sure to leave it on its side of the zone's edge.
     fn safe_moves(&self, zone: &Zone) -> i64 {
-        if cfg!(feature = "small") {
+        if !FAVOURS_SPEED {
             return self.roughly_safe_moves(zone);
         }
         let [x, y] = [zone.at.x - self.from.x, zone.at.y - self.from.y];
@@ -83,11 +84,11 @@ impl Way {
 }
 
 impl Sim<'_> {
-    /// The agent's bits of `in_zones` for where it is now. If it is moving, its reminder is set to
-    /// ring once it may have crossed the edge of a zone.
-    pub(super) fn watch_zones(&mut self, agent: usize) -> u16 {
+    /// The agent's bits of `in_zones` for where it is now, and the time after which it may have
+    /// crossed the edge of a zone, if that is before the end of its leg.
+    pub(super) fn zones_of(&self, agent: usize) -> (u16, Option<Ticks>) {
         if self.zones.is_empty() {
-            return 0;
+            return (0, None);
         }
         let (from, velocity) = (self.position[agent], self.velocity[agent]);
         let moves = i64::from(self.moves_left[agent].min(LOOK_AHEAD_MOVES));
@@ -114,10 +115,10 @@ impl Sim<'_> {
                 *still_wanted = wanted(safe_moves, bits);
             });
         }
-        // The next leg brings a look of its own.
-        if safe_moves < i64::from(self.moves_left[agent]) {
-            self.mark_within(agent, Due::BUFFS, Ticks(safe_moves as u32 + 1));
-        }
-        bits
+        (
+            bits,
+            (safe_moves < i64::from(self.moves_left[agent]))
+                .then_some(Ticks(safe_moves as u32 + 1)),
+        )
     }
 }

@@ -1,14 +1,16 @@
-//! The shortcut of the regeneration pass. Agents of one kind with the same buffs gain the same, so
-//! that is worked out once for a run of them.
-
-use core::hint::cold_path;
+//! Applies to one who is not starving, whose health and stamina cannot fall in a pass, and none of
+//! whose meters leaves zero or reaches it.
+//!
+//! Agents of one kind with the same buffs gain the same, so that is worked out once for a run of them.
 
 use crate::{
-    KindId, Meter, Num, Part, Rate, Rules, Stat, Ticks,
+    KindId, Meter, Num, Part, Rules, Stat, Ticks,
     needs::Need,
     rules::StatSet,
-    state::{Due, Flags, Sim, Status, Vitals},
+    state::{Flags, Sim, Status, Vitals},
     time::Stamp,
+    vitals::Gain,
+    wake::Due,
 };
 
 /// The stats that [`Gains`] are made from.
@@ -22,29 +24,29 @@ const STATS: StatSet = StatSet::of(Stat::MaxHealth)
     .and(StatSet::of(Stat::SatiationRate))
     .and(StatSet::of(Stat::MaxTeleport));
 
-/// What a pass gives one meter. For a kind without the meter it is all zero.
+/// What a pass gives one meter, with its bounds. For a kind without the meter it is all zero.
 #[derive(Clone, Copy, Default)]
-struct Gain {
-    active: Num,
-    with_passive: Num,
+struct BoundedGain {
+    gain: Gain,
     max: Num,
     /// A level that the pass leaves as it is: the maximum, or with a loss none that a meter has.
     settled: Num,
 }
 
-impl Gain {
+impl BoundedGain {
     /// The level after the pass, unless it leaves zero or reaches it.
     #[inline(always)]
     fn after(&self, old: Num, is_passive: impl Fn() -> bool) -> Option<Num> {
         if old == self.settled {
             return Some(old);
         }
-        let delta = if is_passive() { self.with_passive } else { self.active };
+        let delta = self.gain.amount(is_passive());
         // A sum that wraps is below zero.
         let new = Num::from_bits(old.to_bits().wrapping_add(delta.to_bits()));
         if old > Num::ZERO && new > Num::ZERO {
             Some(new.min(self.max))
         } else {
+            core::hint::cold_path();
             (delta == Num::ZERO).then_some(old)
         }
     }
@@ -54,66 +56,33 @@ impl Gain {
 struct Gains {
     /// The kind and the [`Sim::regeneration_buffs`] of the agents that they are for.
     owners: Option<(KindId, u32)>,
-    health: Gain,
-    stamina: Gain,
-    satiation: Gain,
-    teleport: Gain,
+    health: BoundedGain,
+    stamina: BoundedGain,
+    satiation: BoundedGain,
+    teleport: BoundedGain,
     /// The satiation of one who is starving: zero, or for a kind without it none that a meter has.
     starving: Num,
-    /// A satiation above this neither starts hunger nor is starving.
-    fed_above: Num,
     /// Hunger cannot start above the first, nor end below the second.
     hunger: (Num, Num),
 }
 
 impl Gains {
-    /// [`Self::give`] for the commonest case: only stamina, which does not fall, and satiation
-    /// change, and hunger is far off. For any other it changes nothing, and says no.
-    #[inline(always)]
-    fn give_if_hale(&self, vitals: &mut Vitals, rules: &Rules, now: Stamp) -> bool {
-        let satiation = vitals.satiation.to_bits().wrapping_add(self.satiation.active.to_bits());
-        let satiation = Num::from_bits(satiation);
-        if vitals.health != self.health.settled
-            || vitals.teleport != self.teleport.settled
-            || vitals.satiation == self.starving
-            || satiation <= self.fed_above
-            || satiation > self.satiation.max
-        {
-            return false;
-        }
-        let is_rested = now.has_passed(rules.passive_stamina_delay, vitals.stamina_fell);
-        if is_rested || self.stamina.active != Num::ZERO {
-            match self.stamina.after(vitals.stamina, || is_rested) {
-                Some(stamina) if stamina >= vitals.stamina => vitals.stamina = stamina,
-                _ => return false,
-            }
-        }
-        vitals.satiation = satiation;
-        true
+    /// A loss would restart a passive delay.
+    fn may_lose(&self) -> bool {
+        self.health.settled == Num::MIN || self.stamina.settled == Num::MIN
     }
 
-    /// Regenerates one who is not starving, and none of whose meters leaves zero or reaches it, and
-    /// says whether its hunger may start or end. For any other it changes nothing.
+    /// Says whether the agent's hunger may start or end. If they do not apply, it changes nothing.
     #[inline(always)]
     fn give(&self, status: Status, vitals: &mut Vitals, rules: &Rules, now: Stamp) -> Option<bool> {
         if vitals.satiation == self.starving {
             return None;
         }
-        let health = self.health.after(vitals.health, || {
-            now.has_passed(rules.passive_health_delay, vitals.health_fell)
-                && vitals.combat_ends.since(now) == Ticks(0)
-        })?;
-        let is_rested = || now.has_passed(rules.passive_stamina_delay, vitals.stamina_fell);
-        let stamina = self.stamina.after(vitals.stamina, is_rested)?;
+        let is_passive = |meter| vitals.passive_in(meter, rules, now) == Some(Ticks(0));
+        let health = self.health.after(vitals.health, || is_passive(Meter::Health))?;
+        let stamina = self.stamina.after(vitals.stamina, || is_passive(Meter::Stamina))?;
         let satiation = self.satiation.after(vitals.satiation, || false)?;
         vitals.teleport = self.teleport.after(vitals.teleport, || false)?;
-
-        if health < vitals.health {
-            vitals.health_fell = now;
-        }
-        if stamina < vitals.stamina {
-            vitals.stamina_fell = now;
-        }
         (vitals.health, vitals.stamina, vitals.satiation) = (health, stamina, satiation);
         let (start, end) = self.hunger;
         Some(if status.is(Flags::HUNGRY) { satiation >= end } else { satiation <= start })
@@ -121,25 +90,39 @@ impl Gains {
 }
 
 /// The gains that were last worked out in a pass: for an agent without buffs, and for one with.
-pub(super) struct KnownGains {
+pub(crate) struct KnownGains {
     elapsed: Ticks,
     last: [Gains; 2],
 }
 
 impl KnownGains {
-    pub(super) fn new(elapsed: Ticks) -> Self {
+    pub(crate) fn new(elapsed: Ticks) -> Self {
         Self { elapsed, last: Default::default() }
     }
 }
 
 impl Sim<'_> {
-    /// Regenerates agents from `start` on, for as long as they have no buffs that matter and the
-    /// known gains do for them. Gives the first that is left.
+    /// Regenerates agents from `start` on, and gives the first that it does not apply to.
+    #[inline]
+    pub(crate) fn regenerate_steadily(
+        &mut self,
+        mut start: usize,
+        known: &mut KnownGains,
+    ) -> usize {
+        while self.takes_fast_paths()
+            && start < self.agent_slots()
+            && self.give_own_gains(start, known)
+        {
+            start = self.give_in_a_row(start + 1, &known.last[0]);
+        }
+        start
+    }
+
+    /// For as long as they are of the same kind, and have no buffs that matter.
     #[inline(never)]
-    pub(super) fn gain_in_a_row(&mut self, start: usize, known: &KnownGains) -> usize {
+    fn give_in_a_row(&mut self, start: usize, gains: &Gains) -> usize {
         let (agents, now, rules) = (self.agent_slots(), self.now(), &self.header.rules);
-        let gains = &known.last[0];
-        let Some((kind, _)) = gains.owners else { return start };
+        let Some((kind, _)) = gains.owners.filter(|_| !gains.may_lose()) else { return start };
         let (status, modified) = (&self.status[..agents], &self.modified[..agents]);
         let (vitals, due) = (&mut self.vitals[..agents], &mut self.due[..agents]);
         for agent in start..agents {
@@ -147,34 +130,30 @@ impl Sim<'_> {
             if status.kind != kind || !status.is_live() || modified[agent].overlaps(STATS) {
                 return agent;
             }
-            if !status.is(Flags::HUNGRY) && gains.give_if_hale(&mut vitals[agent], rules, now) {
-                continue;
-            }
-            cold_path();
             match gains.give(status, &mut vitals[agent], rules, now) {
                 None => return agent,
-                Some(true) => due[agent] |= Due::DECISIONS.bits(),
+                Some(true) => due[agent] |= Due::NEEDS.bits(),
                 Some(false) => {}
             }
         }
         agents
     }
 
-    /// Regenerates any one agent by [`Gains::give`], or changes nothing and says no.
-    #[inline(always)]
-    pub(super) fn only_gains(&mut self, agent: usize, known: &mut KnownGains) -> bool {
-        let is_plain = !self.modified[agent].overlaps(STATS);
+    fn give_own_gains(&mut self, agent: usize, known: &mut KnownGains) -> bool {
+        let (is_plain, status, now) =
+            (!self.modified[agent].overlaps(STATS), self.status[agent], self.now());
         let buffs = if is_plain { Some(0) } else { self.regeneration_buffs(agent) };
-        let (Some(buffs), status, now) = (buffs, self.status[agent], self.now()) else {
-            return false;
-        };
+        let Some(buffs) = buffs.filter(|_| status.is_live()) else { return false };
         let (gains, owners) = (&mut known.last[usize::from(!is_plain)], Some((status.kind, buffs)));
         if gains.owners != owners {
             *gains = Gains { owners, ..self.gains(agent, known.elapsed) };
         }
+        if gains.may_lose() {
+            return false;
+        }
         let is_turning = gains.give(status, &mut self.vitals[agent], &self.header.rules, now);
         if is_turning == Some(true) {
-            self.wake(agent);
+            self.wake(agent, Due::NEEDS);
         }
         is_turning.is_some()
     }
@@ -193,28 +172,24 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn gains(&self, agent: usize, elapsed: Ticks) -> Gains {
-        let stat = |stat| self.stat(agent, stat);
-        let gain = |meter: Meter, active: Rate, passive: Rate| {
+        let bounded = |meter: Meter| {
             if !self.has(agent, meter.part()) {
-                return Gain::default();
+                return BoundedGain::default();
             }
-            let pay = |rate: Rate| rate.over(elapsed.0, self.age() as u32);
-            let (active, with_passive) = (pay(active), pay(active + passive));
-            let max = self.max(agent, meter);
-            let settled = if active.min(with_passive) < Num::ZERO { Num::MIN } else { max };
-            Gain { active, with_passive, max, settled }
+            let (gain, max) = (self.gain(agent, meter, elapsed), self.max(agent, meter));
+            let may_lose = gain.amount(false).min(gain.amount(true)) < Num::ZERO;
+            BoundedGain { gain, max, settled: if may_lose { Num::MIN } else { max } }
         };
         let max = self.max(agent, Meter::Satiation);
         let (start, end) = self.thresholds(agent, Need::Hunger, max);
         let has_hunger = self.kind(agent).autonomous && self.has(agent, Part::Satiation);
         Gains {
             owners: None,
-            health: gain(Meter::Health, stat(Stat::ActiveHealth), stat(Stat::PassiveHealth)),
-            stamina: gain(Meter::Stamina, stat(Stat::ActiveStamina), stat(Stat::PassiveStamina)),
-            satiation: gain(Meter::Satiation, stat(Stat::SatiationRate), Rate::ZERO),
-            teleport: gain(Meter::Teleport, self.kind(agent).teleport_rate, Rate::ZERO),
+            health: bounded(Meter::Health),
+            stamina: bounded(Meter::Stamina),
+            satiation: bounded(Meter::Satiation),
+            teleport: bounded(Meter::Teleport),
             starving: if self.has(agent, Part::Satiation) { Num::ZERO } else { Num::MIN },
-            fed_above: if self.has(agent, Part::Satiation) { start } else { Num::MIN },
             hunger: if has_hunger { (start, end.min(max)) } else { (Num::MIN, Num::MAX) },
         }
     }

@@ -1,11 +1,13 @@
-//! Asking for memory before a stage needs it. A large world does not fit the caches, and a look at
-//! an agent would else wait for one column after the other.
+//! Applies to a world that does not fit the caches: memory is asked for before a stage needs it, since
+//! a visit to an agent would else wait for one column after the other.
 
-use super::{BLOCK, Due, Marked, Sim};
 use crate::{
     errand::Errand,
-    processor::{CAN_FETCH, fetch},
+    processor::{BLOCK, CAN_PREFETCH, prefetch},
+    profile::FAVOURS_SPEED,
+    state::Sim,
     time::Alarm,
+    wake::{Due, Marked},
 };
 
 /// Up to so many agents, asking costs more than it saves.
@@ -17,20 +19,23 @@ const AHEAD: usize = 4 * BLOCK;
 #[inline(always)]
 fn fetch_cell<T>(column: &[T], at: usize) {
     if let Some(cell) = column.get(at) {
-        fetch(cell);
+        prefetch(cell);
     }
 }
 
 /// Each function is given the first slot of the block that its stage is at.
 impl Sim<'_> {
     #[inline(always)]
-    pub(crate) fn fetches_ahead(&self) -> bool {
-        CAN_FETCH && !cfg!(feature = "small") && self.agent_slots() > FIT_THE_CACHES
+    pub(crate) fn prefetches(&self) -> bool {
+        CAN_PREFETCH && FAVOURS_SPEED && self.agent_slots() > FIT_THE_CACHES
     }
 
-    /// For a stage that looks at those who are `due`.
+    /// For a stage that visits those who are `due`.
     #[inline(always)]
-    pub(crate) fn fetch_for_looks(&self, start: usize, due: Due) {
+    pub(crate) fn prefetch_agents(&self, start: usize, due: Due) {
+        if due.intersects(Due::SITE) {
+            self.prefetch_work_nodes(start + AHEAD / 2);
+        }
         for agent in self.marked_from(start + AHEAD, due) {
             if due.intersects(Due::BODY) {
                 // Most of these rest, and need no more.
@@ -43,15 +48,10 @@ impl Sim<'_> {
         }
     }
 
-    /// For the jobs stage. `with_a_unit` are those of the next block.
+    /// Their errands were asked for some blocks ago.
     #[inline(never)]
-    pub(crate) fn fetch_for_work(&self, start: usize, with_a_unit: Marked) {
-        self.fetch_for_looks(start, Due::SITE);
-        let next = start + BLOCK;
-        for agent in with_a_unit.map(|place| next + place).chain(self.marked_from(next, Due::SITE))
-        {
-            fetch_cell(self.status, agent);
-            fetch_cell(self.mind, agent);
+    fn prefetch_work_nodes(&self, start: usize) {
+        for agent in self.marked_from(start, Due::SITE) {
             if let Errand::Gather { node, .. } = self.errand[agent] {
                 self.fetch_node(node as usize);
             }
@@ -60,7 +60,7 @@ impl Sim<'_> {
 
     /// For the growth stage.
     #[inline(never)]
-    pub(crate) fn fetch_for_growth(&self, start: usize, now: Alarm) {
+    pub(crate) fn prefetch_growing_nodes(&self, start: usize, now: Alarm) {
         let alarms = self.growth_alarm.get(start + AHEAD..).unwrap_or_default();
         Marked::ringing(alarms, now).for_each(|place| self.fetch_node(start + AHEAD + place));
     }

@@ -1,24 +1,23 @@
 //! Finding the few that have a mark, among many.
 
-use super::{BLOCK, Due};
+use super::Due;
 use crate::{
-    processor::{WORKS_IN_BATCHES, places_with},
+    processor::{BLOCK, places_with},
+    profile::{FAVOURS_SPEED, IS_VECTORISED, Word},
     time::Alarm,
 };
 
 /// The places, rising, of those in a block that have a mark.
 #[derive(Clone, Copy)]
-pub(crate) struct Marked(usize);
+pub(crate) struct Marked(Word);
 
 impl Marked {
     pub(crate) const NONE: Self = Self(0);
 
-    /// Those with one of `due` among the first [`BLOCK`] of `marks`. A chip has no flash to spare
-    /// for a copy in each stage.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    /// Those with one of `due` among the first [`BLOCK`] of `marks`.
+    #[inline]
     pub(crate) fn of(marks: &[u8], due: Due) -> Self {
-        let Some(block) = marks.first_chunk().filter(|_| !cfg!(feature = "small")) else {
+        let Some(block) = marks.first_chunk().filter(|_| FAVOURS_SPEED) else {
             return Self::of_few(marks, due);
         };
         Self(places_with(block, due.bits()))
@@ -27,7 +26,7 @@ impl Marked {
     /// Those among the first [`BLOCK`] of `alarms` that ring `now`.
     #[inline(always)]
     pub(crate) fn ringing(alarms: &[Alarm], now: Alarm) -> Self {
-        match alarms.first_chunk::<BLOCK>().filter(|_| !cfg!(feature = "small")) {
+        match alarms.first_chunk::<BLOCK>().filter(|_| FAVOURS_SPEED) {
             Some(block) => Self(places_with(
                 &core::array::from_fn(|at| 0xff * u8::from(block[at] == now)),
                 0x80,
@@ -38,7 +37,7 @@ impl Marked {
 
     #[inline(never)]
     fn of_few(marks: &[u8], due: Due) -> Self {
-        if !WORKS_IN_BATCHES {
+        if !IS_VECTORISED {
             return Self::one_by_one(marks, |mark| mark & due.bits() != 0);
         }
         let mut block = [0; BLOCK];
@@ -48,29 +47,17 @@ impl Marked {
 
     fn one_by_one<T>(cells: &[T], is_in: impl Fn(&T) -> bool) -> Self {
         let backwards = cells[..cells.len().min(BLOCK)].iter().rev();
-        Self(backwards.fold(0, |set, cell| set << 1 | usize::from(is_in(cell))))
+        Self(backwards.fold(0, |set, cell| set << 1 | Word::from(is_in(cell))))
     }
 
     pub(crate) fn first(self) -> Option<usize> {
         (self.0 != 0).then_some(self.0.trailing_zeros() as usize)
     }
 
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
     /// Those that `is_in` picks, and the others.
     pub(crate) fn split(self, is_in: impl Fn(usize) -> bool) -> (Self, Self) {
-        let picked = self.fold(0, |set, place| set | usize::from(is_in(place)) << place);
+        let picked = self.fold(0, |set, place| set | Word::from(is_in(place)) << place);
         (Self(picked), Self(self.0 & !picked))
-    }
-
-    pub(crate) fn has(self, place: usize) -> bool {
-        self.0 >> place & 1 != 0
-    }
-
-    pub(crate) fn add(&mut self, place: usize) {
-        self.0 |= 1 << place;
     }
 }
 
@@ -79,7 +66,7 @@ impl Marked {
 pub(crate) fn add_marks<T>(due: &mut [u8], cells: &mut [T], marks_of: impl Fn(&mut T) -> u8) {
     const BATCH: usize = 32;
     let mut done = 0;
-    if WORKS_IN_BATCHES {
+    if IS_VECTORISED {
         let batches = cells.as_chunks_mut::<BATCH>().0;
         for (due, cells) in due.as_chunks_mut::<BATCH>().0.iter_mut().zip(batches) {
             let marks: [u8; BATCH] = core::array::from_fn(|at| marks_of(&mut cells[at]));

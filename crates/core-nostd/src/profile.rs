@@ -1,0 +1,47 @@
+//! What this build has. No result depends on it, and no other module asks the compiler.
+//!
+//! There are two choices: the feature `small`, and whether a word has 64 bits. A 32-bit machine is
+//! taken for a chip, with little flash and no vector unit.
+
+const IS_SMALL: bool = cfg!(feature = "small");
+
+/// The tests build the core again with the feature `narrow`, to run a chip's code on a desktop.
+#[cfg(any(not(target_pointer_width = "64"), feature = "narrow"))]
+pub(crate) type Word = u32;
+#[cfg(not(any(not(target_pointer_width = "64"), feature = "narrow")))]
+pub(crate) type Word = u64;
+
+/// Whether 64-bit arithmetic is as quick as any.
+pub(crate) const IS_WIDE: bool = Word::BITS == 64;
+
+/// Whether flash is spent on speed: on the index, the fast paths, and quicker forms of helpers.
+pub(crate) const FAVOURS_SPEED: bool = !IS_SMALL;
+
+/// Whether loops go in fixed batches, which the compiler vectorises.
+pub(crate) const IS_VECTORISED: bool = IS_WIDE && FAVOURS_SPEED;
+
+/// Inlines a function, unless the build is small: the inliner underrates what moving bytes one by
+/// one takes on a Cortex-M0.
+macro_rules! inline_unless_small {
+    ($($function:item)*) => {$(
+        #[cfg_attr(feature = "small", inline(never))]
+        #[cfg_attr(not(feature = "small"), inline)]
+        $function
+    )*};
+}
+pub(crate) use inline_unless_small;
+
+/// Inlines a function that a chip seldom runs only where flash does not count.
+macro_rules! inline_on_desktop {
+    ($($function:item)*) => {$(
+        #[cfg_attr(target_pointer_width = "64", inline)]
+        #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+        $function
+    )*};
+}
+pub(crate) use inline_on_desktop;
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(feature = "narrow"))))]
+pub(crate) use crate::processor::portable as processor;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(feature = "narrow")))]
+pub(crate) use crate::processor::sse2 as processor;

@@ -100,7 +100,7 @@ fn a_run_names_every_seed_that_fails() {
 /// The rules were at work in each, in a way that the views before and after a step do not show.
 #[test]
 fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
-    storm::each_seed([701_176, 804_355, 804_587].into_iter(), |seed| {
+    storm::each_seed([701_176, 804_355, 804_587, 815_747, 821_830, 849_714].into_iter(), |seed| {
         simulate(seed, &mut Tally::default())
     });
 }

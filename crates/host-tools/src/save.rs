@@ -13,8 +13,6 @@ use crate::{Names, Run, names::SavedNames, run::Cue, scenario::verb_named};
 
 const NAMES_TAG: [u8; 4] = *b"name";
 const CUES_TAG: [u8; 4] = *b"cues";
-/// In the place of the commands, in a keyframe: how many of the first keyframe's are left.
-const CUES_LEFT_TAG: [u8; 4] = *b"cue#";
 
 /// Up to so many commands are repeated in each keyframe, which is then a whole save by itself.
 const MOST_REPEATED_CUES: usize = 64;
@@ -96,7 +94,7 @@ impl SavedCue {
 
 /// The sections that are neither the core's nor ours.
 pub(crate) fn host_sections<'a>(snapshot: &Snapshot<'a>) -> impl Iterator<Item = HostSection<'a>> {
-    snapshot.host_sections().filter(|it| ![NAMES_TAG, CUES_TAG, CUES_LEFT_TAG].contains(&it.tag()))
+    snapshot.host_sections().filter(|it| ![NAMES_TAG, CUES_TAG].contains(&it.tag()))
 }
 
 impl Run {
@@ -152,7 +150,10 @@ impl Run {
             }
             None => (UNTITLED.into(), Names::numbered(&world.view())),
         };
+        // A later keyframe may have only a count: how many of the first keyframe's are left.
+        let left = section(CUES_TAG).and_then(|bytes| serde_json::from_slice::<usize>(bytes).ok());
         let cues: Vec<SavedCue> = section(CUES_TAG)
+            .filter(|_| left.is_none())
             .map_or(Ok(Vec::new()), serde_json::from_slice)
             .map_err(|_| SaveError::Commands)?;
         let cues = cues
@@ -161,9 +162,8 @@ impl Run {
             .collect::<Option<_>>()
             .ok_or(SaveError::Commands)?;
         let mut run = Self::new(title, world, names, cues);
-        if let Some((left, first_cues)) = section(CUES_LEFT_TAG).zip(first_cues) {
-            let left = serde_json::from_slice(left).ok();
-            left.and_then(|left| run.share_cues(first_cues, left)).ok_or(SaveError::Commands)?;
+        if let Some((left, first_cues)) = left.zip(first_cues) {
+            run.share_cues(first_cues, left).ok_or(SaveError::Commands)?;
         }
         run.add_sections(snapshot.tick(), host_sections(&snapshot));
         Ok(run)
@@ -182,7 +182,7 @@ impl Run {
         if cues.len() > MOST_REPEATED_CUES
             && first_cues.is_some_and(|first| Arc::ptr_eq(first, self.all_cues()))
         {
-            ours.push((CUES_LEFT_TAG, serde_json::to_vec(&cues.len())?));
+            ours.push((CUES_TAG, serde_json::to_vec(&cues.len())?));
         } else if !cues.is_empty() {
             ours.push((
                 CUES_TAG,

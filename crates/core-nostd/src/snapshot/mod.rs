@@ -52,6 +52,7 @@ pub struct HostSection<'a> {
 
 impl<'a> HostSection<'a> {
     /// `None` unless the tag starts with a lower-case letter and the bytes are under 4 GiB.
+    /// `thorp-tools` keeps `name` and `cues` for itself.
     pub const fn new(tag: [u8; 4], bytes: &'a [u8]) -> Option<Self> {
         let is_valid = tag[0].is_ascii_lowercase() && bytes.len() as u64 <= u32::MAX as u64;
         if is_valid { Some(Self { tag, bytes }) } else { None }

@@ -11,13 +11,14 @@ use crate::{
 
 pub(crate) const PART: &str = "growth";
 
-const AGENTS: [u32; 2] = [2_000, 20_000];
+const AGENTS: [u32; 2] = [5_000, 50_000];
 
 #[derive(Clone, Copy, Debug)]
 enum Strain {
     OneNode,
     HandOffs,
     EatersAtOneNode,
+    StarvingAtOneNode,
     SpawnedNodes,
     SpawnedStores,
     Zones,
@@ -27,17 +28,18 @@ enum Strain {
 use Strain::*;
 
 /// With what grows, and the most that ten times as much may cost.
-const STRAINS: [(Strain, &str, f64); 7] = [
+const STRAINS: [(Strain, &str, f64); 8] = [
     (OneNode, "workers at one node", 20.0),
     (HandOffs, "hand-offs at one node", 20.0),
     (EatersAtOneNode, "eaters who cut reservations at one node", 20.0),
+    (StarvingAtOneNode, "starving agents at one node with too little", 20.0),
     (SpawnedNodes, "agents, and nodes spawned in each tick", 20.0),
     (SpawnedStores, "agents, and stores spawned in each tick", 20.0),
     (Zones, "agents, and large zones that overlap", 20.0),
     (Limits, "unused limits, with the invariants checked", 1.1),
 ];
 
-const TICKS: u32 = 60;
+const TICKS: u32 = 50;
 
 /// Half of the agents are `second`, and are only let loose once the first have their tickets.
 fn one_node(agents: u32, units: u32, places: u32, second: &str) -> String {
@@ -65,6 +67,9 @@ impl Strain {
                 one_node(agents, 99 * agents, agents / 2, r#"job = "picker", priority = 1"#)
             }
             EatersAtOneNode => one_node(agents, 4 * agents, agents, "satiation = 5"),
+            StarvingAtOneNode => {
+                one_node(agents, agents / 4, 0, "satiation = 0").replace("[5, 9]", "[9, 9]")
+            }
             SpawnedNodes | SpawnedStores => crowd::text(agents) + &limits(2 * agents),
             Zones => {
                 let text = crowd::text(agents);
@@ -72,7 +77,7 @@ impl Strain {
                 let zones = format!("count = {}\nwithin = [[0, 0], [{side}, {side}]]", agents / 25);
                 format!("{text}[[zones]]\n{zones}\nradius = {}\nbuff = \"warm\"", side / 4.0)
             }
-            Limits => crowd::text(100) + &limits(100 * agents),
+            Limits => crowd::text(100) + &limits(50 * agents),
         };
         let mut world = start(&text);
         if let HandOffs | EatersAtOneNode = self {
@@ -110,7 +115,7 @@ impl Strain {
         match self {
             OneNode => matches!(kind, EventKind::JobCompleted { .. }),
             HandOffs => matches!(kind, EventKind::JobInterrupted { cause: Interrupt::HandOff, .. }),
-            EatersAtOneNode => matches!(kind, EventKind::Harvested { .. }),
+            EatersAtOneNode | StarvingAtOneNode => matches!(kind, EventKind::Harvested { .. }),
             SpawnedNodes | SpawnedStores => matches!(kind, EventKind::Spawned { .. }),
             Zones => matches!(kind, EventKind::BuffBegan { .. }),
             Limits => matches!(kind, EventKind::JobAssigned { .. }),

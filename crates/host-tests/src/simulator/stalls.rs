@@ -166,8 +166,10 @@ impl<'a> Turn<'a> {
     fn has_room_for(&self, item: ItemId) -> bool {
         self.stores().any(|(old, new)| {
             // Others may have reserved all the room before its turn, and a meal made more after it.
-            let is_made_anew = new.stock(item).reserved > old.stock(item).reserved
-                && self.step.has_meal_at(new.id());
+            let (before, after) = (old.stock(item), new.stock(item));
+            let is_made_anew = after.reserved > before.reserved
+                && before.amount + after.reserved >= after.capacity
+                && self.step.has(|kind| matches!(kind, EventKind::Ate { item: eaten, from, .. } if eaten == item && from == Some(new.id().into())));
             self.old.can_deliver_to(&old, item)
                 && self.new.can_deliver_to(&new, item)
                 && !self.has_delivery_to(&new, item)
@@ -226,9 +228,13 @@ impl<'a> Turn<'a> {
         is_wanted: impl Fn(ItemId, WorldKey, Point) -> bool,
         barred: impl Fn(&Outlook<'_>, Thing, u32) -> u32,
     ) -> bool {
+        // One who died in the step may have held a unit from the needs stage until then.
+        let deaths =
+            self.step.events.iter().filter(|it| matches!(it.kind, EventKind::Died { .. })).count()
+                as u32;
         let is_left = |site: Thing, [old, new]: [(u32, u32); 2]| {
             old.0 > barred(&self.old, site, old.1)
-                && new.0 > barred(&self.new, site, new.1)
+                && new.0 > barred(&self.new, site, new.1) + deaths
                 && !self.step.has_meal_at(site)
         };
         let at_node = self.nodes().any(|(old, new)| {

@@ -121,7 +121,8 @@ pub(crate) fn outcome(run: &Run, checked: Result<(), Violation>, ticks_left: u64
         tell("error", format_args!("an invariant is broken at tick {tick}: {violation}{name}"));
         Outcome::Found
     } else if ticks_left > 0 {
-        tell("interrupted", format_args!("stopped at tick {tick}, with {ticks_left} to go"));
+        let label = if is_interrupted() { "interrupted" } else { "warning" };
+        tell(label, format_args!("stopped at tick {tick}, with {ticks_left} to go"));
         Outcome::Interrupted
     } else {
         Outcome::Success

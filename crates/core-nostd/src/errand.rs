@@ -4,6 +4,7 @@
 
 use crate::{
     Interrupt, ItemId, Num, Point,
+    extension::ExtensionErrand,
     needs::Need,
     queue::AgentQueue,
     state::{Access, Aim, Flags, Search, Sim, Site, State},
@@ -57,6 +58,8 @@ pub(crate) enum Errand {
         node: u32,
     },
     RestOrder,
+    /// A ticket of an extension.
+    Extension(ExtensionErrand),
 }
 
 blank!(Errand = Errand::None);
@@ -74,6 +77,7 @@ wire_enum!(Errand {
     10 => MoveOrder { to: Point, run: bool },
     11 => HarvestOrder { node: u32 },
     12 => RestOrder,
+    ..Extension(ExtensionErrand)
 });
 
 impl Errand {
@@ -85,6 +89,7 @@ impl Errand {
             Self::Dine { store, .. } | Self::Deliver { store, .. } => {
                 Some(Site::Store(store as usize))
             }
+            Self::Extension(errand) => Some(errand.site()),
             _ => None,
         }
     }
@@ -106,7 +111,10 @@ impl Errand {
     }
 
     pub(crate) fn is_ticket(self) -> bool {
-        matches!(self, Self::Gather { .. } | Self::Deliver { .. } | Self::AwaitRoom)
+        matches!(
+            self,
+            Self::Gather { .. } | Self::Deliver { .. } | Self::AwaitRoom | Self::Extension(_)
+        )
     }
 
     /// Whether it gives way to anything else.
@@ -127,6 +135,10 @@ impl<A: Access> State<A> {
             Errand::Forage { .. } | Errand::HarvestOrder { .. } => rules.harvest_range,
             Errand::Gather { .. } => rules.work_range,
             Errand::Dine { .. } | Errand::Deliver { .. } => rules.deposit_range,
+            Errand::Extension(errand) => match errand.site() {
+                Site::Node(_) => rules.work_range,
+                Site::Store(_) => rules.deposit_range,
+            },
             _ => return None,
         };
         Some((self.site_position(errand.site()?), range))
@@ -147,20 +159,32 @@ impl Sim<'_> {
 
     /// Frees what the old errand had set aside, takes what the new one needs, and sets off.
     pub(crate) fn set_errand(&mut self, agent: usize, errand: Errand) {
-        let (old, reservations) = (self.errand[agent], self.reservations(agent));
-        self.errand[agent] = Errand::None;
-        if let Some(site) = old.site() {
-            self.remove_visitor(agent, site);
-            reservations.into_iter().flatten().for_each(|own| self.free(own));
+        self.end_errand(agent);
+        self.begin_errand(agent, errand);
+    }
+
+    /// The first half of [`Self::set_errand`]. The second must follow.
+    #[inline]
+    pub(crate) fn end_errand(&mut self, agent: usize) {
+        let (visits, reservations) = (self.visits(agent), self.reservations(agent));
+        let old = core::mem::replace(&mut self.errand[agent], Errand::None);
+        if let Errand::Extension(errand) = old {
+            self.keep_reservations(agent, errand.extension, [None; 2]);
+        }
+        for (visit, reservation) in visits.into_iter().zip(reservations) {
+            visit.into_iter().for_each(|(link, site)| self.remove_visitor(link, agent, site));
+            reservation.into_iter().for_each(|own| self.free(own));
         }
         if old.meal().is_some() {
             self.mind[agent].food_search = Search::Fresh;
         }
+    }
+
+    #[inline]
+    pub(crate) fn begin_errand(&mut self, agent: usize, errand: Errand) {
         self.errand[agent] = errand;
-        if let Some(site) = errand.site() {
-            self.add_visitor(agent, site);
-            self.reservations(agent).into_iter().flatten().for_each(|own| self.reserve(own));
-        }
+        self.add_visits(agent);
+        self.reservations(agent).into_iter().flatten().for_each(|own| self.reserve(own));
         self.wake_to_decide(agent);
         self.steer(agent);
     }

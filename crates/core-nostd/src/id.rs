@@ -58,7 +58,7 @@ thing_ids! {
 }
 
 macro_rules! table_ids {
-    ($($(#[$meta:meta])* $name:ident)*) => {$(
+    ($($(#[$meta:meta])* $name:ident in $table:ident)*) => {$(
         $(#[$meta])*
         // One more than the index, so that an optional id takes one byte.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,19 +98,21 @@ macro_rules! table_ids {
         }
 
         blank!($name = $name(NonZeroU8::MIN));
-        wire_as!($name: u8, |id| id.0.get() - 1, |byte| $name::from_index(byte.into()));
+        wire_as!($name: u8, |id| id.0.get() - 1, |byte| $name::from_index(byte.into()), |id, page| {
+            (page.namer)(crate::Table::$table, id.index(), page.out)
+        });
     )*};
 }
 
 table_ids! {
     /// An item: a sort of goods, food or equipment.
-    ItemId
+    ItemId in Items
     /// A buff.
-    BuffId
+    BuffId in Buffs
     /// A kind of agent.
-    KindId
+    KindId in Kinds
     /// A job.
-    JobId
+    JobId in Jobs
 }
 
 plain_data! {
@@ -169,7 +171,9 @@ impl Issuer {
 pub(crate) struct IndexSet([u32; 8]);
 
 blank!(IndexSet = IndexSet([0; 8]));
-wire_as!(IndexSet: [u32; 8], |set| set.0, |words| Some(IndexSet(words)));
+wire_as!(IndexSet: [u32; 8], |set| set.0, |words| Some(IndexSet(words)), |set, page| {
+    page.list(set.iter(), |index, page| page.text(index))
+});
 
 impl IndexSet {
     pub(crate) fn insert(&mut self, index: usize) {

@@ -78,6 +78,7 @@ mod check;
 mod command;
 mod errand;
 mod event;
+pub mod extension;
 mod fast;
 mod goods;
 mod id;
@@ -94,6 +95,8 @@ mod random;
 mod recording;
 mod rewind;
 mod rules;
+#[doc(hidden)]
+pub mod schema;
 #[cfg(feature = "serde")]
 mod serde_forms;
 mod snapshot;
@@ -116,7 +119,7 @@ pub use id::{
 pub use jobs::{Interrupt, TurnedDown};
 pub use needs::NoHarvest;
 pub use number::{Num, ParseError, Point, Rate};
-pub use policy::{Goal, Labour, NodeChoice, Policy, PolicyId, Standard, StoreChoice};
+pub use policy::{AnyPolicy, Goal, Labour, NodeChoice, Policy, PolicyId, Standard, StoreChoice};
 pub use random::random;
 pub use recording::{Entry, RULES_VERSION, Recorder, Recording, RecordingError};
 #[doc(hidden)]

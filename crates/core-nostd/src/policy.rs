@@ -1,6 +1,6 @@
 //! What a host can replace: the choice of goal, of node and of store, hand-offs, and what work does.
 
-use core::{any::TypeId, marker::PhantomData};
+use core::{any::TypeId, fmt, marker::PhantomData};
 
 use crate::{
     Agent, ItemId, Node, NodeId, Point, Store, StoreId,
@@ -255,9 +255,30 @@ impl<P: Policy> HooksOf<P> {
     };
 }
 
-impl Hooks {
-    pub(crate) fn of<P: Policy>() -> Option<&'static Self> {
-        (TypeId::of::<P>() != TypeId::of::<Standard>()).then_some(&HooksOf::<P>::HOOKS)
+/// A [`Policy`] as a value, for a world whose policy is chosen at run time.
+#[derive(Clone, Copy)]
+pub struct AnyPolicy {
+    id: PolicyId,
+    /// `None` for the standard policy, which is then never called.
+    pub(crate) hooks: Option<&'static Hooks>,
+}
+
+impl AnyPolicy {
+    /// The policy `P`.
+    pub fn of<P: Policy>() -> Self {
+        let is_standard = TypeId::of::<P>() == TypeId::of::<Standard>();
+        Self { id: P::ID, hooks: (!is_standard).then_some(&HooksOf::<P>::HOOKS) }
+    }
+
+    /// Its [`Policy::ID`].
+    pub fn id(self) -> PolicyId {
+        self.id
+    }
+}
+
+impl fmt::Debug for AnyPolicy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AnyPolicy").field(&self.id.0).finish()
     }
 }
 

@@ -3,9 +3,10 @@
 use core::{fmt, marker::PhantomData};
 
 use crate::{
-    Agent, AgentId, BuildError, Builder, Command, Heapless, Issuer, LoadError, Node, NodeId,
-    Policy, Refusal, Setup, Sink, Snapshot, Standard, StateHash, Storage, Store, StoreId, Thing,
-    Tick, View, policy::Hooks, state::Header,
+    Agent, AgentId, AnyPolicy, BuildError, Builder, Command, Heapless, Issuer, LoadError, Node,
+    NodeId, Policy, Refusal, Setup, Sink, Snapshot, Standard, StateHash, Storage, Store, StoreId,
+    Thing, Tick, View,
+    state::{Header, Sim},
 };
 
 /// A village: its rules, its state, and nothing else. See the [crate's tour](crate).
@@ -65,13 +66,34 @@ impl<
 impl<P: Policy> HeapWorld<P> {
     /// An empty world with this much room. This is its only allocation.
     pub fn with_capacity(capacity: crate::Capacity) -> Result<Self, crate::OutOfMemory> {
-        crate::Heap::new(capacity).map(Self::in_storage)
+        crate::Heap::new(capacity, None).map(Self::in_storage)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl HeapWorld {
+    /// [`Self::with_capacity`], under a policy that is chosen at run time. It plays just as a
+    /// `HeapWorld<P>` does, and so do its clones.
+    pub fn with_policy(
+        capacity: crate::Capacity,
+        policy: AnyPolicy,
+    ) -> Result<Self, crate::OutOfMemory> {
+        crate::Heap::new(capacity, Some(policy)).map(Self::in_storage)
     }
 }
 
 impl<S: Storage, P: Policy> World<S, P> {
-    const fn in_storage(storage: S) -> Self {
+    pub(crate) const fn in_storage(storage: S) -> Self {
         Self { storage, policy: PhantomData }
+    }
+
+    /// The policy that it runs under: its type's, unless one was chosen at run time.
+    pub fn policy(&self) -> AnyPolicy {
+        self.storage.policy().unwrap_or_else(AnyPolicy::of::<P>)
+    }
+
+    fn sim<'a>(&'a mut self, events: &'a mut dyn Sink) -> Sim<'a> {
+        self.storage.sim(self.policy().hooks, events)
     }
 
     /// What its storage has room for.
@@ -81,7 +103,8 @@ impl<S: Storage, P: Policy> World<S, P> {
 
     /// Starts afresh, with the default rules and nothing in it. On an error it stays as it was.
     pub fn build(&mut self, setup: Setup) -> Result<Builder<'_, S>, BuildError> {
-        Builder::start(&mut self.storage, setup, P::ID)
+        let policy = self.policy().id();
+        Builder::start(&mut self.storage, setup, policy)
     }
 
     /// Carries out a command at the tick that the world stands at. A spawn gives the new id.
@@ -93,14 +116,14 @@ impl<S: Storage, P: Policy> World<S, P> {
         command: Command,
         events: &mut impl Sink,
     ) -> Result<Option<Thing>, Refusal> {
-        let outcome = self.storage.sim(Hooks::of::<P>(), events).apply(issuer, command);
+        let outcome = self.sim(events).apply(issuer, command);
         self.storage.make_room();
         outcome
     }
 
     /// Runs one tick.
     pub fn step(&mut self, events: &mut impl Sink) {
-        let mut sim = self.storage.sim(Hooks::of::<P>(), events);
+        let mut sim = self.sim(events);
         if !sim.header.is_empty() {
             sim.build_index();
             sim.step();
@@ -111,7 +134,7 @@ impl<S: Storage, P: Policy> World<S, P> {
     /// world, and every stage looks at every agent.
     #[cfg(feature = "plain-scan")]
     pub fn step_by_plain_scan(&mut self, events: &mut impl Sink) {
-        let mut sim = self.storage.sim(Hooks::of::<P>(), events);
+        let mut sim = self.sim(events);
         if !sim.header.is_empty() {
             sim.drop_index();
             sim.wake_everything();
@@ -137,7 +160,7 @@ impl<S: Storage, P: Policy> World<S, P> {
     }
 
     /// Becomes a copy of another world, in place and with no decoding: the way to roll back. It
-    /// fails, and changes nothing, only with [`LoadError::TooBig`].
+    /// fails, and changes nothing, only if that needs more room or runs under another policy.
     pub fn copy_from<T: Storage>(&mut self, other: &World<T, P>) -> Result<(), LoadError> {
         let other = other.storage.state(None);
         self.check_fit(other.header)?;
@@ -146,17 +169,20 @@ impl<S: Storage, P: Policy> World<S, P> {
     }
 
     fn check_fit(&self, header: &Header) -> Result<(), LoadError> {
-        if !header.is_empty() && header.policy != P::ID {
+        if !header.is_empty() && header.policy != self.policy().id() {
             return Err(LoadError::OtherPolicy(header.policy));
         }
-        let needed = header.shape();
-        let shortfall = self.storage.capacity().shortfall(&needed);
+        let (room, needed) = (self.storage.capacity(), header.shape());
+        if let Some(shortage) = room.extensions.shortage(&needed.extensions) {
+            return Err(LoadError::Extension(shortage));
+        }
+        let shortfall = room.shortfall(&needed);
         shortfall.map_or(Ok(()), |table| Err(LoadError::TooBig { table, needed: needed.of(table) }))
     }
 
     /// All that can be read of it. The methods below are short for the most used.
     pub fn view(&self) -> View<'_> {
-        View { state: self.storage.state(Hooks::of::<P>()) }
+        View { state: self.storage.state(self.policy().hooks) }
     }
 
     /// The tick that it stands at.

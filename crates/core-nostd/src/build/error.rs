@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::{
     FoodKey, Invalid, KindKey, Meter, NodeKey, Refusal, Setup, Stat, Table, TickRate, WorldKey,
-    Zone, wire::plain_data,
+    Zone, extension::Shortage, wire::plain_data,
 };
 
 plain_data! {
@@ -43,6 +43,8 @@ plain_data! {
         ItemAfterStore,
         /// A command that did the same would be refused.
         Refused(Refusal),
+        /// The storage lacks one of its extensions, or room in it.
+        Extension(Shortage),
     }
 }
 
@@ -76,6 +78,7 @@ impl fmt::Display for BuildError {
             Self::Repeated => f.write_str("an item or a stat stands twice in one list"),
             Self::ItemAfterStore => f.write_str("all items must be added before the first store"),
             Self::Refused(refusal) => refusal.fmt(f),
+            Self::Extension(shortage) => shortage.fmt(f),
         }
     }
 }

@@ -40,12 +40,19 @@ impl<'w, S: Storage> Builder<'w, S> {
             limits: setup.limits,
             rules: Rules::new(setup.tick_rate),
             last_pass: Stamp::of(setup.start),
+            extensions: setup.extensions,
             ..Header::BLANK
         };
         let mut builder = Self { storage };
         builder.check_room(&header)?;
         builder.storage.clear();
         builder.storage.set_header(header);
+        builder.edit(|sim| {
+            sim.offer_to_extensions(|seams, sim| {
+                (seams.start)(sim);
+                false
+            })
+        });
         Ok(builder)
     }
 
@@ -142,7 +149,7 @@ impl<'w, S: Storage> Builder<'w, S> {
         self.edit(|sim| sim.place_store(at, faction, stocks))
     }
 
-    fn edit<T>(&mut self, edit: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+    pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Sim<'_>) -> T) -> T {
         let outcome = edit(&mut self.storage.sim(None, &mut ()));
         self.storage.make_room();
         outcome
@@ -150,6 +157,9 @@ impl<'w, S: Storage> Builder<'w, S> {
 
     fn check_room(&mut self, header: &Header) -> Result<(), BuildError> {
         let shape = header.shape();
+        if let Some(shortage) = self.storage.capacity().extensions.shortage(&shape.extensions) {
+            return Err(BuildError::Extension(shortage));
+        }
         if let Some(table) = shape.excess() {
             return Err(BuildError::PastLimit(table));
         }

@@ -3,6 +3,7 @@
 use super::BuildError;
 use crate::{
     Faction, ItemId, JobId, KindId, Limits, Meter, Num, Point, Rate, Stat, Tick, TickRate, Value,
+    extension::Sizes, wire::Blank,
 };
 
 /// What a world is given first, and keeps.
@@ -14,6 +15,7 @@ pub struct Setup {
     pub(crate) size: Point,
     pub(crate) seed: u64,
     pub(crate) start: Tick,
+    pub(crate) extensions: Sizes,
 }
 
 impl Setup {
@@ -23,7 +25,14 @@ impl Setup {
     /// A world of 128 by 128, with seed 0, that starts at tick 0.
     pub const fn new(tick_rate: TickRate, limits: Limits) -> Self {
         let side = Num::whole(128);
-        Self { tick_rate, limits, size: Point { x: side, y: side }, seed: 0, start: Tick(0) }
+        Self {
+            tick_rate,
+            limits,
+            size: Point { x: side, y: side },
+            seed: 0,
+            start: Tick(0),
+            extensions: Sizes::BLANK,
+        }
     }
 
     /// Sets its far corner.

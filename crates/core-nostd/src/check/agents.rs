@@ -150,6 +150,7 @@ impl<A: Access> State<A> {
                 work.item == Some(item) && work.load > 0 && reserved <= work.load
             }
             (Phase::Delivering, Errand::AwaitRoom) => work.load > 0,
+            (phase, Errand::Extension(_)) => phase.is_under_way(),
             (phase, errand) => !phase.is_under_way() && !errand.is_ticket(),
         };
         let has_ticket = status.phase != Phase::Idle;

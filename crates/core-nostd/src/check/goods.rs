@@ -73,7 +73,8 @@ impl<A: Access> State<A> {
         for site in sites {
             let mut weakest = 0;
             self.each_visitor(site, |agent| {
-                listed += usize::from(self.errand[agent].site() == Some(site));
+                listed +=
+                    usize::from(self.visits(agent).iter().flatten().any(|&(_, own)| own == site));
                 weakest = weakest.max(self.rank(agent));
             });
             if matches!(site, Site::Node(node) if self.node_entries[node].weakest.max(DISTANT_HOLDER) != weakest.max(DISTANT_HOLDER))
@@ -81,8 +82,8 @@ impl<A: Access> State<A> {
                 return Err(Invariant::Index.of(self.site_id(site)));
             }
         }
-        let errands = self.errand[..self.agent_slots()].iter().filter_map(|errand| errand.site());
-        Ok(Invariant::Index.holds_if(listed == errands.count())?)
+        let visits = (0..self.agent_slots()).flat_map(|agent| self.visits(agent)).flatten();
+        Ok(Invariant::Index.holds_if(listed == visits.count())?)
     }
 
     pub(super) fn check_reservations(&self) -> Result<(), Violation> {

@@ -12,6 +12,7 @@ pub(crate) use tables::check_header;
 
 use crate::{
     Buff, ItemId, Thing, View,
+    extension::ExtensionInvariant,
     state::{Access, State},
     wire::plain_data,
 };
@@ -44,6 +45,8 @@ plain_data! {
         Ledger,
         /// The index and the caches say what the state does.
         Index,
+        /// One of an extension's own; see [`Violation::of_extension`].
+        Extension,
     }
 
     /// An invariant that does not hold, and where.
@@ -55,12 +58,14 @@ plain_data! {
         pub thing: Option<Thing>,
         /// The item, if it is about one.
         pub item: Option<ItemId>,
+        /// Which it is, for [`Invariant::Extension`].
+        pub of_extension: Option<ExtensionInvariant>,
     }
 }
 
 impl From<Invariant> for Violation {
     fn from(invariant: Invariant) -> Self {
-        Self { invariant, thing: None, item: None }
+        Self { invariant, thing: None, item: None, of_extension: None }
     }
 }
 
@@ -69,7 +74,7 @@ impl Invariant {
         if is_true { Ok(()) } else { Err(self) }
     }
 
-    fn of(self, thing: impl Into<Thing>) -> Violation {
+    pub(crate) fn of(self, thing: impl Into<Thing>) -> Violation {
         Violation { thing: Some(thing.into()), ..self.into() }
     }
 }
@@ -89,13 +94,17 @@ impl fmt::Display for Invariant {
             Self::Overbooking => "more is promised than there is",
             Self::Ledger => "the ledger does not balance",
             Self::Index => "the index does not agree with the state",
+            Self::Extension => "a rule of an extension is broken",
         })
     }
 }
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.invariant.fmt(f)?;
+        match self.of_extension {
+            Some(invariant) => invariant.fmt(f)?,
+            None => self.invariant.fmt(f)?,
+        }
         match self.thing {
             Some(Thing::Agent(id)) => write!(f, ", at agent {}", id.slot())?,
             Some(Thing::Node(id)) => write!(f, ", at node {}", id.slot())?,
@@ -117,7 +126,8 @@ impl<A: Access> State<A> {
         self.check_own_stats()?;
         (0..self.agent_slots()).try_for_each(|agent| {
             self.check_agent_references(agent).map_err(|broken| broken.of(self.agent_id(agent)))
-        })
+        })?;
+        self.check_extensions()
     }
 
     /// The rest, for a state whose references are sound.

@@ -201,6 +201,7 @@ impl Sim<'_> {
                 Thing::Node(id) => self.edit_node(self.node_slot(id)?, |node| node.word = word),
                 Thing::Store(_) => return Err(Refusal::WrongTarget),
             },
+            Command::Extension(command) => return self.obey_extension(issuer, command),
         }
         Ok(None)
     }

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::{Invalid, Part, Table, wire::plain_data};
+use crate::{Invalid, Part, Table, extension::Extension, wire::plain_data};
 
 plain_data! {
     /// Why a command was refused. A refused command changes nothing.
@@ -66,6 +66,47 @@ plain_data! {
         BelowStock,
         /// The world, or the agent's pockets or buffs, are at one of the [`Limits`](crate::Limits).
         Full(Table),
+        /// The command or the key belongs to an extension that the world was not built with.
+        NoExtension(Extension),
+    }
+}
+
+impl Refusal {
+    /// Its name in JSON. What it prints is for people, and may be reworded.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Garbled => "garbled",
+            Self::NoWorld => "no-world",
+            Self::UnknownPlayer => "unknown-player",
+            Self::NeedsAdmin => "needs-admin",
+            Self::OtherFaction => "other-faction",
+            Self::UnknownAgent => "unknown-agent",
+            Self::UnknownNode => "unknown-node",
+            Self::UnknownStore => "unknown-store",
+            Self::UnknownItem => "unknown-item",
+            Self::UnknownBuff => "unknown-buff",
+            Self::UnknownKind => "unknown-kind",
+            Self::UnknownJob => "unknown-job",
+            Self::WrongTarget => "wrong-target",
+            Self::OutsideWorld => "outside-world",
+            Self::Value(_) => "invalid-value",
+            Self::MissingPart(_) => "missing-part",
+            Self::Dead => "dead",
+            Self::NotDead => "not-dead",
+            Self::SignedOut => "signed-out",
+            Self::Asleep => "asleep",
+            Self::InCombat => "in-combat",
+            Self::HasNone => "has-none",
+            Self::NotFood => "not-food",
+            Self::NotEquipment => "not-equipment",
+            Self::Claimed => "claimed",
+            Self::TooManyClaims => "too-many-claims",
+            Self::NotEnough => "not-enough",
+            Self::NoRoom => "no-room",
+            Self::BelowStock => "below-stock",
+            Self::Full(_) => "full",
+            Self::NoExtension(_) => "no-extension",
+        }
     }
 }
 
@@ -81,6 +122,7 @@ impl fmt::Display for Refusal {
             Self::Value(invalid) => return write!(f, "the value {invalid}"),
             Self::MissingPart(part) => return write!(f, "the kind has no {part} part"),
             Self::Full(table) => return write!(f, "the limit on {table} is reached"),
+            Self::NoExtension(name) => return write!(f, "the world has no extension `{name}`"),
             Self::Garbled => "the bytes are not a command",
             Self::NoWorld => "the world is empty",
             Self::UnknownPlayer => "there is no such player",

@@ -8,7 +8,7 @@ use crate::{
     policy::Action,
     processor::BLOCK,
     profile::FAVOURS_SPEED,
-    state::{Sim, Site},
+    state::Sim,
     wake::{Due, Marked},
 };
 
@@ -44,7 +44,7 @@ impl Sim<'_> {
     /// The node's `gather` has changed.
     pub(crate) fn unsettle_workers(&mut self, node: usize) {
         if FAVOURS_SPEED {
-            self.change_visitors(Site::Node(node), Self::unsettle);
+            self.change_visitors(node, Self::unsettle);
         }
     }
 

@@ -5,6 +5,10 @@ mod nodes;
 mod reservations;
 mod stores;
 
+pub(crate) use reservations::Reservation;
+#[cfg(test)]
+pub(crate) use reservations::Share;
+
 use crate::{EventKind, ItemId, Ledger, Thing, state::Sim};
 
 impl Sim<'_> {

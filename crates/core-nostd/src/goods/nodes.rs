@@ -139,6 +139,7 @@ impl Sim<'_> {
         self.unindex_node(node);
         let old = self.nodes[node];
         self.nodes[node] = NodeState { generation: old.generation + 1, ..NodeState::BLANK };
+        self.blank_in_extensions(Table::Nodes, node);
         self.derived.first_free_node = self.derived.first_free_node.min(node as u32);
         if let Some(item) = old.item {
             self.lose_goods(thing, item, old.spec.amount);

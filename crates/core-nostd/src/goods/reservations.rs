@@ -77,7 +77,12 @@ impl<A: Access> State<A> {
     /// What the agent's errand owns where it leads, and what it owns at a second site.
     #[inline]
     pub(crate) fn reservations(&self, agent: usize) -> [Option<Reservation>; 2] {
-        [self.errand[agent].reservation(), None]
+        match self.errand[agent] {
+            Errand::Extension(errand) => self
+                .tickets(errand.extension)
+                .map_or([None; 2], |tickets| tickets.reservations[agent]),
+            errand => [errand.reservation(), None],
+        }
     }
 
     /// The agent's share of a node, or of one of a store's shelves.
@@ -91,7 +96,10 @@ impl<A: Access> State<A> {
     /// The units that the agent's ticket has reserved where it leads.
     #[inline]
     pub(crate) fn reserved_by(&self, agent: usize) -> u16 {
-        self.errand[agent].share().units
+        match self.errand[agent] {
+            Errand::Extension(_) => self.reservations(agent)[0].map_or(0, |own| own.share.units),
+            errand => errand.share().units,
+        }
     }
 }
 
@@ -157,14 +165,19 @@ impl Sim<'_> {
     }
 
     fn resize_reservation(&mut self, agent: usize, nth: usize, units: u16) {
-        let Some(old) = self.reservations(agent)[nth] else { return };
-        if let Errand::Gather { reserved, .. } | Errand::Deliver { reserved, .. } =
-            &mut self.errand[agent]
-        {
-            *reserved = units;
+        let mut reservations = self.reservations(agent);
+        let Some(own) = &mut reservations[nth] else { return };
+        let (old, new) = (*own, Share { units, ..own.share });
+        own.share = new;
+        match &mut self.errand[agent] {
+            Errand::Gather { reserved, .. } | Errand::Deliver { reserved, .. } => *reserved = units,
+            &mut Errand::Extension(errand) => {
+                self.keep_reservations(agent, errand.extension, reservations)
+            }
+            _ => {}
         }
         self.unsettle(agent);
-        self.book(old, Share { units, ..old.share });
+        self.book(old, new);
     }
 
     /// Puts `new` in the place of the `old` share.

@@ -146,6 +146,7 @@ impl Sim<'_> {
         }
         self.stores[store] =
             StoreState { generation: self.stores[store].generation + 1, ..StoreState::BLANK };
+        self.blank_in_extensions(Table::Stores, store);
         self.derived.first_free_store = self.derived.first_free_store.min(store as u32);
         self.emit(EventKind::Removed { thing });
     }

@@ -17,7 +17,7 @@ pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, faction_bit};
 pub(crate) use tiers::Tiers;
 pub(crate) use tree::Spot;
-pub(crate) use visitors::{DISTANT_HOLDER, Halves, hand_off_class};
+pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};
 pub(crate) use zones::{Cover, WantedZones};
 
 use crate::{

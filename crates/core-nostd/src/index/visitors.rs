@@ -8,6 +8,7 @@
 use crate::{
     Motion,
     errand::Errand,
+    extension::Extension,
     queue::Slot,
     state::{Access, Sim, Site, State},
     wire::{Blank, blank},
@@ -31,6 +32,15 @@ impl MaybeAgent {
 
 /// The tops of the two halves below a visitor: the lower ids, and the higher.
 pub(crate) type Halves = [MaybeAgent; 2];
+
+/// Which of its two places among visitors an agent has at a site. Each has its own trees.
+#[derive(Clone, Copy)]
+pub(crate) enum Link {
+    /// Where its errand leads.
+    First,
+    /// The other store at which an extension's errand has a reservation.
+    Second(Extension),
+}
 
 /// The rank of one who holds a unit to eat, and is still on its way there.
 pub(crate) const DISTANT_HOLDER: u64 = 1;
@@ -72,18 +82,33 @@ impl<A: Access> State<A> {
         (self.header.limits.agents as usize).next_power_of_two() >> 1
     }
 
-    fn top_visitor(&self, site: Site) -> MaybeAgent {
-        match site {
-            Site::Node(node) => self.node_entries[node].top_visitor,
-            Site::Store(store) => self.store_entries[store].top_visitor,
+    fn links(&self, link: Link) -> &[Halves] {
+        match link {
+            Link::First => &self.links,
+            Link::Second(extension) => self.tickets(extension).map_or(&[], |tickets| tickets.links),
+        }
+    }
+
+    fn top_visitor(&self, link: Link, site: Site) -> MaybeAgent {
+        match (link, site) {
+            (Link::First, Site::Node(node)) => self.node_entries[node].top_visitor,
+            (Link::First, Site::Store(store)) => self.store_entries[store].top_visitor,
+            (Link::Second(extension), Site::Store(store)) => {
+                self.tickets(extension).map_or(MaybeAgent::BLANK, |tickets| tickets.tops[store])
+            }
+            (Link::Second(_), Site::Node(_)) => MaybeAgent::BLANK,
         }
     }
 
     fn walk_visitors(&self, site: Site, visit: &mut dyn FnMut(usize, usize) -> bool) {
-        walk(&self.links, self.top_visitor(site), self.highest_id_bit(), visit);
+        let mut walk = |link| {
+            walk(self.links(link), self.top_visitor(link, site), self.highest_id_bit(), visit)
+        };
+        walk(Link::First);
+        self.header.extensions.present().map(Link::Second).for_each(walk);
     }
 
-    /// Shows `visit` the agents whose errands lead to `site`, in no order.
+    /// Shows `visit` the agents whose errands lead to `site` or own something there, in no order.
     pub(crate) fn each_visitor(&self, site: Site, mut visit: impl FnMut(usize)) {
         self.walk_visitors(site, &mut |agent, _| {
             visit(agent);
@@ -131,10 +156,10 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    /// [`State::each_visitor`], for a `change` that leaves all errands as they are.
-    pub(crate) fn change_visitors(&mut self, site: Site, change: fn(&mut Self, usize)) {
+    /// [`State::each_visitor`] at a node, for a `change` that leaves all errands as they are.
+    pub(crate) fn change_visitors(&mut self, node: usize, change: fn(&mut Self, usize)) {
         let links = core::mem::take(&mut self.links);
-        walk(links, self.top_visitor(site), self.highest_id_bit(), &mut |agent, _| {
+        walk(links, self.node_entries[node].top_visitor, self.highest_id_bit(), &mut |agent, _| {
             change(self, agent);
             true
         });
@@ -144,56 +169,86 @@ impl Sim<'_> {
     /// It must follow each change of a visitor's [`State::rank`] at once.
     pub(crate) fn rank_anew(&mut self, agent: usize) {
         if let Some(site) = self.errand[agent].site() {
-            self.remove_visitor(agent, site);
-            self.add_visitor(agent, site);
+            self.remove_visitor(Link::First, agent, site);
+            self.add_visitor(Link::First, agent, site);
         }
     }
 
-    pub(crate) fn add_visitor(&mut self, agent: usize, site: Site) {
-        let top = self.tree_with(self.top_visitor(site), agent, self.highest_id_bit());
-        self.set_top_visitor(site, top);
+    /// Makes it a visitor wherever its errand has it be one.
+    pub(crate) fn add_visits(&mut self, agent: usize) {
+        self.visits(agent)
+            .into_iter()
+            .flatten()
+            .for_each(|(link, site)| self.add_visitor(link, agent, site));
     }
 
-    pub(crate) fn remove_visitor(&mut self, agent: usize, site: Site) {
-        let top = self.tree_without(self.top_visitor(site), agent, self.highest_id_bit());
-        self.set_top_visitor(site, top);
+    fn add_visitor(&mut self, link: Link, agent: usize, site: Site) {
+        let top = self.tree_with(link, self.top_visitor(link, site), agent, self.highest_id_bit());
+        self.set_top_visitor(link, site, top);
+    }
+
+    pub(crate) fn remove_visitor(&mut self, link: Link, agent: usize, site: Site) {
+        let top =
+            self.tree_without(link, self.top_visitor(link, site), agent, self.highest_id_bit());
+        self.set_top_visitor(link, site, top);
     }
 
     /// For a node, [`Self::node_changed`] must follow if a worker came or went.
-    fn set_top_visitor(&mut self, site: Site, top: MaybeAgent) {
-        match site {
-            Site::Node(node) => {
-                self.node_entries[node].top_visitor = top;
-                self.node_entries[node].weakest = top
-                    .get()
-                    .map(|top| self.rank(top))
-                    .filter(|&rank| rank > DISTANT_HOLDER)
-                    .unwrap_or(0);
+    fn set_top_visitor(&mut self, link: Link, site: Site, top: MaybeAgent) {
+        match (link, site) {
+            (Link::First, Site::Node(node)) => {
+                let rank = top.get().map_or(0, |top| self.rank(top));
+                let entry = &mut self.node_entries[node];
+                (entry.top_visitor, entry.weakest) =
+                    (top, if rank > DISTANT_HOLDER { rank } else { 0 });
             }
-            Site::Store(store) => self.store_entries[store].top_visitor = top,
+            (Link::First, Site::Store(store)) => self.store_entries[store].top_visitor = top,
+            (Link::Second(extension), Site::Store(store)) => {
+                self.tickets_mut(extension)
+                    .into_iter()
+                    .for_each(|tickets| tickets.tops[store] = top);
+            }
+            (Link::Second(_), Site::Node(_)) => {}
         }
     }
 
-    fn tree_with(&mut self, top: MaybeAgent, agent: usize, bit: usize) -> MaybeAgent {
+    fn set_halves(&mut self, link: Link, agent: usize, halves: Halves) -> MaybeAgent {
+        match link {
+            Link::First => self.links[agent] = halves,
+            Link::Second(extension) => {
+                self.tickets_mut(extension)
+                    .into_iter()
+                    .for_each(|tickets| tickets.links[agent] = halves);
+            }
+        }
+        MaybeAgent::of(agent)
+    }
+
+    fn tree_with(&mut self, link: Link, top: MaybeAgent, agent: usize, bit: usize) -> MaybeAgent {
         let (mut upper, mut halves) = (agent, Halves::BLANK);
         if let Some(top) = top.get() {
             let lower;
             (upper, lower) =
                 if self.rank(agent) > self.rank(top) { (agent, top) } else { (top, agent) };
-            halves = self.links[top];
+            halves = self.links(link)[top];
             let half = &mut halves[usize::from(lower & bit != 0)];
-            *half = self.tree_with(*half, lower, bit >> 1);
+            *half = self.tree_with(link, *half, lower, bit >> 1);
         }
-        self.links[upper] = halves;
-        MaybeAgent::of(upper)
+        self.set_halves(link, upper, halves)
     }
 
-    fn tree_without(&mut self, top: MaybeAgent, mut agent: usize, bit: usize) -> MaybeAgent {
+    fn tree_without(
+        &mut self,
+        link: Link,
+        top: MaybeAgent,
+        mut agent: usize,
+        bit: usize,
+    ) -> MaybeAgent {
         let Some(mut top) = top.get() else { return top };
-        let mut halves = self.links[top];
+        let mut halves = self.links(link)[top];
         if top == agent {
-            // The weaker of the two below moves up, and so leaves its half.
-            top = match halves.map(MaybeAgent::get) {
+            // The higher of the two below moves up, and so leaves its half.
+            top = match [halves[0].get(), halves[1].get()] {
                 [Some(low), Some(high)] if self.rank(low) > self.rank(high) => low,
                 [_, Some(heir)] | [Some(heir), None] => heir,
                 [None, None] => return MaybeAgent::BLANK,
@@ -201,8 +256,7 @@ impl Sim<'_> {
             agent = top;
         }
         let half = &mut halves[usize::from(agent & bit != 0)];
-        *half = self.tree_without(*half, agent, bit >> 1);
-        self.links[top] = halves;
-        MaybeAgent::of(top)
+        *half = self.tree_without(link, *half, agent, bit >> 1);
+        self.set_halves(link, top, halves)
     }
 }

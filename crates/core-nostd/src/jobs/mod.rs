@@ -37,7 +37,7 @@ impl Sim<'_> {
         self.queue = at_stores.into_cells();
     }
 
-    /// Gathers, if the agent is at its node.
+    /// Works, if the agent is where its ticket leads.
     #[inline(never)]
     fn labour(&mut self, agent: usize) {
         if let Errand::Gather { node, .. } = self.errand[agent]
@@ -46,6 +46,12 @@ impl Sim<'_> {
             self.gather(agent, node as usize);
             self.stay_awake(agent);
             self.settle(agent);
+        } else if let Errand::Extension(errand) = self.errand[agent]
+            && self.has_arrived(agent)
+            && let Ok(seams) = self.seams(errand.extension)
+        {
+            (seams.work)(self, agent);
+            self.stay_awake(agent);
         }
     }
 }

@@ -111,6 +111,7 @@ impl Sim<'_> {
                 }
                 self.take_load_to_a_store(agent);
             }
+            None if self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent)) => {}
             None => self.assign(agent),
         }
     }

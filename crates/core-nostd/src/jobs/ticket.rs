@@ -51,13 +51,13 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    pub(super) fn set_phase(&mut self, agent: usize, phase: Phase) {
+    pub(crate) fn set_phase(&mut self, agent: usize, phase: Phase) {
         self.status[agent].phase = phase;
         self.work[agent].phase_changed = self.now();
     }
 
     /// A ticket to gather `units` at `node`, or with no node to deliver a load of them.
-    pub(super) fn issue_ticket(
+    pub(crate) fn issue_ticket(
         &mut self,
         agent: usize,
         item: ItemId,

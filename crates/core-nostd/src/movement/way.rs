@@ -43,14 +43,15 @@ impl<A: Access> State<A> {
     /// walk that takes as long, and so never less than `by_air`. `None` if there is no way.
     #[inline]
     pub(crate) fn way_to(&self, agent: usize, site: Site, by_air: Square) -> Option<Square> {
-        let _ = (agent, site);
-        Some(by_air)
+        self.ask_extensions(Some(by_air), |seams, state, way| {
+            (seams.way_to)(state, agent, site, way?)
+        })
     }
 
-    /// Whether every way is a straight line.
+    /// Whether every way is sure to be a straight line.
     #[inline]
     pub(crate) fn are_ways_straight(&self) -> bool {
-        true
+        self.header.extensions.present().next().is_none()
     }
 
     /// [`Self::way_to`], if the site is within `reach`.
@@ -62,10 +63,9 @@ impl<A: Access> State<A> {
             .filter(|&way| way <= reach.by_foot)
     }
 
-    /// The first part of the `whole` walk that is left to the agent.
+    /// The first part of the `whole` walk that is left to the agent. It does not end where the agent stands.
     #[inline]
-    pub(super) fn next_stretch(&self, agent: usize, whole: Stretch) -> Stretch {
-        let _ = agent;
-        whole
+    pub(crate) fn next_stretch(&self, agent: usize, whole: Stretch) -> Stretch {
+        self.ask_extensions(whole, |seams, state, whole| (seams.next_stretch)(state, agent, whole))
     }
 }

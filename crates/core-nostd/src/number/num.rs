@@ -20,7 +20,7 @@ use crate::wire::{blank, wire_as};
 pub struct Num(pub(super) I16F16);
 
 blank!(Num = Num::ZERO);
-wire_as!(Num: i32, Num::to_bits, |bits| Some(Num::from_bits(bits)));
+wire_as!(Num: i32, Num::to_bits, |bits| Some(Num::from_bits(bits)), displayed);
 
 impl Num {
     /// 0.

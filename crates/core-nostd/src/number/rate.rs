@@ -17,7 +17,7 @@ use crate::{
 pub struct Rate(I32F32);
 
 blank!(Rate = Rate::ZERO);
-wire_as!(Rate: i64, Rate::to_bits, |bits| Some(Rate::from_bits(bits)));
+wire_as!(Rate: i64, Rate::to_bits, |bits| Some(Rate::from_bits(bits)), displayed);
 
 impl Rate {
     /// No change.
@@ -264,14 +264,17 @@ mod tests {
     }
 
     #[test]
-    fn a_share_is_a_product_with_the_quotient_rounded_up() {
+    fn a_tired_rate_is_a_product_with_the_quotient_rounded_up() {
         let sizes = || samples(32).chain([50 << 16, 32767 << 16]).filter(|&bits| bits >= 0);
         for rate in samples(48).filter(|&bits| bits >= 0).map(Rate::from_bits) {
             for whole in sizes().filter(|&whole| whole > 0) {
                 for part in sizes().chain([whole - 1]).filter(|&part| part < whole) {
                     let share = ((part as u64) << 32).div_ceil(whole as u64);
                     let [part, whole] = [part, whole].map(|bits| Num::from_bits(bits as i32));
-                    assert_eq!(rate.share(part, whole).0, rate.0 * I32F32::from_bits(share as i64));
+                    assert_eq!(
+                        rate.when_tired(part, whole).0,
+                        rate.0 * I32F32::from_bits(share as i64)
+                    );
                 }
             }
         }

@@ -5,6 +5,7 @@ use super::{
 };
 use crate::{
     BuffId, ItemId, KindId, Num, Refusal,
+    extension::ExtensionKey,
     state::{Access, Sim, State},
     wire::{blank, plain_data, wire_enum},
 };
@@ -27,6 +28,8 @@ plain_data! {
         BuffFlat(BuffId, Stat),
         /// The hundredths by which a buff changes a stat.
         BuffPercent(BuffId, Stat),
+        /// A rule of an extension.
+        Extension(ExtensionKey),
     }
 }
 
@@ -39,6 +42,7 @@ wire_enum!(RuleKey {
     4 => BuffDuration(buff: BuffId),
     5 => BuffFlat(buff: BuffId, stat: Stat),
     6 => BuffPercent(buff: BuffId, stat: Stat),
+    ..Extension(ExtensionKey)
 });
 
 impl RuleKey {
@@ -52,6 +56,7 @@ impl RuleKey {
             Self::BuffDuration(_) => Buff::DURATION,
             Self::BuffFlat(_, stat) => stat.flat_domain(),
             Self::BuffPercent(..) => Domain::of::<Num>(Least::Any),
+            Self::Extension(key) => key.domain(),
         }
     }
 }
@@ -73,6 +78,7 @@ impl<A: Access> State<A> {
             RuleKey::BuffDuration(id) => buff(id)?.duration.into(),
             RuleKey::BuffFlat(id, stat) => buff(id)?.flat_of(stat),
             RuleKey::BuffPercent(id, stat) => buff(id)?.percent_of(stat).into(),
+            RuleKey::Extension(key) => self.extension_rule(key)?,
         })
     }
 }
@@ -111,6 +117,7 @@ impl Sim<'_> {
             RuleKey::BuffPercent(id, stat) => {
                 self.buffs[id.index()].percent[stat as usize] = typed(value)?;
             }
+            RuleKey::Extension(key) => self.set_extension_rule(key, value)?,
         }
         self.rules_changed();
         Ok(())

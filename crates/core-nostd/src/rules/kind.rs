@@ -30,7 +30,9 @@ named_enum! {
 pub(crate) struct Parts(u8);
 
 blank!(Parts = Parts(0));
-wire_as!(Parts: u8, |parts| parts.0, |bits| (bits >> Part::ALL.len() == 0).then_some(Parts(bits)));
+wire_as!(Parts: u8, |parts| parts.0, |bits| (bits >> Part::ALL.len() == 0).then_some(Parts(bits)), |parts, page| {
+    page.list(Part::ALL.iter().filter(|&&part| parts.0 >> part as u8 & 1 != 0), |part, page| page.text(part))
+});
 
 parameters! {
     /// A kind of agent. It has the parts given to [`Kind::with`], and those whose keys are set.

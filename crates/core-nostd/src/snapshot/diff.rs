@@ -1,11 +1,14 @@
 //! The fields in which two worlds differ.
 
-use core::fmt::{self, Debug, Display};
+use core::fmt::{self, Display, Write};
 
 use crate::{
     BuffId, ItemId, JobId, KindId, Table, Thing, View,
-    state::{ColumnComparer, dim::Dim},
-    wire::{FieldPath, FieldStep, Wire, plain_data},
+    state::{
+        ColumnComparer,
+        dim::{self, Dim},
+    },
+    wire::{FieldPath, FieldStep, Page, Shown, Wire, plain_data},
 };
 
 /// Columns and fields that only group others, and so add nothing to a name.
@@ -43,7 +46,7 @@ plain_data! {
 pub struct Difference<'a> {
     subject: Subject,
     path: &'a FieldPath<'a>,
-    values: [&'a dyn Debug; 2],
+    values: [&'a dyn Shown; 2],
 }
 
 impl Difference<'_> {
@@ -57,9 +60,18 @@ impl Difference<'_> {
         fmt::from_fn(|f| write_path(self.path, f).map(drop))
     }
 
-    /// Its value in each of the two worlds.
+    /// Its value in each of the two worlds. An item, buff, kind or job shows as its index.
     pub fn values(&self) -> [impl Display; 2] {
-        self.values.map(|value| fmt::from_fn(move |f| value.fmt(f)))
+        self.named_values(&|_, index, out| write!(out, "{index}"))
+    }
+
+    /// [`Self::values`], with what `namer` writes for the entry at an index of a rule table.
+    #[doc(hidden)]
+    pub fn named_values<'n>(
+        &'n self,
+        namer: &'n dyn Fn(Table, usize, &mut dyn Write) -> fmt::Result,
+    ) -> [impl Display; 2] {
+        self.values.map(|value| fmt::from_fn(move |out| value.show_on(&mut Page { out, namer })))
     }
 }
 
@@ -135,18 +147,21 @@ impl ColumnComparer for Comparer<'_, '_, '_> {
             for at in 0..widths[0].min(widths[1]) {
                 let (own, other) =
                     (columns[0][row * widths[0] + at], columns[1][row * widths[1] + at]);
-                let item = ItemId::from_index(at).filter(|_| each == Some(Table::Items));
-                if own != other
-                    && let Some(subject) = rows.and_then(|rows| self.subject(rows, row, item))
-                {
-                    let indexed = FieldPath { step: FieldStep::Index(at), outer: Some(&column) };
-                    self.cell(
-                        subject,
-                        if each.is_some() && item.is_none() { &indexed } else { &column },
-                        own,
-                        other,
-                    );
+                if own == other {
+                    continue;
                 }
+                // What is not a thing or an entry of the core's is told apart by its place.
+                let item =
+                    ItemId::from_index(at).filter(|_| each == dim::ITEMS && rows == dim::STORES);
+                let in_row = FieldPath { step: FieldStep::Index(row), outer: Some(&column) };
+                let path = if matches!(rows, Dim::Own(..)) { &in_row } else { &column };
+                let in_cell = FieldPath { step: FieldStep::Index(at), outer: Some(path) };
+                let path = if each != Dim::One && item.is_none() { &in_cell } else { path };
+                let subject = match rows {
+                    Dim::Table(table) => self.subject(table, row, item),
+                    _ => Some(Subject::World),
+                };
+                subject.into_iter().for_each(|subject| self.cell(subject, path, own, other));
             }
         }
     }
@@ -160,5 +175,10 @@ impl View<'_> {
         let top = FieldPath { step: FieldStep::Name(""), outer: None };
         comparer.cell(Subject::World, &top, *self.state.header, *other.state.header);
         self.state.compare_columns(&other.state, &mut comparer);
+        for extension in self.extensions() {
+            self.state
+                .columns_of(extension)
+                .compare(&other.state.columns_of(extension), &mut comparer);
+        }
     }
 }

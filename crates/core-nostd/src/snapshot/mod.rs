@@ -5,6 +5,7 @@
 //! contents.
 
 mod diff;
+mod frozen;
 mod read;
 mod write;
 
@@ -13,6 +14,7 @@ use core::fmt;
 pub use diff::{Difference, Subject};
 pub use read::{LoadError, Snapshot};
 pub use write::BufferTooSmall;
+pub(crate) use write::Pieces;
 
 use crate::state::Tag;
 

@@ -6,6 +6,7 @@ use super::{END_TAG, HASH_SEED, HEADER_TAG, HostSection, MAGIC, VERSION};
 use crate::{
     Capacity, Invariant, PolicyId, Table, Tick, Violation,
     check::check_header,
+    extension::{Extension, Shortage, Sizes},
     profile::FAVOURS_SPEED,
     state::{ColumnReader, Header, SECTIONS, Sim, Tag},
     wire::{Fields, Wire, plain_data, take_next},
@@ -44,6 +45,8 @@ plain_data! {
         },
         /// They describe a world that the rules cannot lead to.
         Impossible(Violation),
+        /// The storage lacks one of the world's extensions, or room in it.
+        Extension(Shortage),
     }
 }
 
@@ -70,6 +73,7 @@ impl fmt::Display for LoadError {
             Self::TooBig { table, needed } => {
                 write!(f, "it needs a storage with room for {needed} {table}")
             }
+            Self::Extension(shortage) => shortage.fmt(f),
             Self::Impossible(violation) => write!(f, "its contents are impossible: {violation}"),
         }
     }
@@ -88,7 +92,7 @@ fn next_section<'a>(bytes: &mut &'a [u8]) -> Option<(Tag, &'a [u8])> {
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
     pub(crate) header: Header,
-    /// The sections after the header and before the checksum's.
+    /// The sections after the header and the list of extensions, and before the checksum's.
     sections: &'a [u8],
     bytes: &'a [u8],
 }
@@ -129,7 +133,13 @@ impl<'a> Snapshot<'a> {
             }
             _ => None,
         };
-        let snapshot = Self { header: header.ok_or(LoadError::Malformed)?, sections, bytes };
+        let (mut header, mut rest): (Header, _) = (header.ok_or(LoadError::Malformed)?, sections);
+        if !Extension::ALL.is_empty()
+            && let Some((Sizes::TAG, listed)) = next_section(&mut rest)
+        {
+            (header.extensions, sections) = (Sizes::read_section(listed)?, rest);
+        }
+        let snapshot = Self { header, sections, bytes };
         check_header(&snapshot.header).map_err(Violation::from)?;
         snapshot.check_sections().map(|()| snapshot)
     }
@@ -170,8 +180,9 @@ impl<'a> Snapshot<'a> {
 
     /// The state's sections must be those that its header calls for, in order and in length.
     fn check_sections(&self) -> Result<(), LoadError> {
-        let is_known =
-            |tag: Tag| tag == HEADER_TAG || SECTIONS.iter().any(|section| section.tag == tag);
+        let of_extensions = Extension::ALL.iter().flat_map(|it| it.layout().sections);
+        let sections = SECTIONS.iter().chain(of_extensions);
+        let is_known = |tag: Tag| tag == HEADER_TAG || sections.clone().any(|it| it.tag == tag);
         if let Some((tag, _)) = self.state_sections().find(|&(tag, _)| !is_known(tag)) {
             return Err(LoadError::UnknownSection { tag });
         }
@@ -183,6 +194,10 @@ impl<'a> Snapshot<'a> {
     pub(crate) fn fill(&self, sim: &mut Sim<'_>) -> Result<(), LoadError> {
         for (tag, bytes) in self.state_sections() {
             let mut fields = Fields::new(bytes);
+            for extension in self.header.extensions.present() {
+                let holder = sim.holder_mut(extension).ok_or(LoadError::Malformed)?;
+                holder.read_section(tag, &self.header.used(), &mut fields);
+            }
             sim.read_section(tag, &mut fields)
                 .filter(|()| fields.are_sound)
                 .ok_or(LoadError::Malformed)?;

@@ -5,6 +5,7 @@ use twox_hash::XxHash32;
 use super::{END_TAG, FRAME_BYTES, HASH_SEED, HEADER_TAG, HostSection, MAGIC, StateHash, VERSION};
 use crate::{
     View,
+    extension::Sizes,
     profile::IS_VECTORISED,
     state::{ColumnWriter, Header, Tag},
     wire::{Wire, plain_data},
@@ -30,7 +31,7 @@ impl fmt::Display for BufferTooSmall {
 
 impl core::error::Error for BufferTooSmall {}
 
-struct Pieces<'a> {
+pub(crate) struct Pieces<'a> {
     buffer: [u8; PIECE_BYTES],
     take: &'a mut dyn FnMut(&[u8]),
 }
@@ -74,7 +75,11 @@ fn write_frame(tag: Tag, len: u64, take: &mut dyn FnMut(&[u8])) {
 fn snapshot_len(header: &Header) -> u64 {
     let frames = MAGIC.len() + size_of_val(&VERSION) + 2 * FRAME_BYTES;
     let fixed = frames + Header::WIDTH + size_of::<u32>();
-    header.sections().fold(fixed as u64, |sum, (_, len)| sum + FRAME_BYTES as u64 + len)
+    let listed = Some((Sizes::TAG, header.extensions.section_len())).filter(|&(_, len)| len > 0);
+    header
+        .sections()
+        .chain(listed)
+        .fold(fixed as u64, |sum, (_, len)| sum + FRAME_BYTES as u64 + len)
 }
 
 impl View<'_> {
@@ -82,8 +87,16 @@ impl View<'_> {
         let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take };
         write_frame(HEADER_TAG, Header::WIDTH as u64, pieces.take);
         pieces.column(core::slice::from_ref(self.state.header));
+        let extensions = self.state.header.extensions;
+        if extensions.section_len() > 0 {
+            write_frame(Sizes::TAG, extensions.section_len(), pieces.take);
+            extensions.write_section(pieces.take);
+        }
         for (tag, len) in self.state.header.sections() {
             write_frame(tag, len, pieces.take);
+            for holder in self.state.holders() {
+                holder.write_section(tag, &self.state.header.used(), &mut pieces);
+            }
             self.state.write_section(tag, &mut pieces);
         }
     }

@@ -83,7 +83,9 @@ bitflags::bitflags! {
 }
 
 blank!(Flags = Flags::empty());
-wire_as!(Flags: u16, |flags| flags.bits(), Flags::from_bits);
+wire_as!(Flags: u16, |flags| flags.bits(), Flags::from_bits, |flags, page| {
+    page.list(flags.iter_names(), |(name, _), page| page.name(name))
+});
 
 /// What an autonomous agent is after: a [`Goal`](crate::Goal) without its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,10 @@
 
 use core::fmt;
 
-use crate::wire::{Blank, named_enum, record};
+use crate::{
+    extension::{Extension, Sizes},
+    wire::{Blank, named_enum, record},
+};
 
 named_enum! {
     /// Something that a world has a bounded number of.
@@ -47,44 +50,57 @@ impl Table {
 
 /// The names by which the list of columns gives their sizes: each [`Table`], and `ONE`.
 pub(crate) mod dim {
-    use super::Table;
+    use super::{Extension, Table};
 
-    pub(crate) type Dim = Option<Table>;
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) enum Dim {
+        One,
+        Table(Table),
+        /// One of an extension's own tables, by its place among them.
+        #[cfg_attr(
+            not(test),
+            expect(dead_code, reason = "so far only the tests have an extension")
+        )]
+        Own(Extension, usize),
+    }
 
-    pub(crate) const ONE: Dim = None;
-    pub(crate) const AGENTS: Dim = Some(Table::Agents);
-    pub(crate) const NODES: Dim = Some(Table::Nodes);
-    pub(crate) const STORES: Dim = Some(Table::Stores);
-    pub(crate) const POCKETS: Dim = Some(Table::Pockets);
-    pub(crate) const TIMED_BUFFS: Dim = Some(Table::TimedBuffs);
-    pub(crate) const OWN_STATS: Dim = Some(Table::OwnStats);
-    pub(crate) const ITEMS: Dim = Some(Table::Items);
-    pub(crate) const BUFFS: Dim = Some(Table::Buffs);
-    pub(crate) const KINDS: Dim = Some(Table::Kinds);
-    pub(crate) const JOBS: Dim = Some(Table::Jobs);
-    pub(crate) const ZONES: Dim = Some(Table::Zones);
+    pub(crate) const ONE: Dim = Dim::One;
+    pub(crate) const AGENTS: Dim = Dim::Table(Table::Agents);
+    pub(crate) const NODES: Dim = Dim::Table(Table::Nodes);
+    pub(crate) const STORES: Dim = Dim::Table(Table::Stores);
+    pub(crate) const POCKETS: Dim = Dim::Table(Table::Pockets);
+    pub(crate) const TIMED_BUFFS: Dim = Dim::Table(Table::TimedBuffs);
+    pub(crate) const OWN_STATS: Dim = Dim::Table(Table::OwnStats);
+    pub(crate) const ITEMS: Dim = Dim::Table(Table::Items);
+    pub(crate) const BUFFS: Dim = Dim::Table(Table::Buffs);
+    pub(crate) const KINDS: Dim = Dim::Table(Table::Kinds);
+    pub(crate) const JOBS: Dim = Dim::Table(Table::Jobs);
+    pub(crate) const ZONES: Dim = Dim::Table(Table::Zones);
 }
 
-/// A size for each [`Table`]: what a storage has room for, or what a world needs.
+/// A size for each [`Table`], and the extensions with theirs: what a storage has room for, or what a world needs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[must_use]
-pub struct Capacity([u32; Table::ALL.len()]);
+pub struct Capacity {
+    tables: [u32; Table::ALL.len()],
+    pub(crate) extensions: Sizes,
+}
 
 impl Capacity {
     /// Room for nothing.
     pub const fn new() -> Self {
-        Self(Blank::BLANK)
+        Self { tables: Blank::BLANK, extensions: Blank::BLANK }
     }
 
     /// Sets the size of one table.
     pub const fn with(mut self, table: Table, size: u32) -> Self {
-        self.0[table as usize] = size;
+        self.tables[table as usize] = size;
         self
     }
 
     /// The size of one table.
     pub const fn of(&self, table: Table) -> u32 {
-        self.0[table as usize]
+        self.tables[table as usize]
     }
 
     /// The first table that is too small for `needed`.
@@ -99,9 +115,17 @@ impl Capacity {
 
     pub(crate) const fn size(&self, dim: dim::Dim) -> u32 {
         match dim {
-            Some(table) => self.of(table),
-            None => 1,
+            dim::Dim::One => 1,
+            dim::Dim::Table(table) => self.of(table),
+            dim::Dim::Own(extension, table) => self.extensions.of(extension, table),
         }
+    }
+
+    /// What a column takes in a fixed storage, with the word for its length.
+    pub(crate) const fn column_bytes<T>(&self, rows: dim::Dim, each: dim::Dim) -> u64 {
+        const WORD: u64 = 8;
+        let words = self.cells(rows, each).saturating_mul(size_of::<T>() as u64).div_ceil(WORD);
+        words.saturating_add(1).saturating_mul(WORD)
     }
 
     /// The cells of a column.
@@ -118,13 +142,14 @@ impl Capacity {
     /// The cells that count, of the `kept` in a column's buffer.
     #[inline(always)]
     pub(crate) const fn trim(&self, kept: usize, rows: dim::Dim, each: dim::Dim) -> usize {
-        if each.is_none() { kept } else { self.len(rows, each) }
+        if matches!(each, dim::Dim::One) { kept } else { self.len(rows, each) }
     }
 }
 
 impl fmt::Debug for Capacity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(Table::ALL.iter().zip(self.0)).finish()
+        let extensions = self.extensions.present().map(|extension| (extension, true));
+        f.debug_map().entries(Table::ALL.iter().zip(self.tables)).entries(extensions).finish()
     }
 }
 

@@ -6,13 +6,14 @@
 use core::{marker::PhantomData, ops::Deref};
 
 use super::{
-    Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Sealed, Shelf, Status,
-    Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
-    storage::{Buffer, Scalars},
+    Buffer, Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Sealed, Shelf,
+    Status, Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
+    storage::Scalars,
 };
 use crate::{
     Buff, Item, Job, Kind, Num, Point, Sink,
     errand::Errand,
+    extension::{Extension, Holders},
     index::{Cover, Halves, NodeEntry, Offer, Room, Span, Spot, StoreEntry},
     policy::Hooks,
     profile::FAVOURS_SPEED,
@@ -162,6 +163,7 @@ macro_rules! columns {
             /// `None` for the standard policy, which is then never called.
             pub(crate) hooks: Option<&'static Hooks>,
             $(pub(crate) $name: A::Ref<[$type]>,)*
+            pub(crate) extensions: A::Ref<dyn Holders>,
             pub(crate) sink: A::Sink,
         }
 
@@ -172,6 +174,7 @@ macro_rules! columns {
                     header: &*self.header,
                     derived: &*self.derived,
                     hooks: self.hooks,
+                    extensions: &*self.extensions,
                     sink: (),
                     $($name: &*self.$name,)*
                 }
@@ -182,14 +185,15 @@ macro_rules! columns {
             /// The bytes that a [`Heapless`] of this capacity takes on a 64-bit machine, and the
             /// most that it takes on any. A `Heap` takes less than 1 KiB more.
             pub const fn bytes(&self) -> u64 {
-                const WORD: u64 = 8;
                 let mut bytes = size_of::<Scalars>() as u64;
-                $(
-                    let cells = self.cells(dim::$rows, dim::$each);
-                    let words = cells.saturating_mul(size_of::<$type>() as u64).div_ceil(WORD);
-                    // Each column also has a word for its length.
-                    bytes = bytes.saturating_add(words.saturating_add(1).saturating_mul(WORD));
-                )*
+                $(bytes = bytes.saturating_add(self.column_bytes::<$type>(dim::$rows, dim::$each));)*
+                let mut extensions = Extension::ALL;
+                while let [extension, rest @ ..] = extensions {
+                    if self.has(*extension) {
+                        bytes = bytes.saturating_add(extension.bytes(self));
+                    }
+                    extensions = rest;
+                }
                 bytes
             }
         }
@@ -211,65 +215,60 @@ macro_rules! columns {
             const OWN_STATS: usize = 16,
         > {
             scalars: Scalars,
+            extensions: (),
             $($name: heapless::Vec<[$type; $each], $rows>,)*
         }
 
         heapless_impl!({
             pub(crate) const fn new() -> Self {
-                Self { scalars: Scalars::EMPTY, $($name: heapless::Vec::new(),)* }
+                Self { scalars: Scalars::EMPTY, extensions: (), $($name: heapless::Vec::new(),)* }
             }
         });
         heapless_impl!(Sealed { columns!(@sealed $($name [$rows, $each] $is_used,)*); });
 
         /// The storage that is sized at run time. It allocates when it is made, and never again.
+        /// A clone has the whole capacity too.
         #[cfg(feature = "alloc")]
+        #[derive(Clone)]
         pub struct Heap {
             capacity: Capacity,
+            policy: Option<crate::AnyPolicy>,
             scalars: Scalars,
-            $($name: alloc::vec::Vec<$type>,)*
+            extensions: crate::extension::HeapExtensions,
+            $($name: super::HeapColumn<$type>,)*
         }
 
         #[cfg(feature = "alloc")]
         impl Heap {
-            pub(crate) fn new(capacity: Capacity) -> Result<Self, super::OutOfMemory> {
-                fn reserve<T>(cells: u64) -> Option<alloc::vec::Vec<T>> {
-                    let mut column = alloc::vec::Vec::new();
-                    column.try_reserve_exact(cells.try_into().ok()?).ok().map(|()| column)
-                }
+            pub(crate) fn new(
+                capacity: Capacity,
+                policy: Option<crate::AnyPolicy>,
+            ) -> Result<Self, super::OutOfMemory> {
                 let error = super::OutOfMemory { bytes: capacity.bytes() };
                 Ok(Self {
                     capacity,
+                    policy,
                     scalars: Scalars::EMPTY,
-                    $($name: reserve(capacity.cells(dim::$rows, dim::$each)).ok_or(error)?,)*
+                    extensions: crate::extension::HeapExtensions::new(&capacity).ok_or(error)?,
+                    $($name: super::HeapColumn::new(capacity.cells(dim::$rows, dim::$each)).ok_or(error)?,)*
                 })
-            }
-        }
-
-        /// The clone has the whole capacity too.
-        #[cfg(feature = "alloc")]
-        impl Clone for Heap {
-            fn clone(&self) -> Self {
-                Self {
-                    capacity: self.capacity,
-                    scalars: self.scalars,
-                    $($name: {
-                        let mut column = alloc::vec::Vec::with_capacity(self.$name.capacity());
-                        column.extend_from_slice(&self.$name);
-                        column
-                    },)*
-                }
             }
         }
 
         #[cfg(feature = "alloc")]
         impl Sealed for Heap {
             columns!(@sealed $($name [$rows, $each] $is_used,)*);
+
+            fn policy(&self) -> Option<crate::AnyPolicy> {
+                self.policy
+            }
         }
     };
 
     (@sealed $($name:ident [$rows:ident, $each:ident] $is_used:expr,)*) => {
         fn clear(&mut self) {
             self.scalars = Scalars::EMPTY;
+            <dyn Holders>::clear(&mut self.extensions);
             $(if $is_used {
                 self.$name.empty();
             })*
@@ -283,10 +282,15 @@ macro_rules! columns {
         fn make_room(&mut self) {
             let rows = self.scalars.header.rows();
             if core::mem::replace(&mut self.scalars.rows, rows) != rows {
+                <dyn Holders>::lengthen(&mut self.extensions, &rows);
                 $(if $is_used {
                     self.$name.lengthen(rows.len(dim::$rows, dim::$each));
                 })*
             }
+        }
+
+        fn rows(&self) -> Capacity {
+            self.scalars.rows
         }
 
         fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>> {
@@ -295,6 +299,7 @@ macro_rules! columns {
                 header: &self.scalars.header,
                 derived: &self.scalars.derived,
                 hooks,
+                extensions: &self.extensions,
                 sink: (),
                 $($name: {
                     let cells = if $is_used { self.$name.cells() } else { &[] };
@@ -313,6 +318,7 @@ macro_rules! columns {
                 header: &mut self.scalars.header,
                 derived: &mut self.scalars.derived,
                 hooks,
+                extensions: &mut self.extensions,
                 sink,
                 $($name: {
                     let cells = if $is_used { self.$name.cells_mut() } else { &mut [] };
@@ -322,12 +328,9 @@ macro_rules! columns {
             }
         }
 
-        fn copy_from(&mut self, other: &State<Shared<'_>>) {
-            let rows = other.header.rows();
-            if rows != self.scalars.rows {
-                self.clear();
-                self.set_header(*other.header);
-            }
+        fn copy_cells(&mut self, other: &State<Shared<'_>>) {
+            let rows = self.scalars.rows;
+            <dyn Holders>::copy_from(&mut self.extensions, other, &rows);
             self.scalars = Scalars { header: *other.header, derived: *other.derived, rows };
             $(if $is_used {
                 let len = rows.len(dim::$rows, dim::$each);

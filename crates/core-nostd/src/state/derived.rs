@@ -84,9 +84,7 @@ impl Sim<'_> {
             }
             self.modified[agent] = self.modified_stats(agent);
             (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
-            if let Some(site) = self.errand[agent].site() {
-                self.add_visitor(agent, site);
-            }
+            self.add_visits(agent);
         }
         self.wake_everything();
         Some(())

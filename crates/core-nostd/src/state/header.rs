@@ -1,6 +1,7 @@
 use super::{Capacity, Limits, SECTIONS, Table, Tag};
 use crate::{
-    Point, PolicyId, Rules, Tick, TickRate, profile::FAVOURS_SPEED, time::Stamp, wire::record,
+    Point, PolicyId, Rules, Tick, TickRate, extension::Sizes, profile::FAVOURS_SPEED, time::Stamp,
+    wire::record,
 };
 
 record! {
@@ -26,6 +27,7 @@ record! {
         pub(crate) node_slots: u32,
         pub(crate) store_slots: u32,
         pub(crate) own_stats: u32,
+        pub(crate) extensions: Sizes,
     }
 }
 
@@ -44,6 +46,7 @@ impl Header {
             .with(Table::Kinds, self.kinds.into())
             .with(Table::Jobs, self.jobs.into())
             .with(Table::Zones, self.zones)
+            .with_extensions(self.extensions)
     }
 
     /// The part of the columns that is in use, and so in a snapshot.
@@ -74,10 +77,14 @@ impl Header {
         )
     }
 
-    /// The tags and lengths of the sections that follow it in a snapshot. An empty one is left out.
+    /// The tags and lengths of the sections of columns in a snapshot. An empty one is left out.
     pub(crate) fn sections(&self) -> impl Iterator<Item = (Tag, u64)> + use<> {
         let used = self.used();
-        let all = SECTIONS.iter().map(move |section| (section.tag, (section.bytes)(&used)));
+        let of_extensions = self.extensions.present().flat_map(|it| it.layout().sections);
+        let all = SECTIONS
+            .iter()
+            .chain(of_extensions)
+            .map(move |section| (section.tag, (section.bytes)(&used)));
         all.filter(|&(_, len)| len > 0)
     }
 }

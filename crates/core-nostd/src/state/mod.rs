@@ -19,13 +19,16 @@ pub use capacity::{Capacity, Limits, Table};
 pub use columns::Heap;
 pub use columns::Heapless;
 pub(crate) use columns::{
-    Access, ColumnComparer, ColumnReader, ColumnWriter, SECTIONS, Share, Shared, Sim, State, Tag,
+    Access, ColumnComparer, ColumnReader, ColumnWriter, SECTIONS, Section, Share, Shared, Sim,
+    State, Tag, Unique,
 };
 pub(crate) use derived::Derived;
 pub(crate) use header::Header;
 pub use site::{Claims, Ledger, NodeKey, NodeSpec, Zone};
 pub(crate) use site::{NodeState, Shelf, Site, StoreState};
 #[cfg(feature = "alloc")]
+pub(crate) use storage::HeapColumn;
+#[cfg(feature = "alloc")]
 pub use storage::OutOfMemory;
-pub(crate) use storage::Sealed;
 pub use storage::Storage;
+pub(crate) use storage::{Buffer, Sealed};

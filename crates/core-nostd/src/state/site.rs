@@ -4,7 +4,7 @@ use crate::{
     BuffId, Faction, Invalid, Issuer, ItemId, Num, Point, Rate, TickRate, Ticks,
     rules::parameters,
     time::Stamp,
-    wire::{blank, plain_data, record, wire_as},
+    wire::{Wire, blank, plain_data, record, wire_as},
 };
 
 /// A node or a store, by slot.
@@ -15,7 +15,10 @@ pub(crate) enum Site {
 }
 
 blank!(Site = Site::Node(0));
-wire_as!(Site: u32, Site::to_bits, |bits| Some(Site::from_bits(bits)));
+wire_as!(Site: u32, Site::to_bits, |bits| Some(Site::from_bits(bits)), |site, page| match site {
+    Site::Node(node) => page.text(format_args!("node {node}")),
+    Site::Store(store) => page.text(format_args!("store {store}")),
+});
 
 impl Site {
     /// The slot, above a bit for a store.
@@ -41,7 +44,7 @@ plain_data! {
 blank!(Claims = Claims(0));
 wire_as!(Claims: u32, |claims| claims.0, |bits| {
     (bits >> Claims::CLAIMANTS == 0).then_some(Claims(bits))
-});
+}, |claims, page| page.list(claims.iter(), Wire::show));
 
 impl Claims {
     pub(crate) const CLAIMANTS: usize = Issuer::LAST_PLAYER as usize + 2;

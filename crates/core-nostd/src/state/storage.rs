@@ -1,10 +1,11 @@
-//! What every storage can do. The two that exist are made in `columns.rs`.
+//! What every storage can do. They are made in `columns.rs`.
 
 use super::{Capacity, Derived, Header, Shared, Sim, State};
-use crate::{Sink, policy::Hooks, wire::Blank};
+use crate::{AnyPolicy, Sink, policy::Hooks, wire::Blank};
 
-/// The memory that a [`World`](crate::World) lives in: [`Heapless`](crate::Heapless), or `Heap`
-/// with the `alloc` feature. No result depends on which. It cannot be implemented elsewhere.
+/// The memory that a [`World`](crate::World) lives in: [`Heapless`](crate::Heapless), the same
+/// [with extensions](crate::extension::Extended), or `Heap` with the `alloc` feature.
+/// No result depends on which. It cannot be implemented elsewhere.
 #[expect(private_bounds, reason = "this seals the trait")]
 pub trait Storage: Sealed {
     /// What it has room for.
@@ -21,12 +22,29 @@ pub(crate) trait Sealed {
     /// Lengthens the columns to [`Header::rows`] with blank cells.
     fn make_room(&mut self);
 
+    /// [`Header::rows`], as of the last change.
+    fn rows(&self) -> Capacity;
+
     fn state<'a>(&'a self, hooks: Option<&'static Hooks>) -> State<Shared<'a>>;
 
     fn sim<'a>(&'a mut self, hooks: Option<&'static Hooks>, sink: &'a mut dyn Sink) -> Sim<'a>;
 
+    /// Takes the cells of a world whose columns are as long as its own.
+    fn copy_cells(&mut self, other: &State<Shared<'_>>);
+
     /// Becomes a copy of a world that fits, index included.
-    fn copy_from(&mut self, other: &State<Shared<'_>>);
+    fn copy_from(&mut self, other: &State<Shared<'_>>) {
+        if other.header.rows() != self.rows() {
+            self.clear();
+            self.set_header(*other.header);
+        }
+        self.copy_cells(other);
+    }
+
+    /// The policy that was chosen for it at run time.
+    fn policy(&self) -> Option<AnyPolicy> {
+        None
+    }
 }
 
 /// What a storage holds besides its columns.
@@ -44,7 +62,7 @@ impl Scalars {
 }
 
 /// The memory of one column. It is at least as long as [`Header::rows`] says.
-pub(super) trait Buffer<T> {
+pub(crate) trait Buffer<T> {
     fn cells(&self) -> &[T];
     fn cells_mut(&mut self) -> &mut [T];
     fn empty(&mut self);
@@ -78,24 +96,46 @@ fn push_blanks<T: Blank>(rows: &mut heapless::VecView<T>, count: usize) {
     while rows.len() < count && rows.push(T::BLANK).is_ok() {}
 }
 
+/// A column on the heap. It reserves its whole capacity at once, and so does its clone.
 #[cfg(feature = "alloc")]
-impl<T: Blank> Buffer<T> for alloc::vec::Vec<T> {
+pub(crate) struct HeapColumn<T>(alloc::vec::Vec<T>);
+
+#[cfg(feature = "alloc")]
+impl<T> HeapColumn<T> {
+    /// `None` if there is no memory.
+    pub(crate) fn new(cells: u64) -> Option<Self> {
+        let mut column = alloc::vec::Vec::new();
+        column.try_reserve_exact(cells.try_into().ok()?).ok().map(|()| Self(column))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Copy> Clone for HeapColumn<T> {
+    fn clone(&self) -> Self {
+        let mut column = alloc::vec::Vec::with_capacity(self.0.capacity());
+        column.extend_from_slice(&self.0);
+        Self(column)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Blank> Buffer<T> for HeapColumn<T> {
     #[inline]
     fn cells(&self) -> &[T] {
-        self
+        &self.0
     }
 
     #[inline]
     fn cells_mut(&mut self) -> &mut [T] {
-        self
+        &mut self.0
     }
 
     fn empty(&mut self) {
-        self.clear();
+        self.0.clear();
     }
 
     fn lengthen(&mut self, count: usize) {
-        self.resize(count.max(self.len()), T::BLANK);
+        self.0.resize(count.max(self.0.len()), T::BLANK);
     }
 }
 

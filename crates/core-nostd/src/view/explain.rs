@@ -6,6 +6,7 @@ use super::{Agent, Order};
 use crate::{
     Death, Meter, Motion, NodeId, Part, Phase, TurnedDown,
     errand::Errand,
+    extension::ExtensionReason,
     needs::Need,
     state::Aim,
     wire::{named_enum, plain_data},
@@ -78,6 +79,8 @@ plain_data! {
         AboutToSearch,
         /// No node is open to it. This is why the one nearest to being open is not.
         NoOpenNode(TurnedDown),
+        /// A reason of an extension.
+        Extension(ExtensionReason),
     }
 }
 
@@ -91,6 +94,7 @@ impl fmt::Display for Reason {
                 return write!(f, "waiting for its next bite, for its {meter}");
             }
             Self::MissingPart(part) => return write!(f, "its kind has no {part} part"),
+            Self::Extension(reason) => return reason.fmt(f),
             Self::SignedOut => "signed out",
             Self::Asleep => "asleep",
             Self::Ordered => "following an order",
@@ -130,7 +134,9 @@ impl<'a> Agent<'a> {
             (Motion::Resting, _) => Activity::Resting,
             (_, Errand::Wander { .. }) => Activity::Idling,
             (Motion::Walking | Motion::Running, _) => Activity::Walking,
-            (_, Errand::Gather { .. } | Errand::Deliver { .. }) => Activity::Working,
+            (_, Errand::Gather { .. } | Errand::Deliver { .. } | Errand::Extension(_)) => {
+                Activity::Working
+            }
             (_, Errand::Forage { .. } | Errand::Dine { .. }) => Activity::Eating,
             (_, Errand::HarvestOrder { .. }) if state.has_arrived(agent) => Activity::Eating,
             _ if state.mind[agent].last_meal == state.now() => Activity::Eating,
@@ -141,6 +147,13 @@ impl<'a> Agent<'a> {
 
     /// Why it is doing what it does. For an idle worker this looks at every node.
     pub fn reason(&self) -> Reason {
+        let (state, agent) = self.parts();
+        state.ask_extensions(self.standard_reason(), |seams, state, reason| {
+            (seams.explain)(state, agent, reason)
+        })
+    }
+
+    fn standard_reason(&self) -> Reason {
         let (state, agent) = self.parts();
         if let Some(cause) = self.death() {
             return Reason::Dead(cause);
@@ -159,7 +172,7 @@ impl<'a> Agent<'a> {
                 Reason::GoingToEat(need.meter())
             }
             Errand::Gather { .. } if has_arrived => Reason::Gathering,
-            Errand::Gather { .. } => Reason::GoingToWork,
+            Errand::Gather { .. } | Errand::Extension(_) => Reason::GoingToWork,
             Errand::Deliver { .. } => Reason::Delivering,
             Errand::AwaitRoom => self.reason_for_no_store(),
             _ if !state.kind(agent).autonomous => Reason::NotAutonomous,

@@ -139,6 +139,7 @@ impl Sim<'_> {
         self.in_zones[agent] = Blank::BLANK;
         self.work[agent] = Blank::BLANK;
         (self.burn[agent], self.burn_fraction[agent]) = (0, 0);
+        self.blank_in_extensions(Table::Agents, agent);
         self.derived.first_free_agent = self.derived.first_free_agent.min(agent as u32);
         self.emit(EventKind::Removed { thing });
     }

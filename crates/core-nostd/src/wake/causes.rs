@@ -6,6 +6,7 @@ use crate::{
     Command, EventKind, Meter, Motion, NodeKey, Thing, Ticks,
     errand::Errand,
     needs::Need,
+    schema::Argument,
     state::{Access, Sim, State},
 };
 
@@ -50,7 +51,12 @@ impl Sim<'_> {
             | EventKind::StarvingEnded { agent }
             | EventKind::BuffBegan { agent, .. }
             | EventKind::BuffEnded { agent, .. } => self.wake_to_decide(agent.slot() as usize),
-            // These come with a command, or with a change of errand.
+            EventKind::Extension(event) => event.each_argument(&mut |_, argument| {
+                if let Argument::Thing(Thing::Agent(agent)) = argument {
+                    self.wake_to_decide(agent.slot() as usize);
+                }
+            }),
+            // The others come with a command, or with a change of errand.
             _ => {}
         }
     }

@@ -1,0 +1,225 @@
+//! One list gives an extension its layout, its columns and both its storages, so that the save, the
+//! hash, the diff and the copy cannot forget a column.
+
+/// Declares an extension in its folder; `courier/mod.rs` shows every part.
+///
+/// Columns are listed as in `state/columns.rs`, and may also go by the extension's own tables. The
+/// storage has a parameter for each table that they name. `tickets` is only for an extension with an
+/// errand, and names the three columns of [`Tickets`](super::Tickets).
+macro_rules! extension {
+    (
+        $variant:ident $name:literal, number $number:literal, version $version:literal;
+        rules by $behaviour:ty;
+        columns by $get:ident, $get_mut:ident;
+        $(#[$meta:meta])*
+        pub struct $storage:ident<$($capacity:ident),*>;
+        tables { $($table:ident $table_name:literal at most $most:expr,)* }
+        state { $($tag:literal { $($column:ident: $type:ty [$rows:ident, $each:ident],)* })+ }
+        derived { $($derived:tt)* }
+        $(tickets { $reservations:ident, $links:ident, $tops:ident })?
+    ) => {
+        mod dim {
+            pub(super) use $crate::state::dim::*;
+
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only counts them")]
+            enum Place { $($table,)* }
+            $(pub(super) const $table: Dim =
+                Dim::Own($crate::extension::Extension::$variant, Place::$table as usize);)*
+        }
+
+        pub(super) const LAYOUT: $crate::extension::Layout = $crate::extension::Layout {
+            name: $name,
+            number: $number,
+            version: $version,
+            tables: &[$($crate::extension::TableLimit { name: $table_name, most: $most },)*],
+            sections: &[$($crate::state::Section {
+                tag: *$tag,
+                bytes: |used| {
+                    0 $(+ used.cells(dim::$rows, dim::$each) * <$type as $crate::wire::Wire>::WIDTH as u64)*
+                },
+            },)+],
+        };
+
+        impl<A: $crate::state::Access> $crate::state::State<A> {
+            /// `None` in a world without the extension.
+            fn $get(&self) -> Option<Columns<$crate::state::Shared<'_>>> {
+                match self.columns_of($crate::extension::Extension::$variant) {
+                    $crate::extension::AnyColumns::$variant(columns) => Some(columns),
+                    _ => None,
+                }
+            }
+        }
+
+        impl $crate::state::Sim<'_> {
+            fn $get_mut(&mut self) -> Option<Columns<$crate::state::Unique<'_>>> {
+                match self.holder_mut($crate::extension::Extension::$variant)?.columns_mut() {
+                    $crate::extension::AnyColumns::$variant(columns) => Some(columns),
+                    _ => None,
+                }
+            }
+        }
+
+        impl Columns<$crate::state::Shared<'_>> {
+            pub(super) fn compare(
+                &self,
+                other: &Columns<$crate::state::Shared<'_>>,
+                comparer: &mut impl $crate::state::ColumnComparer,
+            ) {
+                $($(
+                    let name = concat!($name, ".", stringify!($column));
+                    comparer.column(name, [dim::$rows, dim::$each], [self.$column, other.$column]);
+                )*)+
+            }
+        }
+
+        $crate::extension::extension!(@storages
+            $variant $(#[$meta])* $storage [$($capacity)*] [$($table)*]
+            { $($($column: $type [$rows, $each],)*)+ $($derived)* }
+            {
+                fn seams(&self) -> &'static $crate::extension::Seams {
+                    const { &$crate::extension::Seams::of::<$behaviour>() }
+                }
+
+                fn tickets(&self) -> Option<$crate::extension::Tickets<$crate::state::Shared<'_>>> {
+                    None $(.or(Some($crate::extension::Tickets {
+                        reservations: self.$reservations.cells(),
+                        links: self.$links.cells(),
+                        tops: self.$tops.cells(),
+                    })))?
+                }
+
+                fn tickets_mut(&mut self) -> Option<$crate::extension::Tickets<$crate::state::Unique<'_>>> {
+                    None $(.or(Some($crate::extension::Tickets {
+                        reservations: self.$reservations.cells_mut(),
+                        links: self.$links.cells_mut(),
+                        tops: self.$tops.cells_mut(),
+                    })))?
+                }
+
+                fn write_section(&self, tag: Tag, used: &Capacity, out: &mut $crate::snapshot::Pieces<'_>) {
+                    $(if tag == *$tag {
+                        $(out.column(&self.$column.cells()[..used.len(dim::$rows, dim::$each)]);)*
+                    })+
+                }
+
+                fn read_section(&mut self, tag: Tag, used: &Capacity, fields: &mut $crate::wire::Fields<'_>) {
+                    $(if tag == *$tag {
+                        $(fields.column(&mut self.$column.cells_mut()[..used.len(dim::$rows, dim::$each)]);)*
+                    })+
+                }
+            }
+        );
+    };
+
+    (@storages
+        $variant:ident $(#[$meta:meta])* $storage:ident [$($capacity:ident)*] [$($table:ident)*]
+        { $($column:ident: $type:ty [$rows:ident, $each:ident],)* }
+        { $($by_section:tt)* }
+    ) => {
+        pub(crate) struct Columns<A: $crate::state::Access> {
+            $($column: A::Ref<[$type]>,)*
+        }
+
+        pub(super) const fn bytes(capacity: &$crate::Capacity) -> u64 {
+            0u64 $(.saturating_add(capacity.column_bytes::<$type>(dim::$rows, dim::$each)))*
+        }
+
+        $(#[$meta])*
+        #[derive(Clone)]
+        pub struct $storage<$(const $capacity: usize),*> {
+            $($column: heapless::Vec<[$type; $crate::extension::extension!(@size $each)], { $crate::extension::extension!(@size $rows) }>,)*
+        }
+
+        #[cfg(feature = "alloc")]
+        #[derive(Clone)]
+        pub(super) struct OnHeap {
+            $($column: $crate::state::HeapColumn<$type>,)*
+        }
+
+        const _: () = {
+            use $crate::{
+                Capacity,
+                extension::{AnyColumns, Extension, Holder, Holders, storage::Fixed},
+                state::{Buffer, ColumnReader, ColumnWriter, Shared, Tag, Unique},
+                wire::Blank,
+            };
+
+            #[cfg(feature = "alloc")]
+            impl OnHeap {
+                pub(in $crate::extension) fn new(capacity: &Capacity) -> Option<Self> {
+                    Some(Self {
+                        $($column: $crate::state::HeapColumn::new(capacity.cells(dim::$rows, dim::$each))?,)*
+                    })
+                }
+            }
+
+            impl<$(const $capacity: usize),*> Fixed for $storage<$($capacity),*> {
+                const EMPTY: Self = Self { $($column: heapless::Vec::new(),)* };
+
+                fn add_to(mut capacity: Capacity) -> Capacity {
+                    let size = |size: usize| size.try_into().unwrap_or(u32::MAX);
+                    capacity.extensions = capacity.extensions.with(Extension::$variant, &[$(size($table)),*]);
+                    capacity $(.at_most(dim::$capacity, size($capacity)))*
+                }
+            }
+
+            impl<$(const $capacity: usize),*> Holders for $storage<$($capacity),*> {
+                fn holder(&self, extension: Extension) -> Option<&dyn Holder> {
+                    (extension == Extension::$variant).then_some(self)
+                }
+
+                fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder> {
+                    (extension == Extension::$variant).then_some(self)
+                }
+            }
+
+            impl<$(const $capacity: usize),*> Holder for $storage<$($capacity),*> {
+                $crate::extension::extension!(@holder $variant $($column [$rows, $each],)*);
+                $($by_section)*
+            }
+
+            #[cfg(feature = "alloc")]
+            impl Holder for OnHeap {
+                $crate::extension::extension!(@holder $variant $($column [$rows, $each],)*);
+                $($by_section)*
+            }
+        };
+    };
+
+    (@holder $variant:ident $($column:ident [$rows:ident, $each:ident],)*) => {
+        fn columns(&self) -> AnyColumns<Shared<'_>> {
+            AnyColumns::$variant(Columns { $($column: self.$column.cells(),)* })
+        }
+
+        fn columns_mut(&mut self) -> AnyColumns<Unique<'_>> {
+            AnyColumns::$variant(Columns { $($column: self.$column.cells_mut(),)* })
+        }
+
+        fn clear(&mut self) {
+            $(self.$column.empty();)*
+        }
+
+        fn lengthen(&mut self, rows: &Capacity) {
+            $(self.$column.lengthen(rows.len(dim::$rows, dim::$each));)*
+        }
+
+        fn blank_row(&mut self, table: $crate::Table, row: usize, rows: &Capacity) {
+            $(if dim::$rows == dim::Dim::Table(table) {
+                let width = rows.size(dim::$each) as usize;
+                self.$column.cells_mut()[row * width..][..width].fill(Blank::BLANK);
+            })*
+        }
+
+        fn copy_from(&mut self, other: AnyColumns<Shared<'_>>, rows: &Capacity) {
+            let AnyColumns::$variant(other) = other else { return };
+            $(
+                let len = rows.len(dim::$rows, dim::$each);
+                self.$column.cells_mut()[..len].copy_from_slice(&other.$column[..len]);
+            )*
+        }
+    };
+
+    (@size ONE) => { 1 };
+    (@size $capacity:ident) => { $capacity };
+}
+pub(crate) use extension;

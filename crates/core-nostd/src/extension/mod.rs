@@ -1,0 +1,30 @@
+//! Extensions: rules that a world has or lacks, each in a folder of its own.
+//!
+//! A world's extensions are fixed when it is built. One that has none keeps the bytes and the hashes
+//! of the first release, and pays nothing for each agent. A [`Heap`](crate::Storage) holds any
+//! that its [`Capacity`](crate::Capacity) names. A fixed storage holds those that [`Extended`]
+//! gives it, and a chip links the rules of those alone.
+
+#![cfg_attr(
+    not(test),
+    allow(dead_code, unused, unreachable_code, reason = "so far only the tests have an extension")
+)]
+
+mod declare;
+mod layout;
+mod list;
+mod seams;
+mod storage;
+mod tickets;
+
+pub(crate) use declare::extension;
+pub use layout::Shortage;
+pub(crate) use layout::{Layout, Sizes, TableLimit};
+pub(crate) use seams::{Behaviour, Seams};
+pub use storage::{Extended, ExtensionStorage};
+pub(crate) use storage::{Holder, Holders};
+pub(crate) use tickets::{ExtensionErrand, Tickets};
+
+list::extensions! {
+    #[cfg(test)] Courier courier,
+}

@@ -1,0 +1,202 @@
+//! The seams: each place where the core asks a world's extensions.
+
+use core::marker::PhantomData;
+
+use super::{AnyColumns, Extension, ExtensionCommand, ExtensionInvariant, ExtensionKey, Holder};
+use crate::{
+    Invariant, Issuer, Reason, Refusal, Table, Thing, Value, View, Violation,
+    movement::Stretch,
+    number::Square,
+    state::{Access, Share, Shared, Sim, Site, State},
+};
+
+/// A world, for reading.
+type Reader<'a> = State<Shared<'a>>;
+
+/// The rules of an extension. What it leaves out stays as the core has it. Where several answer the
+/// same question, each is given the answer of those before it in the list.
+pub(crate) trait Behaviour {
+    type Command: TryFrom<ExtensionCommand>;
+    type Key: TryFrom<ExtensionKey>;
+
+    /// Gives a new world its default rules. Its columns are blank until then.
+    fn start(sim: &mut Sim<'_>);
+
+    /// The core has checked the issuer's authority, and wakes the agent that the command names.
+    fn obey(
+        sim: &mut Sim<'_>,
+        issuer: Issuer,
+        command: Self::Command,
+    ) -> Result<Option<Thing>, Refusal>;
+
+    fn rule(state: &Reader<'_>, key: Self::Key) -> Result<Value, Refusal>;
+
+    /// `value` is within the key's domain. The core then steers and wakes every agent afresh.
+    fn set_rule(sim: &mut Sim<'_>, key: Self::Key, value: Value) -> Result<(), Refusal>;
+
+    /// Its invariants, which a loaded world must pass too. The core's ids are known to be sound.
+    fn check(state: &Reader<'_>) -> Result<(), Violation>;
+
+    /// See [`State::way_to`].
+    fn way_to(_: &Reader<'_>, _agent: usize, _: Site, way: Square) -> Option<Square> {
+        Some(way)
+    }
+
+    /// See [`State::next_stretch`].
+    fn next_stretch(_: &Reader<'_>, _agent: usize, whole: Stretch) -> Stretch {
+        whole
+    }
+
+    /// Gives a worker with no load a ticket of its own, before the core looks for a node, or else
+    /// says no. See [`Sim::set_extension_errand`].
+    fn assign(_: &mut Sim<'_>, _agent: usize) -> bool {
+        false
+    }
+
+    /// A tick of an agent who stands where the extension's errand leads.
+    fn work(_: &mut Sim<'_>, _agent: usize) {}
+
+    /// Why the agent does what it does, given what the core would say.
+    fn explain(_: &Reader<'_>, _agent: usize, reason: Reason) -> Reason {
+        reason
+    }
+}
+
+/// A [`Behaviour`] as plain functions, so that the core is compiled once.
+#[expect(clippy::type_complexity, reason = "they are the functions of the trait")]
+pub(crate) struct Seams {
+    share: Share,
+    pub(crate) start: fn(&mut Sim<'_>),
+    obey: fn(&mut Sim<'_>, Issuer, ExtensionCommand) -> Result<Option<Thing>, Refusal>,
+    rule: fn(&Reader<'_>, ExtensionKey) -> Result<Value, Refusal>,
+    set_rule: fn(&mut Sim<'_>, ExtensionKey, Value) -> Result<(), Refusal>,
+    check: fn(&Reader<'_>) -> Result<(), Violation>,
+    pub(crate) way_to: fn(&Reader<'_>, usize, Site, Square) -> Option<Square>,
+    pub(crate) next_stretch: fn(&Reader<'_>, usize, Stretch) -> Stretch,
+    pub(crate) assign: fn(&mut Sim<'_>, usize) -> bool,
+    pub(crate) work: fn(&mut Sim<'_>, usize),
+    pub(crate) explain: fn(&Reader<'_>, usize, Reason) -> Reason,
+}
+
+impl Seams {
+    pub(crate) const fn of<B: Behaviour>() -> Self {
+        fn own<T: TryFrom<Any>, Any>(any: Any) -> Result<T, Refusal> {
+            any.try_into().map_err(|_| Refusal::Garbled)
+        }
+        Self {
+            share: |sim| sim.share(),
+            start: B::start,
+            obey: |sim, issuer, command| B::obey(sim, issuer, own(command)?),
+            rule: |state, key| B::rule(state, own(key)?),
+            set_rule: |sim, key, value| B::set_rule(sim, own(key)?, value),
+            check: B::check,
+            way_to: B::way_to,
+            next_stretch: B::next_stretch,
+            assign: B::assign,
+            work: B::work,
+            explain: B::explain,
+        }
+    }
+}
+
+impl<A: Access> State<A> {
+    /// `None` unless the world has the extension, whatever its storage has room for.
+    pub(crate) fn holder(&self, extension: Extension) -> Option<&dyn Holder> {
+        self.header.extensions.has(extension).then(|| self.extensions.holder(extension))?
+    }
+
+    pub(crate) fn holders(&self) -> impl Iterator<Item = &dyn Holder> {
+        Extension::ALL.iter().filter_map(|&extension| self.holder(extension))
+    }
+
+    pub(crate) fn columns_of(&self, extension: Extension) -> AnyColumns<Shared<'_>> {
+        self.holder(extension).map_or(AnyColumns::None(PhantomData), Holder::columns)
+    }
+
+    pub(crate) fn seams(&self, extension: Extension) -> Result<&'static Seams, Refusal> {
+        self.holder(extension).map(Holder::seams).ok_or(Refusal::NoExtension(extension))
+    }
+
+    /// Passes the core's `answer` through each of the world's extensions.
+    #[inline]
+    pub(crate) fn ask_extensions<T>(
+        &self,
+        answer: T,
+        ask: impl Fn(&Seams, &Reader<'_>, T) -> T,
+    ) -> T {
+        let seams = self.holders().map(Holder::seams);
+        seams.fold(answer, |answer, seams| ask(seams, &A::shared(self, seams.share), answer))
+    }
+
+    pub(crate) fn extension_rule(&self, key: ExtensionKey) -> Result<Value, Refusal> {
+        let seams = self.seams(key.extension())?;
+        (seams.rule)(&A::shared(self, seams.share), key)
+    }
+
+    pub(crate) fn check_extensions(&self) -> Result<(), Violation> {
+        if Extension::ALL.is_empty() {
+            return Ok(());
+        }
+        self.ask_extensions(self.check_tickets(), |seams, state, sound| {
+            sound.and_then(|()| (seams.check)(state))
+        })
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder> {
+        self.header.extensions.has(extension).then(|| self.extensions.holder_mut(extension))?
+    }
+
+    /// Lets each of the world's extensions act, until one says that it has.
+    #[inline]
+    pub(crate) fn offer_to_extensions(
+        &mut self,
+        mut act: impl FnMut(&Seams, &mut Self) -> bool,
+    ) -> bool {
+        Extension::ALL
+            .iter()
+            .any(|&extension| self.seams(extension).is_ok_and(|seams| act(seams, self)))
+    }
+
+    pub(crate) fn obey_extension(
+        &mut self,
+        issuer: Issuer,
+        command: ExtensionCommand,
+    ) -> Result<Option<Thing>, Refusal> {
+        (self.seams(command.extension())?.obey)(self, issuer, command)
+    }
+
+    pub(crate) fn set_extension_rule(
+        &mut self,
+        key: ExtensionKey,
+        value: Value,
+    ) -> Result<(), Refusal> {
+        (self.seams(key.extension())?.set_rule)(self, key, value)
+    }
+
+    /// Blanks the extensions' cells of a thing that has been removed.
+    pub(crate) fn blank_in_extensions(&mut self, table: Table, row: usize) {
+        for &extension in Extension::ALL {
+            let shape = self.header.shape();
+            self.holder_mut(extension).into_iter().for_each(|it| it.blank_row(table, row, &shape));
+        }
+    }
+}
+
+impl Violation {
+    /// That of an extension's invariant.
+    pub(crate) fn in_extension(
+        invariant: impl Into<ExtensionInvariant>,
+        thing: Option<Thing>,
+    ) -> Self {
+        Self { thing, of_extension: Some(invariant.into()), ..Invariant::Extension.into() }
+    }
+}
+
+impl View<'_> {
+    /// The extensions that it was built with.
+    pub fn extensions(&self) -> impl Iterator<Item = Extension> + Clone + use<> {
+        self.state.header.extensions.present()
+    }
+}

@@ -30,11 +30,7 @@ pub(crate) fn goods(amount: u32, item: ItemId, run: &Run) -> String {
 
 /// The key by which a command names a thing of this sort.
 pub(crate) fn sort_of(thing: Thing) -> &'static str {
-    match thing {
-        Thing::Node(_) => "node",
-        Thing::Store(_) => "store",
-        _ => "agent",
-    }
+    thorp_core::schema::ThingSort::of(thing).word()
 }
 
 /// The name of the group that `name` is numbered in, or else `name`.
@@ -167,7 +163,7 @@ pub(crate) fn entry(entry: &Entry, run: &Run) -> String {
         Custom { issuer: by, tag, value, .. } => {
             return format!("Custom event of {}: tag {tag}, value {value}", issuer(by));
         }
-        other => format!("{other:?}"),
+        other => spaced(other.name()) + &at("at"),
     };
     format!("{} {deed}", entry.subject().map(|thing| name(thing, run)).unwrap_or_default())
 }

@@ -3,7 +3,9 @@
 use std::{collections::HashSet, mem::discriminant};
 
 use proptest::prelude::*;
-use thorp_core::{Command, Issuer, Rate, RuleKey, Tick, Ticks, Value, WorldKey};
+use thorp_core::{
+    Command, EventKind, Issuer, KindKey, Rate, RuleKey, Tick, Ticks, Value, WorldKey, schema::Verb,
+};
 use thorp_tests::storm::Storm;
 use thorp_tools::{
     Instruction, NotGiven, Override, Replay, Run, RunRecorder, Scenario, Timeline, value_text,
@@ -15,6 +17,43 @@ fn village() -> Run {
 
 fn said(line: &str) -> Instruction {
     line.parse().unwrap()
+}
+
+#[test]
+fn the_manual_lists_every_command_and_event() {
+    let manual = [include_str!("../../../docs/scenario.md"), include_str!("../../../docs/cli.md")];
+    let names = Verb::all().map(|verb| verb.name).chain(EventKind::NAMES.iter().copied());
+    let is_missing = |name: &&str| !manual.concat().contains(&format!("`{name}`"));
+    assert_eq!(names.filter(is_missing).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_command_made_by_the_schema_reads_back_from_its_bytes_and_its_words() {
+    let (run, storm) = (village(), Storm::new(0));
+    for (verb, nth) in Verb::all().flat_map(|verb| (0..30).map(move |nth| (verb, nth))) {
+        let command = storm.command_of(verb, run.world().view(), nth);
+        assert_eq!((command.name(), command.needs_admin()), (verb.name, verb.needs_admin));
+        assert_eq!(Command::from_bytes(&command.to_bytes()), Ok(command));
+
+        let (mut by_command, mut by_words) = (run.clone(), run.clone());
+        let words = Instruction::of(Issuer::Admin, command, &run);
+        if by_command.apply(Issuer::Admin, command, &mut ()).is_ok() {
+            by_words.give(&words, &mut ()).unwrap();
+            assert_eq!(by_words.commands_since_step(), by_command.commands_since_step(), "{words}");
+        }
+    }
+}
+
+#[test]
+fn a_rule_is_named_whatever_its_kind_is_called() {
+    for name in ["a.b", "b\u{e4}r", "it's \"new\"", "c:\\new", "two\nlines"] {
+        let text = format!("[kinds.{}.work]\n", serde_json::Value::from(name));
+        let mut run = Scenario::parse("odd.toml", &text).unwrap().start();
+        let key = RuleKey::Kind(run.names().kind(name).unwrap(), KindKey::Carry);
+        let command = Command::SetRule { key, value: Value::Count(7) };
+        run.give(&Instruction::of(Issuer::Admin, command, &run), &mut ()).unwrap();
+        assert_eq!(run.world().view().rule(key), Ok(Value::Count(7)), "{name}");
+    }
 }
 
 #[test]
@@ -44,7 +83,7 @@ fn the_words_for_any_accepted_command_are_that_command_again() {
             run.step(&mut ());
         }
     }
-    assert_eq!(sorts.len(), 36, "every sort of command is tried");
+    assert_eq!(sorts.len(), Verb::all().count(), "every sort of command is tried");
 }
 
 #[test]

@@ -274,3 +274,31 @@ fn one_who_waits_with_a_load_says_whether_there_is_room() {
     world.command(Command::SetCapacity { store, item: WOOD, amount: 50 });
     assert_eq!(world.agent(agent).reason(), Reason::AboutToSearch);
 }
+
+#[test]
+fn a_policy_chosen_at_run_time_plays_as_it_does_in_the_type() {
+    use thorp_tests::storm::{self, Recipe, Storm, Whims};
+
+    let capacity = storm::capacity();
+    let mut typed = HeapWorld::<Whims>::with_capacity(capacity).unwrap();
+    let mut chosen = HeapWorld::with_policy(capacity, AnyPolicy::of::<Whims>()).unwrap();
+    for seed in 0..8 {
+        Recipe::new(seed).build(&mut typed).unwrap();
+        Recipe::new(seed).build(&mut chosen).unwrap();
+        for _ in 0..100 {
+            for (issuer, command) in Storm::new(seed).commands(typed.view()) {
+                assert_eq!(
+                    chosen.apply(issuer, command, &mut ()),
+                    typed.apply(issuer, command, &mut ())
+                );
+            }
+            typed.step(&mut ());
+            chosen = chosen.clone();
+            chosen.step(&mut ());
+            assert_eq!(chosen.hash(), typed.hash());
+        }
+    }
+    assert_eq!(chosen.policy().id(), Whims::ID);
+    let mut standard = HeapWorld::with_policy(capacity, AnyPolicy::of::<Standard>()).unwrap();
+    assert!(standard.copy_from(&chosen).is_err());
+}

@@ -299,8 +299,8 @@ fn happenings<P: Policy>() -> BTreeSet<String> {
 fn committed_batch_meets_every_command_event_cause_and_refusal() {
     let seen = &happenings::<Standard>() | &happenings::<Whims>();
     let count = |sort: &str| seen.iter().filter(|name| name.starts_with(sort)).count();
-    assert_eq!(count("accepted"), 36, "{seen:?}");
-    assert_eq!(count("event"), 18, "{seen:?}");
+    assert_eq!(count("accepted"), thorp_core::schema::Verb::all().count(), "{seen:?}");
+    assert_eq!(count("event"), EventKind::NAMES.len(), "{seen:?}");
     assert_eq!(count("interrupt"), Interrupt::ALL.len(), "{seen:?}");
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
     // All but `Garbled` and `NoWorld`, which take bytes or an empty world.

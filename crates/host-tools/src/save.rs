@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use thorp_core::{Command, HeapWorld, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Tick};
 
-use crate::{Names, Run, names::SavedNames, run::Cue, scenario::verb_named};
+use crate::{Names, Run, names::SavedNames, run::Cue};
 
 const NAMES_TAG: [u8; 4] = *b"name";
 const CUES_TAG: [u8; 4] = *b"cues";
@@ -77,7 +77,7 @@ impl SavedCue {
         Some(Cue {
             tick: Tick(self.tick),
             line: None,
-            verb: verb_named(&self.verb)?,
+            verb: thorp_core::schema::Verb::named(&self.verb)?.name,
             issuer: self.player.map_or(Issuer::Admin, Issuer::Player),
             command: Command::from_bytes(&self.command).ok()?,
             late_names: self.late_names,

@@ -425,13 +425,13 @@ fn deep_and_explosive_yaml_is_refused() {
 
 #[test]
 fn names_stay_text() {
-    for (yaml, toml) in [
-        (r#"'a.b "c" # d'"#, r#""a.b \"c\" # d""#),
-        (r#""x\"]\n[[agents]]\\""#, r#""x\"]\n[[agents]]\\""#),
-        ("Gęś 🪿", "\"Gęś 🪿\""),
+    for (name, yaml, toml) in [
+        (r#"a.b "c" # d"#, r#"'a.b "c" # d'"#, r#""a.b \"c\" # d""#),
+        ("x\"]\n[[agents]]\\", r#""x\"]\n[[agents]]\\""#, r#""x\"]\n[[agents]]\\""#),
+        ("Gęś 🪿", "Gęś 🪿", "\"Gęś 🪿\""),
     ] {
         let goat = farm_with("Goat", yaml, imported).scenario;
-        assert_has(&goat, &format!("[kinds.{toml}.energy]"));
+        assert!(Scenario::parse("goat", &goat).unwrap().start().names().kind(name).is_some());
         assert_has(&goat, &format!("kind = {toml}\n"));
         assert_has(&farm_with("Clover", yaml, imported).scenario, &format!("item = {toml}\n"));
         assert_has(&farm_with("Meadow", yaml, imported).scenario, &format!("name = {toml}\n"));

@@ -45,7 +45,9 @@ pub(super) fn pages(run: &Run) -> Vec<Page> {
             [RuleKey::BuffDuration(buff), RuleKey::BuffPriority(buff)].into_iter().chain(stats);
         page("Buffs", names.of_buff(buff), keys.collect())
     });
-    let rules = page("World", "rules", WorldKey::ALL.iter().copied().map(RuleKey::World).collect());
+    let keys = WorldKey::ALL.iter().copied().map(RuleKey::World);
+    let of_extensions = thorp_core::extension::ExtensionKey::all().map(RuleKey::Extension);
+    let rules = page("World", "rules", keys.chain(of_extensions).collect());
     foods.chain(kinds).chain([rules]).chain(buffs).flatten().collect()
 }
 
@@ -59,7 +61,8 @@ fn label(key: RuleKey) -> String {
         RuleKey::BuffPriority(_) => "priority".into(),
         RuleKey::BuffFlat(_, stat) => format!("{stat} +"),
         RuleKey::BuffPercent(_, stat) => format!("{stat} %"),
-        other => format!("{other:?}"),
+        RuleKey::Extension(key) => key.to_string(),
+        _ => unreachable!("the viewer is released with the core"),
     })
 }
 

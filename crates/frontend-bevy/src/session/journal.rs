@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use thorp_core::{Command, EventKind, Issuer, Thing};
+use thorp_core::{Command, EventKind, Issuer, Thing, schema::Argument};
 
 use super::Moment;
 
@@ -26,40 +26,30 @@ pub(crate) struct Entry {
 impl Entry {
     /// The thing that it is about.
     pub(crate) fn subject(&self) -> Option<Thing> {
-        use EventKind::*;
-        match self.what {
-            Happening::Command(_, command) | Happening::Event(CommandRejected { command, .. }) => {
-                command.subject()
-            }
-            Happening::Event(
-                JobAssigned { agent, .. }
-                | JobDelivered { agent, .. }
-                | JobCompleted { agent, .. }
-                | JobInterrupted { agent, .. }
-                | Harvested { agent, .. }
-                | Ate { agent, .. }
-                | StarvingBegan { agent, .. }
-                | StarvingEnded { agent, .. }
-                | BuffBegan { agent, .. }
-                | BuffEnded { agent, .. }
-                | Died { agent, .. }
-                | Revived { agent, .. },
-            ) => Some(agent.into()),
-            Happening::Event(
-                Spawned { thing, .. } | Removed { thing, .. } | GoodsLost { thing, .. },
-            ) => Some(thing),
-            Happening::Event(_) => None,
-        }
+        self.things()[0]
     }
 
     /// The node or store at which it happened.
     pub(crate) fn site(&self) -> Option<Thing> {
+        self.things()[1]
+    }
+
+    /// The first two that it names. Of a command, only the subject counts.
+    fn things(&self) -> [Option<Thing>; 2] {
+        let mut things = [None; 2];
+        let mut note = |argument| {
+            let thing = match argument {
+                Argument::Thing(thing) => Some(thing),
+                Argument::Command(command) => command.subject(),
+                _ => None,
+            };
+            things.iter_mut().find(|it| it.is_none()).into_iter().for_each(|it| *it = thing);
+        };
         match self.what {
-            Happening::Event(EventKind::JobAssigned { node, .. }) => node.map(Thing::from),
-            Happening::Event(EventKind::JobDelivered { store, .. }) => Some(store.into()),
-            Happening::Event(EventKind::Ate { from, .. }) => from,
-            _ => None,
+            Happening::Command(_, command) => note(command.into()),
+            Happening::Event(kind) => kind.each_argument(&mut |_, argument| note(argument)),
         }
+        things
     }
 
     pub(crate) fn concerns(&self, thing: Thing) -> bool {

@@ -3,15 +3,17 @@
 use thorp_core::{
     AgentId, BuffId, Command, Faction, FoodKey, Issuer, ItemId, JobId, KindId, KindKey, Meter,
     NodeId, NodeKey, Num, Point, Rate, RuleKey, Stat, StoreId, Thing, Ticks, Value, View, WorldKey,
+    schema::{Argument, FieldSort, ThingSort, Verb},
 };
 
 use super::{Dice, recipe::FACTIONS, values::Values};
 
 type Sort = fn(&mut Picker<'_>) -> Command;
 
-/// Every sort of command, and how often it comes. What undoes a mischief comes more often than
-/// the mischief, or a world would soon stand still.
-const SORTS: [(u32, Sort); 36] = [
+/// How often each command of the first release comes, and with what fields. What undoes a mischief
+/// comes more often than the mischief, or a world would soon stand still. The golden hashes depend
+/// on this list, so it stays as it is, and later commands follow from the schema.
+const SORTS: &[(u32, Sort)] = &[
     (2, |p| Command::Move { agent: p.agent(), to: p.point(), run: p.chance(50) }),
     (2, |p| Command::Harvest { agent: p.agent(), node: p.node() }),
     (1, |p| Command::Rest { agent: p.agent() }),
@@ -68,7 +70,7 @@ impl Storm {
     /// The storm of a seed.
     pub fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed, u64::MAX - 2);
-        let (kept, always) = (dice.pick(&[25, 60, 90]), dice.pick(&SORTS).1);
+        let (kept, always) = (dice.pick(&[25, 60, 90]), dice.pick(SORTS).1);
         let sorts = SORTS.iter().filter(|_| dice.percent(kept));
         let sorts = sorts.flat_map(|&(weight, sort)| (0..weight).map(move |_| sort));
         let sorts = sorts.chain([always]).collect();
@@ -80,6 +82,12 @@ impl Storm {
         Self { seed, ..self }
     }
 
+    /// A command of this verb, with random fields. `nth` tells several for one tick apart.
+    pub fn command_of(&self, verb: &Verb, view: View<'_>, nth: u64) -> Command {
+        let values = Values { dice: Dice::new(self.seed, nth), wildness: self.wildness };
+        Picker { view, values }.by_schema(verb)
+    }
+
     /// The commands for the tick that a world stands at. They depend on the seed, on the world
     /// and on its age, and not on earlier calls.
     pub fn commands(&self, view: View<'_>) -> Vec<(Issuer, Command)> {
@@ -89,6 +97,12 @@ impl Storm {
         for _ in 0..4 {
             if picker.chance(self.pace) {
                 let command = picker.values.dice.pick(&self.sorts)(&mut picker);
+                commands.push((picker.issuer(command), command));
+            }
+        }
+        for verb in view.verbs().skip(SORTS.len()) {
+            if picker.chance(self.pace.div_ceil(4)) {
+                let command = picker.by_schema(verb);
                 commands.push((picker.issuer(command), command));
             }
         }
@@ -242,8 +256,14 @@ impl Picker<'_> {
     }
 
     fn set_rule(&mut self) -> Command {
+        let key = self.rule_key();
+        let value = self.values.rule(key);
+        Command::SetRule { key, value: self.or_garbage(value) }
+    }
+
+    fn rule_key(&mut self) -> RuleKey {
         let stat = self.values.dice.pick(Stat::ALL);
-        let key = match self.values.dice.below(14) {
+        match self.values.dice.below(14) {
             0..4 => RuleKey::World(self.values.dice.pick(WorldKey::ALL)),
             4..7 => RuleKey::Kind(self.kind(), self.values.dice.pick(KindKey::ALL)),
             7 => RuleKey::Kind(
@@ -255,9 +275,50 @@ impl Picker<'_> {
             11 => RuleKey::BuffDuration(self.buff()),
             12 => RuleKey::BuffFlat(self.buff(), stat),
             _ => RuleKey::BuffPercent(self.buff(), stat),
-        };
-        let value = self.values.rule(key);
-        Command::SetRule { key, value: self.or_garbage(value) }
+        }
+    }
+
+    fn by_schema(&mut self, verb: &Verb) -> Command {
+        let mut last = Argument::None;
+        let arguments = verb.fields.iter().map(|field| {
+            let is_left_out = field.is_optional && self.chance(25);
+            last = if is_left_out { Argument::None } else { self.argument(field.sort, last) };
+            last
+        });
+        verb.command(arguments).expect("each is of its field's sort")
+    }
+
+    fn argument(&mut self, sort: FieldSort, before: Argument) -> Argument {
+        match sort {
+            FieldSort::Thing(sorts) => match self.values.dice.pick(sorts) {
+                ThingSort::Agent => self.agent().into(),
+                ThingSort::Node => self.node().into(),
+                ThingSort::Store => self.store().into(),
+            },
+            FieldSort::Place => self.point().into(),
+            FieldSort::Item => self.item().into(),
+            FieldSort::Buff => self.buff().into(),
+            FieldSort::Kind => self.kind().into(),
+            FieldSort::Job => self.entry(self.view.jobs().len(), JobId::from_index).into(),
+            FieldSort::Faction => self.faction().into(),
+            FieldSort::Flag => self.chance(50).into(),
+            FieldSort::Units => self.values.units(6).into(),
+            FieldSort::Priority => self.values.priority().into(),
+            FieldSort::Whole => (self.bits() as i64).into(),
+            FieldSort::Points => self.points().into(),
+            FieldSort::Rate => self.upkeep().into(),
+            FieldSort::Duration => self.duration().into(),
+            FieldSort::Meter => self.values.dice.pick(Meter::ALL).into(),
+            FieldSort::Stat => self.values.dice.pick(Stat::ALL).into(),
+            FieldSort::NodeKey => self.values.dice.pick(NodeKey::ALL).into(),
+            FieldSort::Rule => self.rule_key().into(),
+            FieldSort::Setting => match before {
+                Argument::Stat(stat) => self.values.stat(stat).into(),
+                Argument::NodeKey(key) => self.values.node(key).into(),
+                Argument::Rule(key) => self.values.rule(key).into(),
+                _ => self.values.garbage().into(),
+            },
+        }
     }
 
     fn spawn_agent(&mut self) -> Command {

@@ -83,7 +83,11 @@ fn work_the_firmware() -> u64 {
     let ticks = Vec::from_iter(replay.keyframe_ticks());
     let commands = (ticks[0].0..ticks[1].0).flat_map(|tick| replay.commands_at(Tick(tick)));
     let sorts: HashSet<_> = commands.map(|(_, command)| discriminant(&command)).collect();
-    assert_eq!(sorts.len(), 36, "every sort of command is given");
+    assert_eq!(
+        sorts.len(),
+        thorp_core::schema::Verb::all().count(),
+        "every sort of command is given"
+    );
 
     device.ask("save", "saved");
     device.stack_bytes()

@@ -71,5 +71,8 @@ fn the_storms_that_every_target_plays_have_every_sort_of_command_and_event() {
     assert_eq!(storms.len(), SMALL_STORMS);
     let commands: HashSet<_> = storms.iter().flat_map(|life| &life.sorts_accepted).collect();
     let events: HashSet<_> = storms.iter().flat_map(|life| &life.sorts_of_event).collect();
-    assert_eq!((commands.len(), events.len()), (36, 18));
+    assert_eq!(
+        (commands.len(), events.len()),
+        (thorp_core::schema::Verb::all().count(), thorp_core::EventKind::NAMES.len())
+    );
 }

@@ -5,8 +5,9 @@ use super::{
     decimal::Decimal,
     fields::{Field, Fields, LARGEST_NUMBER},
     model::{Bush, Energy, Kind, MAX_ENERGY, REGROW_TICKS, RUN, Role, WALK},
-    report::{Notes, quoted},
+    report::Notes,
 };
+use crate::text::quoted;
 
 /// Odin's states and Thorp's motions. Here and below, a second name is that of Odin's earlier files.
 const MOTIONS: [(&[&str], &str); 4] = [

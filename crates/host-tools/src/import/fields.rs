@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::{
     ImportError,
     decimal::{Decimal, Unreadable},
-    report::{Notes, Place, did_you_mean, quoted},
+    report::{Notes, Place},
     yaml::{Node, Value},
 };
+use crate::text::{did_you_mean, quoted};
 
 pub(super) const LARGEST_NUMBER: u32 = 32_767;
 pub(super) const LONGEST_NAME: usize = 200;

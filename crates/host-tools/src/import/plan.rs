@@ -7,8 +7,9 @@ use super::{
     decimal::Decimal,
     fields::{LONGEST_NAME, loose},
     model::{Bush, Entity, HARVEST_ENERGY, Kind, Library, MOST_PLACED, Pair, Population, Role},
-    report::{Notes, Place, did_you_mean, nearest, quoted},
+    report::{Notes, Place},
 };
+use crate::text::{did_you_mean, nearest, quoted};
 
 /// The most items of a world, and the most kinds.
 const MOST_DEFINED: usize = 255;

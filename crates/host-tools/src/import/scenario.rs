@@ -5,8 +5,9 @@ use super::{
     decimal::Decimal,
     fields::{Field, Fields, same_key},
     model::{MOST_PLACED, Pair, Population, Scenario},
-    report::{Notes, quoted},
+    report::Notes,
 };
+use crate::text::quoted;
 
 pub(super) const UNIVERSE: &str = "universe-blueprint";
 pub(super) const POPULATIONS: &str = "entity-population-blueprints";

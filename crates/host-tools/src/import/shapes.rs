@@ -4,10 +4,11 @@ use super::{
     ImportError, components,
     fields::{Field, Fields, LONGEST_NAME, is_name, loose},
     model::{Entity, Library},
-    report::{Notes, Place, did_you_mean, quoted},
+    report::{Notes, Place},
     scenario,
     yaml::{Node, Value},
 };
+use crate::text::{did_you_mean, quoted};
 
 const SHORT: &str = "components";
 const FULL: &str = "component-blueprints";

@@ -1,6 +1,6 @@
 //! Writes the scenario. Users' text goes only into escaped keys and strings, never into comments.
 
-use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::{
     decimal::Decimal,
@@ -17,10 +17,10 @@ pub(super) fn scenario(plan: &Plan<'_>) -> String {
     lines.push("ticks_per_second = 1  # as in Odin, whose rates are per tick".into());
     lines.push(format!("size = {}", pair(plan.size)));
     for (id, energy) in &plan.foods {
-        lines.push(format!("\n[items.{}.food]\nenergy = {energy}", key(id)));
+        lines.push(format!("\n[items.{}.food]\nenergy = {energy}", id.to_toml_key()));
     }
     for (id, parts) in &plan.kinds {
-        kind(&key(id), parts, plan.size, &mut lines);
+        kind(&id.to_toml_key(), parts, plan.size, &mut lines);
     }
     let (agents, nodes): (Vec<_>, Vec<_>) =
         plan.groups.iter().partition(|group| matches!(group.members, Members::Agents { .. }));
@@ -80,11 +80,6 @@ fn group(group: &Group<'_>, lines: &mut Vec<String>) {
     }
     let [low, high] = group.within.map(pair);
     lines.push(format!("count = {}\nwithin = [{low}, {high}]", group.count));
-}
-
-fn key(text: &str) -> String {
-    let builder = TomlKeyBuilder::new(text);
-    builder.as_unquoted().unwrap_or_else(|| builder.as_basic()).to_toml_key()
 }
 
 fn string(text: &str) -> String {

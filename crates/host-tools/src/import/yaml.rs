@@ -6,10 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::{
-    ImportError, MOST_BYTES,
-    report::{Place, one_line},
-};
+use super::{ImportError, MOST_BYTES, report::Place};
+use crate::text::one_line;
 use crate::text::{look_alike, with_plain_line_ends};
 
 const DEEPEST: usize = 16;

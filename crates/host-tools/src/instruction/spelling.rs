@@ -1,31 +1,25 @@
 //! Rules and values, spelt as a scenario has them.
 
 use thorp_core::{Rate, RuleKey, TickRate, Ticks, Value};
+use toml_writer::ToTomlKey;
 
 use crate::{Names, Run};
 
 /// The dotted key of a rule, such as `items.berry.food.energy`.
 pub fn rule_name(key: RuleKey, names: &Names) -> String {
-    let buff = |buff| format!("buffs.{}", key_part(names.of_buff(buff)));
+    let buff = |buff| format!("buffs.{}", names.of_buff(buff).to_toml_key());
     match key {
         RuleKey::World(key) => format!("rules.{key}"),
-        RuleKey::Kind(kind, key) => format!("kinds.{}.{key}", key_part(names.of_kind(kind))),
-        RuleKey::Food(item, key) => format!("items.{}.food.{key}", key_part(names.of_item(item))),
+        RuleKey::Kind(kind, key) => format!("kinds.{}.{key}", names.of_kind(kind).to_toml_key()),
+        RuleKey::Food(item, key) => {
+            format!("items.{}.food.{key}", names.of_item(item).to_toml_key())
+        }
         RuleKey::BuffPriority(id) => format!("{}.priority", buff(id)),
         RuleKey::BuffDuration(id) => format!("{}.duration", buff(id)),
         RuleKey::BuffFlat(id, stat) => format!("{}.flat.{stat}", buff(id)),
         RuleKey::BuffPercent(id, stat) => format!("{}.percent.{stat}", buff(id)),
-        _ => format!("{key:?}"),
-    }
-}
-
-fn key_part(name: &str) -> String {
-    if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) {
-        name.into()
-    } else if name.contains('"') {
-        format!("'{name}'")
-    } else {
-        format!("\"{name}\"")
+        RuleKey::Extension(key) => key.to_string(),
+        _ => unreachable!("the tools are released with the core"),
     }
 }
 

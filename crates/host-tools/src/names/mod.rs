@@ -9,9 +9,11 @@ use std::{
 
 pub(crate) use saved::SavedNames;
 use serde::{Deserialize, Serialize};
-use thorp_core::{AgentId, BuffId, ItemId, JobId, KindId, NodeId, StoreId, Thing};
+use thorp_core::{
+    AgentId, BuffId, ItemId, JobId, KindId, NodeId, StoreId, Thing, schema::ThingSort,
+};
 
-/// Agent, node or store.
+/// Agent, node or store, as a save has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Sort {
@@ -20,13 +22,19 @@ pub(crate) enum Sort {
     Store,
 }
 
+impl From<ThingSort> for Sort {
+    fn from(sort: ThingSort) -> Self {
+        match sort {
+            ThingSort::Agent => Self::Agent,
+            ThingSort::Node => Self::Node,
+            ThingSort::Store => Self::Store,
+        }
+    }
+}
+
 impl Sort {
     pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Agent => "agent",
-            Self::Node => "node",
-            Self::Store => "store",
-        }
+        ThingSort::of(self.thing(0, 0)).word()
     }
 
     pub(crate) fn named(word: &str) -> Option<Self> {

@@ -5,9 +5,11 @@ use std::{
     fmt,
 };
 
-use thorp_core::{HostSection, Subject, Thing, Tick};
+use thorp_core::{
+    BuffId, HostSection, ItemId, JobId, KindId, Subject, Table, Thing, Tick, schema::ThingSort,
+};
 
-use crate::{Names, Run, names::Sort, text::excerpt};
+use crate::{Names, Run, text::excerpt};
 
 /// One field with two values. It prints as `agents[ada].health 71.25 != 71.5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,7 +115,12 @@ impl Fields {
                 }
                 _ => fields.add(|| FieldDiff {
                     field: format!("{}{}", prefix(subject, a.names()), difference.field()),
-                    values: difference.values().map(|value| bare(value.to_string())),
+                    values: [(0, a), (1, b)].map(|(side, run)| {
+                        let namer = |table, index, out: &mut dyn fmt::Write| {
+                            out.write_str(&entry_name(table, index, run.names()))
+                        };
+                        difference.named_values(&namer)[side].to_string()
+                    }),
                 }),
             }
         });
@@ -137,21 +144,21 @@ fn has(run: &Run, thing: Thing) -> bool {
     }
 }
 
-/// `100` for `Tick(100)`: the field's name says what it is.
-fn bare(value: String) -> String {
-    let inner = value.strip_suffix(')').and_then(|value| value.split_once('('));
-    match inner {
-        Some(("Tick" | "Ticks" | "TickRate" | "Faction" | "Flags" | "PolicyId", inner)) => {
-            inner.into()
-        }
-        _ => value,
-    }
+/// The name of an entry of a rule table, or else its index.
+fn entry_name(table: Table, index: usize, names: &Names) -> String {
+    let name = match table {
+        Table::Items => ItemId::from_index(index).map(|id| names.of_item(id)),
+        Table::Buffs => BuffId::from_index(index).map(|id| names.of_buff(id)),
+        Table::Kinds => KindId::from_index(index).map(|id| names.of_kind(id)),
+        Table::Jobs => JobId::from_index(index).map(|id| names.of_job(id)),
+        _ => None,
+    };
+    name.map_or_else(|| index.to_string(), excerpt)
 }
 
 fn prefix(subject: Subject, names: &Names) -> String {
     let entry = |table: &str, name: &str| format!("{table}s[{}].", excerpt(name));
-    let thing =
-        |thing| entry(Sort::of(thing).map_or("thing", |(sort, ..)| sort.word()), &names.of(thing));
+    let thing = |thing| entry(ThingSort::of(thing).word(), &names.of(thing));
     match subject {
         Subject::Thing(own) => thing(own),
         Subject::Stock(store, item) => thing(store) + &entry("item", names.of_item(item)),

@@ -1,7 +1,8 @@
-//! `[[commands]]`.
+//! `[[commands]]`, read by the core's schema.
 
 use thorp_core::{
     AgentId, Command, Issuer, Meter, NodeId, NodeKey, NodeSpec, Point, Rate, StoreId, Thing, Tick,
+    schema::{self, Argument, FieldSort, ThingSort, Verb},
 };
 
 use super::{
@@ -17,56 +18,28 @@ use crate::{
     text::{excerpt, suggestion},
 };
 
-/// A `do`, with the keys that it takes.
-type Verb = (&'static str, &'static [&'static [&'static str]]);
-
-const VERBS: &[Verb] = &[
-    ("move", &[&["agent", "to", "run"]]),
-    ("harvest", &[&["agent", "node"]]),
-    ("rest", &[&["agent"]]),
-    ("stop", &[&["agent"]]),
-    ("drop", &[&["agent"]]),
-    ("sleep", &[&["agent"]]),
-    ("wake", &[&["agent"]]),
-    ("eat", &[&["agent", "item"]]),
-    ("equip", &[&["agent", "item"]]),
-    ("unequip", &[&["agent", "item"]]),
-    ("set-job", &[&["agent", "job"]]),
-    ("set-priority", &[&["agent", "value"]]),
-    ("set-available", &[&["agent", "value"]]),
-    ("claim", &[&["node", "store"]]),
-    ("release", &[&["node", "store"]]),
-    ("withdraw", &[&["store", "item", "amount"]]),
-    ("custom", &[&["tag", "value"]]),
-    ("place", &[&["agent", "at"]]),
-    ("set-node", &[&["node", "key", "value"]]),
-    ("set-capacity", &[&["store", "item", "amount"]]),
-    ("set-upkeep", &[&["store", "item", "value"]]),
-    ("damage", &[&["agent", "amount"]]),
-    ("spend", &[&["agent", "meter", "amount", "quiet"]]),
-    ("give", &[&["agent", "store", "item", "amount"]]),
-    ("threat", &[&["agent", "duration"]]),
-    ("buff", &[&["agent", "buff"]]),
-    ("unbuff", &[&["agent", "buff"]]),
-    ("set-stat", &[&["agent", "stat", "value"]]),
-    ("set-active", &[&["agent", "value"]]),
-    ("revive", &[&["agent"]]),
-    ("set-rule", &[&["rule", "value"]]),
-    ("spawn-agent", &[&["kind", "at", "name", "job", "faction"]]),
-    ("spawn-node", &[&["at", "name"], NODE_KEYS]),
-    ("spawn-store", &[&["at", "name"], STORE_KEYS]),
-    ("remove", &[&["agent", "node", "store"]]),
-    ("set-word", &[&["agent", "node", "value"]]),
-];
-
-/// The `do` with this name.
-pub(crate) fn verb_named(name: &str) -> Option<&'static str> {
-    VERBS.iter().map(|&(verb, _)| verb).find(|&verb| verb == name)
+pub(super) fn verb_of(entry: &Fields<'_>) -> Result<&'static Verb> {
+    let verb = entry.require("do")?;
+    verb.choose("command", verb.text()?, &Vec::from_iter(Verb::all()), |verb| verb.name)
 }
 
-pub(super) fn verb_of(entry: &Fields<'_>) -> Result<Verb> {
-    let verb = entry.require("do")?;
-    verb.choose("command", verb.text()?, VERBS, |(verb, _)| verb)
+/// The keys of its fields. What a command spawns may also have a name, and all that an entry of
+/// `[[nodes]]` or `[[stores]]` has.
+fn keys_of(verb: &Verb) -> Vec<&'static str> {
+    let own = verb.fields.iter().flat_map(|field| match field.sort {
+        FieldSort::Thing(sorts) => sorts.iter().map(|sort| sort.word()).collect(),
+        _ => vec![field.key],
+    });
+    match spawned_sort(verb) {
+        None => own.collect(),
+        Some(Sort::Agent) => own.chain(["name"]).collect(),
+        Some(Sort::Node) => [&["at", "name"], NODE_KEYS].concat(),
+        Some(Sort::Store) => [&["at", "name"], STORE_KEYS].concat(),
+    }
+}
+
+pub(super) fn spawned_sort(verb: &Verb) -> Option<Sort> {
+    Sort::named(verb.name.strip_prefix("spawn-")?)
 }
 
 /// Reads one entry.
@@ -102,10 +75,10 @@ impl Vocabulary<'_> {
         tables: Option<&Tables>,
         start: Tick,
     ) -> Result<Vec<Cue>> {
-        let (verb, keys) = verb_of(entry)?;
+        let verb = verb_of(entry)?;
         let common =
             if tables.is_some() { &["tick", "do", "player"][..] } else { &["do", "player"] };
-        entry.allow(&[&[common], keys].concat())?;
+        entry.allow(&[common, &keys_of(verb)])?;
         let tick = match tables {
             Some(_) => Tick(start.0 + entry.require("tick")?.whole(0..=u64::MAX - start.0)?),
             None => start,
@@ -114,9 +87,13 @@ impl Vocabulary<'_> {
 
         let mut reader =
             CueReader { words: *self, tables, entry, late_names: Vec::new(), settings: Vec::new() };
-        let commands =
-            if verb == "set-rule" { reader.rule_commands()? } else { vec![reader.command(verb)?] };
-        if player.is_some() && commands.iter().any(Command::needs_admin) {
+        let commands = match spawned_sort(verb) {
+            Some(Sort::Node) => vec![reader.spawn_node()?],
+            Some(Sort::Store) => vec![reader.spawn_store()?],
+            _ => reader.commands(verb)?,
+        };
+        let (needs_admin, verb) = (verb.needs_admin, verb.name);
+        if player.is_some() && needs_admin {
             entry.source.warn(
                 &entry.place,
                 format_args!("`{verb}` needs the admin, so a player's will be refused"),
@@ -138,109 +115,72 @@ impl Vocabulary<'_> {
 }
 
 impl CueReader<'_, '_> {
-    fn command(&mut self, verb: &str) -> Result<Command> {
-        let (words, entry) = (self.words, self.entry);
-        let item = || words.item(&entry.require("item")?);
-        let buff = || words.buff(&entry.require("buff")?);
-        let job = || entry.optional("job", |job| words.job(job));
-        let (amount, value) = (|| entry.require("amount"), || entry.require("value"));
-        let flag = |key| Ok(entry.read(key, Field::flag)?.unwrap_or(false));
+    /// One command, unless a field stands for several values.
+    fn commands(&mut self, verb: &Verb) -> Result<Vec<Command>> {
+        let mut lists = vec![Vec::<Argument>::new()];
+        for field in verb.fields {
+            for list in std::mem::take(&mut lists) {
+                let arguments = self.arguments(field, list.last().copied())?;
+                lists.extend(arguments.into_iter().map(|it| [&list[..], &[it]].concat()));
+            }
+        }
+        let command = |list| verb.command(list).expect("each is read as its field's sort");
+        Ok(lists.into_iter().map(command).collect())
+    }
 
-        Ok(match verb {
-            "move" => {
-                Command::Move { agent: self.agent()?, to: self.point("to")?, run: flag("run")? }
+    fn arguments(
+        &mut self,
+        field: &schema::Field,
+        before: Option<Argument>,
+    ) -> Result<Vec<Argument>> {
+        let (entry, key) = (self.entry, field.key);
+        let read = |given: &Field<'_>| self.values(given, field.sort, before);
+        let given = match field.sort {
+            FieldSort::Thing(sorts) => return Ok(vec![self.thing(sorts)?.into()]),
+            _ if !field.is_optional => Some(read(&entry.require(key)?)?),
+            sort if field.may_be_none || sort == FieldSort::Setting => entry.optional(key, read)?,
+            _ => entry.read(key, read)?,
+        };
+        Ok(given.unwrap_or(vec![Argument::None]))
+    }
+
+    fn values(
+        &self,
+        field: &Field<'_>,
+        sort: FieldSort,
+        before: Option<Argument>,
+    ) -> Result<Vec<Argument>> {
+        let words = self.words;
+        Ok(vec![match sort {
+            FieldSort::Thing(_) => unreachable!("a thing goes by the word for its sort"),
+            FieldSort::Place => self.point(field)?.into(),
+            FieldSort::Item => words.item(field)?.into(),
+            FieldSort::Buff => words.buff(field)?.into(),
+            FieldSort::Kind => words.kind(field)?.into(),
+            FieldSort::Job => words.job(field)?.into(),
+            FieldSort::Faction => field.faction()?.into(),
+            FieldSort::Flag => field.flag()?.into(),
+            FieldSort::Units => field.units()?.into(),
+            FieldSort::Priority => field.priority()?.into(),
+            FieldSort::Whole => field.whole(i64::MIN..=i64::MAX)?.into(),
+            FieldSort::Points => field.amount()?.into(),
+            FieldSort::Rate => words.upkeep(field)?.into(),
+            FieldSort::Duration => words.duration(field)?.into(),
+            FieldSort::Meter => {
+                field.choose("meter", field.text()?, Meter::ALL, Meter::name)?.into()
             }
-            "harvest" => Command::Harvest { agent: self.agent()?, node: self.node()? },
-            "rest" => Command::Rest { agent: self.agent()? },
-            "stop" => Command::Stop { agent: self.agent()? },
-            "drop" => Command::Drop { agent: self.agent()? },
-            "sleep" => Command::Sleep { agent: self.agent()? },
-            "wake" => Command::Wake { agent: self.agent()? },
-            "eat" => Command::Eat { agent: self.agent()?, item: item()? },
-            "equip" => Command::Equip { agent: self.agent()?, item: item()? },
-            "unequip" => Command::Unequip { agent: self.agent()?, item: item()? },
-            "set-job" => Command::SetJob { agent: self.agent()?, job: job()? },
-            "set-priority" => {
-                Command::SetPriority { agent: self.agent()?, priority: value()?.priority()? }
+            FieldSort::Stat => words.stat(field, field.text()?)?.into(),
+            FieldSort::NodeKey => {
+                field.choose("key of a node", field.text()?, NodeKey::ALL, NodeKey::name)?.into()
             }
-            "set-available" => {
-                Command::SetAvailable { agent: self.agent()?, available: value()?.flag()? }
+            FieldSort::Rule => {
+                return Ok(self.rule_keys(field)?.into_iter().map(Into::into).collect());
             }
-            "claim" => Command::Claim { site: self.one_of(&[Sort::Node, Sort::Store])? },
-            "release" => Command::Release { site: self.one_of(&[Sort::Node, Sort::Store])? },
-            "withdraw" => Command::Withdraw {
-                store: self.store()?,
-                item: item()?,
-                amount: amount()?.units()?,
-            },
-            "custom" => Command::Custom {
-                tag: entry.require("tag")?.units()?,
-                value: entry.read("value", |value| value.whole(i64::MIN..=i64::MAX))?.unwrap_or(0),
-            },
-            "place" => Command::Place { agent: self.agent()?, at: self.point("at")? },
-            "set-node" => {
-                let key = entry.require("key")?;
-                let key = key.choose("key of a node", key.text()?, NodeKey::ALL, NodeKey::name)?;
-                Command::SetNode {
-                    node: self.node()?,
-                    key,
-                    value: words.value(&value()?, key.domain())?,
-                }
+            FieldSort::Setting => {
+                let domain = before.and_then(Argument::domain).expect("a setting follows its key");
+                words.value(field, domain)?.into()
             }
-            "set-capacity" => Command::SetCapacity {
-                store: self.store()?,
-                item: item()?,
-                amount: amount()?.units()?,
-            },
-            "set-upkeep" => Command::SetUpkeep {
-                store: self.store()?,
-                item: item()?,
-                rate: words.upkeep(&value()?)?,
-            },
-            "damage" => Command::Damage { agent: self.agent()?, amount: amount()?.amount()? },
-            "spend" => {
-                let meter = entry.require("meter")?;
-                let meter = meter.choose("meter", meter.text()?, Meter::ALL, Meter::name)?;
-                Command::Spend {
-                    agent: self.agent()?,
-                    meter,
-                    amount: amount()?.amount()?,
-                    quiet: flag("quiet")?,
-                }
-            }
-            "give" => Command::Give {
-                to: self.one_of(&[Sort::Agent, Sort::Store])?,
-                item: item()?,
-                amount: amount()?.units()?,
-            },
-            "threat" => Command::Threat {
-                agent: self.agent()?,
-                duration: words.duration(&entry.require("duration")?)?,
-            },
-            "buff" => Command::Buff { agent: self.agent()?, buff: buff()? },
-            "unbuff" => Command::Unbuff { agent: self.agent()?, buff: buff()? },
-            "set-stat" => {
-                let stat = entry.require("stat")?;
-                let stat = words.stat(&stat, stat.text()?)?;
-                let own = entry.optional("value", |value| words.value(value, stat.domain()))?;
-                Command::SetStat { agent: self.agent()?, stat, value: own.into() }
-            }
-            "set-active" => Command::SetActive { agent: self.agent()?, active: value()?.flag()? },
-            "revive" => Command::Revive { agent: self.agent()? },
-            "spawn-agent" => Command::SpawnAgent {
-                kind: words.kind(&entry.require("kind")?)?,
-                at: self.point("at")?,
-                job: job()?,
-                faction: entry.read("faction", Field::faction)?.unwrap_or_default(),
-            },
-            "spawn-node" => self.spawn_node()?,
-            "spawn-store" => self.spawn_store()?,
-            "set-word" => Command::SetWord {
-                thing: self.one_of(&[Sort::Agent, Sort::Node])?,
-                word: value()?.units()?,
-            },
-            _ => Command::Remove { thing: self.one_of(&[Sort::Agent, Sort::Node, Sort::Store])? },
-        })
+        }])
     }
 
     fn spawn_node(&mut self) -> Result<Command> {
@@ -253,7 +193,11 @@ impl CueReader<'_, '_> {
                 value: plan.spec.get(key),
             });
         }
-        Ok(Command::SpawnNode { item: plan.item, at: self.point("at")?, amount })
+        Ok(Command::SpawnNode {
+            item: plan.item,
+            at: self.point(&self.entry.require("at")?)?,
+            amount,
+        })
     }
 
     fn spawn_store(&mut self) -> Result<Command> {
@@ -272,12 +216,14 @@ impl CueReader<'_, '_> {
                 rate: shelf.upkeep,
             }));
         }
-        Ok(Command::SpawnStore { at: self.point("at")?, faction: plan.faction })
+        Ok(Command::SpawnStore {
+            at: self.point(&self.entry.require("at")?)?,
+            faction: plan.faction,
+        })
     }
 
     /// A place outside the world is for the world to refuse, as it would a player's.
-    fn point(&self, key: &str) -> Result<Point> {
-        let field = self.entry.require(key)?;
+    fn point(&self, field: &Field<'_>) -> Result<Point> {
         let point = field.pair()?;
         if let Some(problem) = self.words.outside(point) {
             field
@@ -287,21 +233,11 @@ impl CueReader<'_, '_> {
         Ok(point)
     }
 
-    fn agent(&mut self) -> Result<AgentId> {
-        self.slot(Sort::Agent).map(|slot| AgentId::new(slot, 0))
-    }
-
-    fn node(&mut self) -> Result<NodeId> {
-        self.slot(Sort::Node).map(|slot| NodeId::new(slot, 0))
-    }
-
-    fn store(&mut self) -> Result<StoreId> {
-        self.slot(Sort::Store).map(|slot| StoreId::new(slot, 0))
-    }
-
-    fn one_of(&mut self, sorts: &[Sort]) -> Result<Thing> {
-        let mut given = sorts.iter().filter(|sort| self.entry.get(sort.word()).is_some());
-        if let (Some(&sort), None) = (given.next(), given.next()) {
+    fn thing(&mut self, sorts: &[ThingSort]) -> Result<Thing> {
+        let is_given =
+            |sort: &&ThingSort| sorts.len() == 1 || self.entry.get(sort.word()).is_some();
+        let mut given = sorts.iter().filter(is_given).map(|&sort| Sort::from(sort));
+        if let (Some(sort), None) = (given.next(), given.next()) {
             return self.slot(sort).map(|slot| sort.thing(slot, 0));
         }
         let keys: Vec<String> = sorts.iter().map(|sort| format!("`{}`", sort.word())).collect();

@@ -18,7 +18,6 @@ mod values;
 
 use std::{io::ErrorKind, path::Path};
 
-pub(crate) use commands::verb_named;
 use document::Document;
 pub(crate) use document::TOO_MANY_VALUES;
 use error::Source;

@@ -3,7 +3,7 @@
 use thorp_core::Command;
 
 use super::{
-    commands::verb_of,
+    commands::{spawned_sort, verb_of},
     document::Document,
     error::{Place, Source},
     field::Result,
@@ -31,10 +31,6 @@ fn with_slots<T>(entries: &[Entry<T>], sort: Sort) -> impl Iterator<Item = (&Ent
     })
 }
 
-fn spawned_sort(verb: &str) -> Option<Sort> {
-    Sort::named(verb.strip_prefix("spawn-")?)
-}
-
 impl Names {
     /// Takes the names that the file gives, and then makes up the rest, so that a made-up name
     /// never stands in the way.
@@ -44,7 +40,7 @@ impl Names {
         self.take_given(document.source, with_slots(&things.stores, Sort::Store))?;
         self.take_given(document.source, things.zones.iter().map(|zone| (zone, Named::Group)))?;
         document.each_entry("commands", |_, command| {
-            let (verb, _) = verb_of(command)?;
+            let verb = verb_of(command)?;
             if let (Some(sort), Some(name)) = (spawned_sort(verb), command.get("name")) {
                 self.add(name.name()?, Named::Spawned(sort))
                     .map_err(|other| taken(document.source, &name.place, &other))?;

@@ -1,30 +1,48 @@
-//! The `set-rule` command, whose dotted key names any number of the rule tables.
+//! The dotted key of a `set-rule` command, which names any number of the rule tables.
 
-use thorp_core::{Command, FoodKey, KindKey, RuleKey, WorldKey};
+use std::iter::successors;
+
+use thorp_core::{FoodKey, KindKey, RuleKey, WorldKey, extension::ExtensionKey};
+use toml::de::DeTable;
 
 use super::{
     commands::CueReader,
     field::{Field, Result, split_key},
+    is_too_long_to_parse,
     tables::MOTIONS,
 };
 use crate::text::excerpt;
 
+fn toml_key_parts(key: &str) -> Option<Vec<String>> {
+    let line = Some(format!("{key} = 0")).filter(|line| !is_too_long_to_parse(line))?;
+    let root = DeTable::parse(&line).ok()?;
+    let first = root.get_ref().iter().next();
+    let path = successors(first, |(_, value)| value.get_ref().as_table()?.iter().next());
+    Some(path.map(|(part, _)| part.get_ref().to_string()).collect())
+}
+
 impl CueReader<'_, '_> {
-    /// One command, or four for a kind's whole `cost`.
-    pub(super) fn rule_commands(&self) -> Result<Vec<Command>> {
-        let (rule, value) = (self.entry.require("rule")?, self.entry.require("value")?);
-        let parts = split_key(rule.text()?);
+    /// One key, or four for a kind's whole `cost`.
+    pub(super) fn rule_keys(&self, rule: &Field<'_>) -> Result<Vec<RuleKey>> {
+        // A scenario's dotted keys take a backslash as it stands, but `rule_name` writes TOML's escapes.
+        let text = rule.text()?;
+        self.keys_at(rule, &split_key(text)).or_else(|error| {
+            toml_key_parts(text).and_then(|parts| self.keys_at(rule, &parts).ok()).ok_or(error)
+        })
+    }
+
+    fn keys_at(&self, rule: &Field<'_>, parts: &[String]) -> Result<Vec<RuleKey>> {
         let parts: Vec<&str> = parts.iter().map(String::as_str).collect();
-        let keys = match parts[..] {
-            ["kinds", _, "energy", "cost"] => {
-                MOTIONS.map(|motion| self.rule_key(&rule, &[&parts[..], &[motion]].concat())).into()
-            }
-            _ => vec![self.rule_key(&rule, &parts)],
-        };
-        let command = |key: RuleKey| {
-            Ok(Command::SetRule { key, value: self.words.value(&value, key.domain())? })
-        };
-        keys.into_iter().map(|key| command(key?)).collect()
+        if let Some(key) = ExtensionKey::all().find(|key| key.to_string() == parts.join(".")) {
+            return Ok(vec![RuleKey::Extension(key)]);
+        }
+        match parts[..] {
+            ["kinds", _, "energy", "cost"] => MOTIONS
+                .iter()
+                .map(|&it| self.rule_key(rule, &[&parts[..], &[it]].concat()))
+                .collect(),
+            _ => Ok(vec![self.rule_key(rule, &parts)?]),
+        }
     }
 
     fn rule_key(&self, rule: &Field<'_>, parts: &[&str]) -> Result<RuleKey> {

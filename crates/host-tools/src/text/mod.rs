@@ -1,6 +1,7 @@
 //! Text on its way in from a file, and on its way out to a terminal.
 
 mod look_alikes;
+mod slips;
 
 use std::{
     borrow::Cow,
@@ -12,6 +13,7 @@ use std::{
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use look_alikes::{code_point, is_invisible, is_odd_space, look_alike};
+pub(crate) use slips::{did_you_mean, nearest, suggestion};
 
 /// Why a text file was not read.
 #[derive(Debug, thiserror::Error)]
@@ -91,47 +93,21 @@ fn escaped(text: Cow<'_, str>, needs_escape: impl Fn(char) -> bool) -> Cow<'_, s
     text.chars().map(shown).collect::<String>().into()
 }
 
-/// A user's text for a message: printable, with nothing invisible, and cut if it is long.
+/// The same, with nothing invisible either.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    escaped(printable(text), |c| is_odd_space(c) || is_invisible(c))
+}
+
+/// A user's text for a message: on one line, and cut if it is long.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 120;
     let end = text.char_indices().nth(MOST_CHARS).map_or(text.len(), |(end, _)| end);
-    let shown = escaped(printable(&text[..end]), |c| is_odd_space(c) || is_invisible(c));
-    if end < text.len() { format!("{shown}…") } else { shown.into_owned() }
+    format!("{}{}", one_line(&text[..end]), if end < text.len() { "…" } else { "" })
 }
 
-/// What would be right in the place of `wrong`: the nearest of `known`, or else the first few.
-pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MOST_LISTED: usize = 40;
-    const LONGEST_COMPARED: usize = 120;
-    const LEAST_LIKENESS: f64 = 0.6;
-    let known: Vec<S> = known.into_iter().collect();
-    let foreign = wrong.chars().find(|c| !c.is_ascii());
-    let wrong = wrong[..wrong.floor_char_boundary(LONGEST_COMPARED)].to_lowercase();
-    let likeness = |name: &S| {
-        let name = name.as_ref().to_lowercase();
-        let is_part =
-            wrong.len().min(name.len()) >= 3 && (name.contains(&wrong) || wrong.contains(&name));
-        let by_edits = strsim::normalized_damerau_levenshtein(&wrong, &name);
-        if is_part { by_edits.max(LEAST_LIKENESS) } else { by_edits }
-    };
-    // Backwards, so that the first of equals wins.
-    let nearest =
-        known.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let quoted = |name: &S| format!("`{}`", excerpt(name.as_ref()));
-    match nearest {
-        None => "the file defines none".into(),
-        Some((likeness, name)) if likeness >= LEAST_LIKENESS => {
-            // The two may look the same.
-            let difference = foreign.filter(|&c| !name.as_ref().contains(c));
-            let difference = difference.map(|c| format!(" This one has {}", code_point(c)));
-            format!("did you mean {}?{}", quoted(name), difference.unwrap_or_default())
-        }
-        Some(_) => {
-            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(quoted).collect();
-            let more = if known.len() > MOST_LISTED { ", …" } else { "" };
-            format!("expected one of {}{more}", listed.join(", "))
-        }
-    }
+/// An excerpt in backquotes.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", excerpt(text))
 }
 
 /// A number with commas between the thousands.

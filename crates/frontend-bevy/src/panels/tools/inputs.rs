@@ -3,6 +3,7 @@
 use egui::{DragValue, TextEdit, Ui, WidgetType};
 use thorp_core::{
     BuffId, Domain, ItemId, JobId, KindId, Meter, NodeKey, RuleKey, Stat, Thing, Value,
+    schema::{FieldSort, ThingSort},
 };
 use thorp_tools::{rule_name, value_text};
 
@@ -52,7 +53,7 @@ impl Tools {
                 let run = desk.run();
                 self.edit(key, value_text(value, run), |it| fields::spelt(ui, key, domain, it, run))
             }
-            Input::Flag(at_first) => self.edit(key, at_first.to_string(), |it| {
+            Input::Flag => self.edit(key, false.to_string(), |it| {
                 fields::flag(ui, key, it == "true").map(|flag| flag.to_string())
             }),
             Input::Whole(at_first) => self.edit(key, at_first.to_string(), |it| {
@@ -87,8 +88,8 @@ impl Tools {
     }
 
     /// The newest of those chosen that is of one of these sorts.
-    fn thing(&self, desk: &Desk<'_>, sorts: &[&str]) -> Option<Thing> {
-        let fits = |&thing: &Thing| sorts.contains(&words::sort_of(thing)) && desk.exists(thing);
+    fn thing(&self, desk: &Desk<'_>, sorts: &[ThingSort]) -> Option<Thing> {
+        let fits = |&thing: &Thing| sorts.contains(&ThingSort::of(thing)) && desk.exists(thing);
         self.things.iter().copied().rfind(fits)
     }
 
@@ -115,7 +116,7 @@ impl Tools {
             return None;
         };
         let chosen = widgets::choice(ui, key, current.as_ref(), &choices);
-        if chosen.is_some() && self.verb.fields.iter().any(|it| it.input == Input::Setting) {
+        if chosen.is_some() && self.verb.fields.iter().any(|it| it.sort == FieldSort::Setting) {
             self.values.remove("value");
         }
         let chosen = chosen.unwrap_or(current).as_ref();
@@ -142,7 +143,8 @@ impl Tools {
             let key = all_rules(desk).find(|&key| rule_name(key, desk.names()) == name)?;
             return Some((key.domain(), world.rule(key).ok()?));
         }
-        match self.thing(desk, if chosen("stat").is_some() { &["agent"] } else { &["node"] })? {
+        let owner = if chosen("stat").is_some() { ThingSort::Agent } else { ThingSort::Node };
+        match self.thing(desk, &[owner])? {
             Thing::Agent(agent) => {
                 let &stat = Stat::ALL.iter().find(|it| Some(it.name()) == chosen("stat"))?;
                 Some((stat.domain(), world.agent(agent)?.base_stat(stat)))

@@ -6,9 +6,12 @@ mod verbs;
 use std::collections::{HashMap, HashSet};
 
 use egui::{Button, RichText, Ui};
-use thorp_core::{Issuer, Thing};
+use thorp_core::{
+    Issuer, Thing,
+    schema::{ThingSort, Verb},
+};
 use thorp_tools::Instruction;
-use verbs::{Field, Input, VERBS, Verb};
+use verbs::{Field, Input};
 
 use super::{
     Desk,
@@ -33,7 +36,7 @@ pub(super) struct Tools {
 impl Default for Tools {
     fn default() -> Self {
         Self {
-            verb: &VERBS[0].1[0],
+            verb: Verb::all().next().expect("there are commands"),
             things: Vec::new(),
             place: None,
             values: HashMap::new(),
@@ -46,14 +49,14 @@ impl Default for Tools {
 
 impl Tools {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        for (title, verbs) in VERBS {
+        for (title, verbs) in verbs::by_heading(desk.world().verbs()) {
             ui.add_space(-6.0);
             heading(ui, title);
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = [3.0, 3.0].into();
                 for verb in verbs {
                     let button = Button::new(verb.name).selected(verb.name == self.verb.name);
-                    if ui.add(button).on_hover_text(verb.effect).clicked() {
+                    if ui.add(button).on_hover_text(verbs::effect(verb)).clicked() {
                         (self.verb, self.picking) = (verb, None);
                         self.values.clear();
                         self.included.clear();
@@ -62,9 +65,9 @@ impl Tools {
             });
         }
         ui.separator();
-        ui.label(self.verb.effect);
+        ui.label(verbs::effect(self.verb));
         let mut instruction = Some(Instruction::new(self.verb.name));
-        for field in self.verb.fields {
+        for field in &verbs::form(self.verb) {
             let keys = self.field(ui, desk, field);
             instruction = instruction.take().zip(keys).map(|(instruction, keys)| {
                 keys.into_iter().fold(instruction, |it, (key, value)| it.value(key, value))
@@ -125,7 +128,9 @@ impl Tools {
 
     pub(super) fn picking_hint(&self) -> Option<String> {
         let wanted = match self.picking? {
-            Input::Thing(sorts) => format!("the {}", sorts.join(" or ")),
+            Input::Thing(sorts) => {
+                format!("the {}", Vec::from_iter(sorts.iter().map(|sort| sort.word())).join(" or "))
+            }
             _ => "the place".into(),
         };
         Some(format!("Click {wanted} on the map. Escape gives up."))
@@ -138,7 +143,7 @@ impl Tools {
     pub(super) fn pick(&mut self, spot: Spot) {
         match (self.picking, spot.thing) {
             (Some(Input::Place), _) => self.place = Some(spot.place),
-            (Some(Input::Thing(sorts)), Some(thing)) if sorts.contains(&words::sort_of(thing)) => {
+            (Some(Input::Thing(sorts)), Some(thing)) if sorts.contains(&ThingSort::of(thing)) => {
                 self.choose(thing);
             }
             _ => return,

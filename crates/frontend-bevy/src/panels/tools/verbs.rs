@@ -1,11 +1,12 @@
-//! Every command, and what it needs to be told.
+//! The form of each command. It follows from the core's schema; this adds headings and first values.
 
 use Input::*;
+use thorp_core::schema::{self, FieldSort, ThingSort, Verb};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Input {
     /// A thing of one of these sorts, which is then the key.
-    Thing(&'static [&'static str]),
+    Thing(&'static [ThingSort]),
     Place,
     Item,
     Job,
@@ -17,7 +18,7 @@ pub(super) enum Input {
     Rule,
     /// The value of the stat, the key or the rule that was chosen before it.
     Setting,
-    Flag(bool),
+    Flag,
     Whole(i64),
     /// A number, a rate or a duration.
     Amount(&'static str),
@@ -26,16 +27,11 @@ pub(super) enum Input {
     Name,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Field {
     pub(super) key: &'static str,
     pub(super) input: Input,
     pub(super) is_optional: bool,
-}
-
-pub(super) struct Verb {
-    pub(super) name: &'static str,
-    pub(super) effect: &'static str,
-    pub(super) fields: &'static [Field],
 }
 
 const fn must(key: &'static str, input: Input) -> Field {
@@ -46,78 +42,86 @@ const fn may(key: &'static str, input: Input) -> Field {
     Field { key, input, is_optional: true }
 }
 
-const fn verb(name: &'static str, effect: &'static str, fields: &'static [Field]) -> Verb {
-    Verb { name, effect, fields }
+/// A command that is not listed comes last under the last.
+#[rustfmt::skip]
+const HEADINGS: [(&str, &[&str]); 5] = [
+    ("Orders", &["move", "harvest", "rest", "stop", "sleep", "wake", "eat", "equip", "unequip"]),
+    ("Work", &["set-job", "set-priority", "set-available", "drop", "claim", "release", "withdraw"]),
+    ("Fate", &["damage", "spend", "threat", "buff", "unbuff", "give", "place", "revive", "set-active"]),
+    ("Building", &["spawn-agent", "spawn-node", "spawn-store", "remove"]),
+    ("Numbers and more", &["set-rule", "set-stat", "set-node", "set-capacity", "set-upkeep"]),
+];
+
+pub(super) fn by_heading(
+    verbs: impl Iterator<Item = &'static Verb>,
+) -> [(&'static str, Vec<&'static Verb>); HEADINGS.len()] {
+    let mut groups = HEADINGS.map(|(heading, _)| (heading, Vec::new()));
+    let place = |verb: &Verb| {
+        let within = |group: usize| HEADINGS[group].1.iter().position(|&it| it == verb.name);
+        let listed = (0..HEADINGS.len()).find_map(|group| Some((group, within(group)?)));
+        listed.unwrap_or((HEADINGS.len() - 1, usize::MAX))
+    };
+    let mut verbs = Vec::from_iter(verbs);
+    verbs.sort_by_key(|verb| place(verb));
+    verbs.into_iter().for_each(|verb| groups[place(verb).0].1.push(verb));
+    groups
 }
 
-const AGENT: Field = must("agent", Thing(&["agent"]));
-const NODE: Field = must("node", Thing(&["node"]));
-const STORE: Field = must("store", Thing(&["store"]));
-const SITE: Field = must("site", Thing(&["node", "store"]));
-const ITEM: Field = must("item", Item);
-const AT: Field = must("at", Place);
-const NAME: Field = may("name", Name);
-const FACTION: Field = may("faction", Whole(0));
+pub(super) fn effect(verb: &Verb) -> String {
+    verb.summary.replace('`', "")
+}
 
-/// By heading.
-#[rustfmt::skip]
-pub(super) const VERBS: [(&str, &[Verb]); 5] = [
-    ("Orders", &[
-        verb("move", "Sends an agent somewhere.", &[AGENT, must("to", Place), must("run", Flag(false))]),
-        verb("harvest", "Sends an agent to eat one unit at a node.", &[AGENT, NODE]),
-        verb("rest", "Tells an agent to rest.", &[AGENT]),
-        verb("stop", "Ends an agent's order.", &[AGENT]),
-        verb("sleep", "Puts an agent to sleep.", &[AGENT]),
-        verb("wake", "Wakes an agent.", &[AGENT]),
-        verb("eat", "Has an agent eat from its pockets.", &[AGENT, ITEM]),
-        verb("equip", "Has an agent equip an item from its pockets.", &[AGENT, ITEM]),
-        verb("unequip", "Puts an equipped item back in its pockets.", &[AGENT, ITEM]),
-    ]),
-    ("Work", &[
-        verb("set-job", "Gives an agent a job, or with none takes it away.", &[AGENT, may("job", Job)]),
-        verb("set-priority", "The higher gets work first.", &[AGENT, must("value", Whole(1))]),
-        verb("set-available", "Whether an agent takes work.", &[AGENT, must("value", Flag(false))]),
-        verb("drop", "An agent's load is lost.", &[AGENT]),
-        verb("claim", "Keeps workers away from a node or a store.", &[SITE]),
-        verb("release", "Ends a claim.", &[SITE]),
-        verb("withdraw", "Takes units out of a store.", &[STORE, ITEM, must("amount", Whole(1))]),
-    ]),
-    ("Fate", &[
-        verb("damage", "Takes health.", &[AGENT, must("amount", Amount("20"))]),
-        verb("spend", "Takes from a meter. A quiet cost restarts no passive delay.",
-            &[AGENT, must("meter", Meter), must("amount", Amount("10")), must("quiet", Flag(false))]),
-        verb("threat", "Keeps an agent in combat.", &[AGENT, must("duration", Amount("10s"))]),
-        verb("buff", "Starts a buff.", &[AGENT, must("buff", Buff)]),
-        verb("unbuff", "Ends a buff.", &[AGENT, must("buff", Buff)]),
-        verb("give", "Puts units in pockets or in a store.",
-            &[must("to whom", Thing(&["agent", "store"])), ITEM, must("amount", Whole(1))]),
-        verb("place", "Puts an agent somewhere at once.", &[AGENT, AT]),
-        verb("revive", "Brings a dead agent back.", &[AGENT]),
-        verb("set-active", "Signs an agent in or out.", &[AGENT, must("value", Flag(false))]),
-    ]),
-    ("Building", &[
-        verb("spawn-agent", "Adds an agent.", &[must("kind", Kind), AT, NAME, may("job", Job), FACTION]),
-        verb("spawn-node", "Adds a node.", &[
-            ITEM, AT, must("amount", Whole(20)), NAME, may("max", Whole(20)), may("regrow", Amount("10s")),
-            may("gather", Amount("1/s")), may("workers", Whole(1)), may("priority", Whole(0)),
-        ]),
-        verb("spawn-store", "Adds a store for one item. With set-capacity it takes more.", &[
-            AT, ITEM, must("capacity", OfItem("200")), may("stock", OfItem("100")),
-            may("upkeep", OfItem("6/min")), NAME, FACTION,
-        ]),
-        verb("remove", "Takes a thing out of the world, with all that it holds.",
-            &[must("what", Thing(&["agent", "node", "store"]))]),
-    ]),
-    ("Numbers", &[
-        verb("set-rule", "Changes a rule, or a number of a food, a kind or a buff.",
-            &[must("rule", Rule), must("value", Setting)]),
-        verb("set-stat", "Gives an agent a stat of its own, or with no value its kind's again.",
-            &[AGENT, must("stat", Stat), may("value", Setting)]),
-        verb("set-node", "Changes a node.", &[NODE, must("key", NodeKey), must("value", Setting)]),
-        verb("set-capacity", "How much of an item a store takes.", &[STORE, ITEM, must("amount", Whole(200))]),
-        verb("set-upkeep", "How fast a store uses an item up.", &[STORE, ITEM, must("value", Amount("6/min"))]),
-        verb("set-word", "A number that the host keeps with a thing.",
-            &[must("of", Thing(&["agent", "node"])), must("value", Whole(1))]),
-        verb("custom", "Changes nothing, and comes out as an event.", &[must("tag", Whole(1)), must("value", Whole(0))]),
-    ]),
-];
+/// Those of the command, and then what a scenario may also say of a thing that it spawns.
+pub(super) fn form(verb: &Verb) -> Vec<Field> {
+    const NAME: Field = may("name", Name);
+    let more: &[Field] = match verb.name {
+        "spawn-agent" => &[NAME],
+        "spawn-node" => &[
+            NAME,
+            may("max", Whole(20)),
+            may("regrow", Amount("10s")),
+            may("gather", Amount("1/s")),
+            may("workers", Whole(1)),
+            may("priority", Whole(0)),
+        ],
+        "spawn-store" => &[
+            NAME,
+            must("item", Item),
+            must("capacity", OfItem("200")),
+            may("stock", OfItem("100")),
+            may("upkeep", OfItem("6/min")),
+        ],
+        _ => &[],
+    };
+    let own = verb.fields.iter().map(|field| Field {
+        key: field.key,
+        input: input(verb, field),
+        is_optional: field.is_optional && field.sort != FieldSort::Flag,
+    });
+    own.chain(more.iter().copied()).collect()
+}
+
+fn input(verb: &Verb, field: &schema::Field) -> Input {
+    match field.sort {
+        FieldSort::Thing(sorts) => Thing(sorts),
+        FieldSort::Place => Place,
+        FieldSort::Item => Item,
+        FieldSort::Buff => Buff,
+        FieldSort::Kind => Kind,
+        FieldSort::Job => Job,
+        FieldSort::Flag => Flag,
+        FieldSort::Units if verb.name == "spawn-node" => Whole(20),
+        FieldSort::Units if verb.name == "set-capacity" => Whole(200),
+        FieldSort::Units | FieldSort::Priority => Whole(1),
+        FieldSort::Faction | FieldSort::Whole => Whole(0),
+        FieldSort::Points if verb.name == "damage" => Amount("20"),
+        FieldSort::Points => Amount("10"),
+        FieldSort::Rate => Amount("6/min"),
+        FieldSort::Duration => Amount("10s"),
+        FieldSort::Meter => Meter,
+        FieldSort::Stat => Stat,
+        FieldSort::NodeKey => NodeKey,
+        FieldSort::Rule => Rule,
+        FieldSort::Setting => Setting,
+    }
+}

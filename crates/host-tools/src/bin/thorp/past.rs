@@ -37,20 +37,21 @@ fn run_at(input: Input<'_>, replay: &Replay<'_>, tick: Tick) -> Result<Run, Fail
     })
 }
 
-/// A command in the words of `run`, if that is known.
+/// A run that knows the names in a recording's commands. The last keyframe knows the most.
+fn latest_run(replay: &Replay<'_>) -> Option<Run> {
+    Vec::from_iter(replay.keyframe_ticks()).into_iter().rev().find_map(|tick| replay.at(tick).ok())
+}
+
+/// A command in the words of `run`. Without one, only its `do` is known.
 fn command_text(issuer: Issuer, command: Command, run: Option<&Run>) -> String {
-    match run {
-        Some(run) => Instruction::of(issuer, command, run).in_words(),
-        None => format!("{issuer:?}: {command:?}"),
-    }
+    run.map_or(command.name().into(), |run| Instruction::of(issuer, command, run).in_words())
 }
 
 fn list_commands(input: Input<'_>, only: Option<Tick>) -> Result<Outcome, Failure> {
     let Opened::Recording(replay) = input.open()? else {
         return Err(input.failure("is a save; --commands needs a recording"));
     };
-    // The last keyframe knows the most names.
-    let names = replay.keyframe_ticks().last().and_then(|tick| replay.at(tick).ok());
+    let names = latest_run(&replay);
     let mut unread = Ok(Outcome::Success);
     print_result(|out| {
         let commands =
@@ -223,7 +224,7 @@ fn diff_recordings(inputs: [Input<'_>; 2], replays: [Replay<'_>; 2]) -> Result<O
         let tick = Tick(parted.tick.0.wrapping_sub(1));
         let _ = writeln!(text, "They were given different commands at tick {tick}:");
         for (input, replay) in inputs.iter().zip(&replays) {
-            let run = replay.at(tick).ok();
+            let run = replay.at(tick).ok().or_else(|| latest_run(replay));
             for (issuer, command) in replay.commands_at(tick) {
                 let _ = writeln!(
                     text,

@@ -1,0 +1,60 @@
+//! The core's other builds, on this machine: `small`, and the code that a 32-bit chip runs.
+
+use thorp_core::{HeapWorld, Issuer};
+use thorp_tests::storm::{self, Recipe, Storm};
+use thorp_tools::Scenario;
+
+/// Plays a world in the usual build and in another. Their types differ, so all passes as bytes.
+macro_rules! plays_the_same {
+    ($build:ident, $world:expr, $seed:expr, $ticks:expr) => {{
+        let (mut world, storm): (HeapWorld, _) = ($world, Storm::new($seed));
+        let mut buffer = vec![0; world.view().longest_snapshot_len() as usize];
+        let bytes = world.view().save_into(&mut buffer).unwrap();
+        let capacity = $build::Snapshot::open(bytes).unwrap().capacity_needed();
+        let mut other: $build::HeapWorld = $build::HeapWorld::with_capacity(capacity).unwrap();
+        other.load(bytes).unwrap();
+
+        for _ in 0..$ticks {
+            let (mut events, mut other_events) = (Vec::new(), Vec::new());
+            for (issuer, command) in storm.commands(world.view()) {
+                let other_issuer = match issuer {
+                    Issuer::Player(player) => $build::Issuer::Player(player),
+                    _ => $build::Issuer::Admin,
+                };
+                let other_command = $build::Command::from_bytes(&command.to_bytes()).unwrap();
+                _ = world.apply(issuer, command, &mut events);
+                _ = other.apply(other_issuer, other_command, &mut other_events);
+            }
+            world.step(&mut events);
+            other.step(&mut other_events);
+            assert_eq!(format!("{other_events:?}"), format!("{events:?}"));
+            assert_eq!(
+                other.hash().to_string(),
+                world.hash().to_string(),
+                "at tick {}",
+                world.tick()
+            );
+        }
+    }};
+}
+
+fn random_world(seed: u64) -> HeapWorld {
+    let mut world = HeapWorld::with_capacity(storm::capacity()).unwrap();
+    Recipe::new(seed).build(&mut world).unwrap();
+    world
+}
+
+#[test]
+fn random_worlds_play_the_same_in_every_build() {
+    storm::each_seed(storm::seeds(40), |seed| {
+        plays_the_same!(thorp_core_small, random_world(seed), seed, 150);
+        plays_the_same!(thorp_core_narrow, random_world(seed), seed, 150);
+    });
+}
+
+#[test]
+fn the_village_plays_the_same_in_every_build() {
+    let village = Scenario::open("village", &[]).unwrap();
+    plays_the_same!(thorp_core_small, village.world().clone(), 1, 1_000);
+    plays_the_same!(thorp_core_narrow, village.world().clone(), 1, 1_000);
+}

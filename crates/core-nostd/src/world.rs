@@ -131,7 +131,7 @@ impl<S: Storage, P: Policy> World<S, P> {
     }
 
     /// Runs one tick the slow way, to test [`Self::step`] against: every search scans the whole
-    /// world, and every stage looks at every agent.
+    /// world, and every stage visits every agent.
     #[cfg(feature = "plain-scan")]
     pub fn step_by_plain_scan(&mut self, events: &mut impl Sink) {
         let mut sim = self.sim(events);

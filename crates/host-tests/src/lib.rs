@@ -1,12 +1,12 @@
 //! What Thorp's tests share.
 
+#[cfg(feature = "baseline")]
+pub mod baseline;
 pub mod cross;
 pub mod crowd;
 pub mod fixture;
-#[cfg(feature = "peer")]
-pub mod peer;
+pub mod fuzzing;
 pub mod simulator;
-pub mod storm;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use thorp_core::{EventQueue, HeapWorld, Policy, Standard};
-use thorp_tests::storm::{self, Recipe, Storm, Whims};
+use thorp_tests::fuzzing::{self, CommandFuzzer, RandomPolicy, Recipe};
 
 thread_local! {
     /// For each thread, since tests run side by side.
@@ -38,7 +38,7 @@ fn allocations<T>(work: impl FnOnce() -> T) -> u64 {
 }
 
 fn empty<P: Policy>() -> HeapWorld<P> {
-    HeapWorld::with_capacity(storm::capacity()).unwrap()
+    HeapWorld::with_capacity(fuzzing::capacity()).unwrap()
 }
 
 #[test]
@@ -54,9 +54,9 @@ fn assert_no_allocation<P: Policy>() {
     let (mut buffer, mut events) = (vec![0; 1 << 17], EventQueue::<64>::new());
     for seed in 0..8 {
         Recipe { is_large: seed % 2 == 1, ..Recipe::new(seed) }.build(&mut world).unwrap();
-        let storm = Storm::new(seed);
+        let fuzzer = CommandFuzzer::new(seed);
         for _ in 0..100 {
-            for (issuer, command) in storm.commands(world.view()) {
+            for (issuer, command) in fuzzer.commands(world.view()) {
                 assert_eq!(
                     allocations(|| world.apply(issuer, command, &mut events)),
                     0,
@@ -85,5 +85,5 @@ fn busy_world_runs_saves_loads_and_copies_with_no_allocation() {
 
 #[test]
 fn busy_world_under_a_policy_does_so_too() {
-    assert_no_allocation::<Whims>();
+    assert_no_allocation::<RandomPolicy>();
 }

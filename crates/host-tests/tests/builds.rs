@@ -1,13 +1,13 @@
 //! The core's other builds, on this machine: `small`, and the code that a 32-bit chip runs.
 
 use thorp_core::{HeapWorld, Issuer};
-use thorp_tests::storm::{self, Recipe, Storm};
+use thorp_tests::fuzzing::{self, CommandFuzzer, Recipe};
 use thorp_tools::Scenario;
 
 /// Plays a world in the usual build and in another. Their types differ, so all passes as bytes.
 macro_rules! plays_the_same {
     ($build:ident, $world:expr, $seed:expr, $ticks:expr) => {{
-        let (mut world, storm): (HeapWorld, _) = ($world, Storm::new($seed));
+        let (mut world, fuzzer): (HeapWorld, _) = ($world, CommandFuzzer::new($seed));
         let mut buffer = vec![0; world.view().longest_snapshot_len() as usize];
         let bytes = world.view().save_into(&mut buffer).unwrap();
         let capacity = $build::Snapshot::open(bytes).unwrap().capacity_needed();
@@ -16,7 +16,7 @@ macro_rules! plays_the_same {
 
         for _ in 0..$ticks {
             let (mut events, mut other_events) = (Vec::new(), Vec::new());
-            for (issuer, command) in storm.commands(world.view()) {
+            for (issuer, command) in fuzzer.commands(world.view()) {
                 let other_issuer = match issuer {
                     Issuer::Player(player) => $build::Issuer::Player(player),
                     _ => $build::Issuer::Admin,
@@ -39,14 +39,14 @@ macro_rules! plays_the_same {
 }
 
 fn random_world(seed: u64) -> HeapWorld {
-    let mut world = HeapWorld::with_capacity(storm::capacity()).unwrap();
+    let mut world = HeapWorld::with_capacity(fuzzing::capacity()).unwrap();
     Recipe::new(seed).build(&mut world).unwrap();
     world
 }
 
 #[test]
 fn random_worlds_play_the_same_in_every_build() {
-    storm::each_seed(storm::seeds(40), |seed| {
+    fuzzing::each_seed(fuzzing::seeds(40), |seed| {
         plays_the_same!(thorp_core_small, random_world(seed), seed, 150);
         plays_the_same!(thorp_core_narrow, random_world(seed), seed, 150);
     });

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use thorp_core::*;
 use thorp_tests::{
     fixture::{Fixture, TIME, setup},
+    fuzzing::{self, CommandFuzzer, Recipe},
     seeded,
-    storm::{self, Recipe, Storm},
 };
 use village::*;
 
@@ -359,12 +359,12 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn commands_of_a_storm_survive_their_encoding(seed: u64) {
-        let mut world: HeapWorld = HeapWorld::with_capacity(storm::capacity()).unwrap();
+    fn commands_of_a_fuzz_run_survive_their_encoding(seed: u64) {
+        let mut world: HeapWorld = HeapWorld::with_capacity(fuzzing::capacity()).unwrap();
         Recipe::new(seed).build(&mut world).unwrap();
-        let storm = Storm::new(seed);
+        let fuzzer = CommandFuzzer::new(seed);
         for _ in 0..30 {
-            for (_, command) in storm.commands(world.view()) {
+            for (_, command) in fuzzer.commands(world.view()) {
                 prop_assert_eq!(Command::from_bytes(&command.to_bytes()), Ok(command));
             }
             world.step(&mut ());

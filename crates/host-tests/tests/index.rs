@@ -1,7 +1,7 @@
 //! The index in worlds that keep changing, or that crowd one place, against a step by plain scan.
 
 use thorp_core::{Command, Event, EventKind, HeapWorld, Interrupt, Issuer, ItemId, Point, Thing};
-use thorp_tests::{crowd, storm::Dice};
+use thorp_tests::{crowd, fuzzing::Dice};
 use thorp_tools::Scenario;
 
 /// Gives both the `commands` of each tick, steps both ways, and gives the events.

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use thorp_core::{
     Command, EventKind, Issuer, KindKey, Rate, RuleKey, Tick, Ticks, Value, WorldKey, schema::Verb,
 };
-use thorp_tests::storm::Storm;
+use thorp_tests::fuzzing::CommandFuzzer;
 use thorp_tools::{
     Instruction, NotGiven, Override, Replay, Run, RunRecorder, Scenario, Timeline, value_text,
 };
@@ -29,9 +29,9 @@ fn the_manual_lists_every_command_and_event() {
 
 #[test]
 fn a_command_made_by_the_schema_reads_back_from_its_bytes_and_its_words() {
-    let (run, storm) = (village(), Storm::new(0));
+    let (run, fuzzer) = (village(), CommandFuzzer::new(0));
     for (verb, nth) in Verb::all().flat_map(|verb| (0..30).map(move |nth| (verb, nth))) {
-        let command = storm.command_of(verb, run.world().view(), nth);
+        let command = fuzzer.command_of(verb, run.world().view(), nth);
         assert_eq!((command.name(), command.needs_admin()), (verb.name, verb.needs_admin));
         assert_eq!(Command::from_bytes(&command.to_bytes()), Ok(command));
 
@@ -60,10 +60,10 @@ fn a_rule_is_named_whatever_its_kind_is_called() {
 fn the_words_for_any_accepted_command_are_that_command_again() {
     let mut sorts = HashSet::new();
     for seed in 0..12 {
-        let (mut run, storm) = (village(), Storm::new(seed));
+        let (mut run, fuzzer) = (village(), CommandFuzzer::new(seed));
         let (names, admin) = (run.names(), Issuer::Admin);
         let (agent, axe) = (names.agent("ada").unwrap(), names.item("axe").unwrap());
-        // A storm seldom finds the few pockets that are not empty.
+        // A fuzz run seldom finds the few pockets that are not empty.
         let mut from_pockets = vec![
             (admin, Command::Equip { agent, item: axe }),
             (admin, Command::Unequip { agent, item: axe }),
@@ -71,13 +71,13 @@ fn the_words_for_any_accepted_command_are_that_command_again() {
         ];
         for _ in 0..150 {
             for (issuer, command) in
-                from_pockets.drain(..).chain(storm.commands(run.world().view()))
+                from_pockets.drain(..).chain(fuzzer.commands(run.world().view()))
             {
-                let mut twin = run.clone();
+                let mut replica = run.clone();
                 let words = Instruction::of(issuer, command, &run).to_string();
                 let Ok(spawned) = run.apply(issuer, command, &mut ()) else { continue };
-                assert_eq!(twin.give(&said(&words), &mut ()), Ok(spawned), "{words}");
-                assert_eq!(twin.world().hash(), run.world().hash(), "{words}");
+                assert_eq!(replica.give(&said(&words), &mut ()), Ok(spawned), "{words}");
+                assert_eq!(replica.world().hash(), run.world().hash(), "{words}");
                 sorts.insert(discriminant(&command));
             }
             run.step(&mut ());

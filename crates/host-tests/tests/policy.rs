@@ -277,16 +277,16 @@ fn one_who_waits_with_a_load_says_whether_there_is_room() {
 
 #[test]
 fn a_policy_chosen_at_run_time_plays_as_it_does_in_the_type() {
-    use thorp_tests::storm::{self, Recipe, Storm, Whims};
+    use thorp_tests::fuzzing::{self, CommandFuzzer, RandomPolicy, Recipe};
 
-    let capacity = storm::capacity();
-    let mut typed = HeapWorld::<Whims>::with_capacity(capacity).unwrap();
-    let mut chosen = HeapWorld::with_policy(capacity, AnyPolicy::of::<Whims>()).unwrap();
+    let capacity = fuzzing::capacity();
+    let mut typed = HeapWorld::<RandomPolicy>::with_capacity(capacity).unwrap();
+    let mut chosen = HeapWorld::with_policy(capacity, AnyPolicy::of::<RandomPolicy>()).unwrap();
     for seed in 0..8 {
         Recipe::new(seed).build(&mut typed).unwrap();
         Recipe::new(seed).build(&mut chosen).unwrap();
         for _ in 0..100 {
-            for (issuer, command) in Storm::new(seed).commands(typed.view()) {
+            for (issuer, command) in CommandFuzzer::new(seed).commands(typed.view()) {
                 assert_eq!(
                     chosen.apply(issuer, command, &mut ()),
                     typed.apply(issuer, command, &mut ())
@@ -298,7 +298,7 @@ fn a_policy_chosen_at_run_time_plays_as_it_does_in_the_type() {
             assert_eq!(chosen.hash(), typed.hash());
         }
     }
-    assert_eq!(chosen.policy().id(), Whims::ID);
+    assert_eq!(chosen.policy().id(), RandomPolicy::ID);
     let mut standard = HeapWorld::with_policy(capacity, AnyPolicy::of::<Standard>()).unwrap();
     assert!(standard.copy_from(&chosen).is_err());
 }

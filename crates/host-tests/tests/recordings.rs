@@ -8,8 +8,8 @@ use thorp_core::{
     RecordingError, StateHash, Tick, Ticks,
 };
 use thorp_tests::{
+    fuzzing::{self, CommandFuzzer, Recipe},
     seeded,
-    storm::{self, Recipe, Storm},
 };
 use thorp_tools::{
     Fields, Override, Replay, ReplayError, Run, RunRecorder, SaveError, Scenario, Verdict,
@@ -327,11 +327,11 @@ fn the_files_of_format_1_open_whole() {
     );
 }
 
-fn stormy(seed: u64, ticks: u32) -> HeapWorld {
-    let mut world = HeapWorld::with_capacity(storm::capacity()).unwrap();
+fn fuzzed(seed: u64, ticks: u32) -> HeapWorld {
+    let mut world = HeapWorld::with_capacity(fuzzing::capacity()).unwrap();
     Recipe::new(seed).build(&mut world).unwrap();
     for _ in 0..ticks {
-        for (issuer, command) in Storm::new(seed).commands(world.view()) {
+        for (issuer, command) in CommandFuzzer::new(seed).commands(world.view()) {
             let _ = world.apply(issuer, command, &mut ());
         }
         world.step(&mut ());
@@ -344,11 +344,11 @@ proptest! {
 
     #[test]
     fn two_worlds_have_no_differing_field_just_when_they_have_one_hash(seed in 0..500u64, other in 0..500u64, mix in 0..3u8) {
-        let a = stormy(seed, 20);
+        let a = fuzzed(seed, 20);
         let b = match mix {
             0 => a.clone(),
-            1 => stormy(seed, 21),
-            _ => stormy(other, 20),
+            1 => fuzzed(seed, 21),
+            _ => fuzzed(other, 20),
         };
         let mut fields = Vec::new();
         a.view().diff(&b.view(), |field| fields.push((field.field().to_string(), field.values().map(|value| value.to_string()))));

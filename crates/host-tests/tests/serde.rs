@@ -2,7 +2,7 @@
 
 use serde_json::{from_value, json, to_value};
 use thorp_core::{AgentId, Command, ItemId, Meter, Num, Rate, StoreId};
-use thorp_tests::storm::Storm;
+use thorp_tests::fuzzing::CommandFuzzer;
 use thorp_tools::Scenario;
 
 #[test]
@@ -26,10 +26,11 @@ fn numbers_are_their_bits_table_ids_their_index_and_named_things_their_name() {
 }
 
 #[test]
-fn every_command_of_a_storm_comes_back_the_same() {
+fn every_command_of_a_fuzz_run_comes_back_the_same() {
     let scenario = Scenario::open("village", &[]).unwrap();
     let world = scenario.world().view();
-    let commands: Vec<_> = (0..500).flat_map(|seed| Storm::new(seed).commands(world)).collect();
+    let commands: Vec<_> =
+        (0..500).flat_map(|seed| CommandFuzzer::new(seed).commands(world)).collect();
     assert!(commands.len() > 100);
     assert_eq!(commands, from_value::<Vec<_>>(to_value(&commands).unwrap()).unwrap());
 }

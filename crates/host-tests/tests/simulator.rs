@@ -1,27 +1,27 @@
-//! The simulator's batch of seeds, and that its calm can fail.
+//! The simulator's batch of seeds, and that its liveness phase can fail.
 
 use std::collections::BTreeSet;
 
 use thorp_core::{Command, HeapWorld, Interrupt, Issuer};
 use thorp_tests::{
-    simulator::{Calm, Fault, Stall, Tally, simulate},
-    storm::{self, Recipe},
+    fuzzing::{self, Recipe},
+    simulator::{Fault, LivenessCheck, Stall, Tally, simulate},
 };
 
 const SEEDS: u64 = 30;
 
 #[test]
-fn every_seed_weathers_its_storm_and_goes_back_to_work() {
-    let (seeds, mut tally) = (storm::seeds(SEEDS), Tally::default());
-    storm::each_seed(seeds.clone(), |seed| simulate(seed, &mut tally));
+fn every_seed_survives_its_commands_and_goes_back_to_work() {
+    let (seeds, mut tally) = (fuzzing::seeds(SEEDS), Tally::default());
+    fuzzing::each_seed(seeds.clone(), |seed| simulate(seed, &mut tally));
     println!("seeds {seeds:?}: {tally:?}");
     // A single seed may well have nobody who works.
     if seeds.count() as u64 >= SEEDS {
         let Tally { tickets_completed, tickets_dropped, meals, .. } = tally;
         let Tally { rewinds, overflows, ticks_repeated, visits, .. } = tally;
-        let of_calms = [tickets_completed, tickets_dropped, meals];
+        let of_liveness = [tickets_completed, tickets_dropped, meals];
         let of_travels = [rewinds, overflows, ticks_repeated, visits];
-        assert!(of_calms.into_iter().chain(of_travels).all(|count| count >= 20), "{tally:?}");
+        assert!(of_liveness.into_iter().chain(of_travels).all(|count| count >= 20), "{tally:?}");
         assert!(tally.stalls.contains(&Stall::IdleBesideWork), "{tally:?}");
     }
 }
@@ -31,12 +31,12 @@ fn work_flows_though_a_cap_of_one_keeps_workers_waiting() {
     let mut tally = Tally::default();
     for seed in 0..SEEDS {
         let mut world = world_at(Recipe { searches_per_tick: Some(1), ..Recipe::new(seed) }, 0);
-        let (mut calm, mut before) = (Calm::default(), world.clone());
+        let (mut liveness, mut before) = (LivenessCheck::default(), world.clone());
         for _ in 0..100 {
             let mut events = Vec::new();
             before.copy_from(&world).unwrap();
             world.step(&mut events);
-            let faults = calm.after_step(before.view(), world.view(), &events, &mut tally);
+            let faults = liveness.after_step(before.view(), world.view(), &events, &mut tally);
             assert_eq!(faults, [], "seed {seed}");
         }
     }
@@ -44,37 +44,37 @@ fn work_flows_though_a_cap_of_one_keeps_workers_waiting() {
 }
 
 fn world_at(recipe: Recipe, age: u64) -> HeapWorld {
-    let mut world = HeapWorld::with_capacity(storm::capacity()).unwrap();
+    let mut world = HeapWorld::with_capacity(fuzzing::capacity()).unwrap();
     Recipe { is_large: false, ..recipe }.build(&mut world).unwrap();
     (0..age).for_each(|_| world.step(&mut ()));
     world
 }
 
-/// What the calm finds in worlds whose steps change nothing.
+/// What the liveness phase finds in worlds whose steps change nothing.
 fn stalls_of_frozen_worlds(searches_per_tick: Option<u32>) -> BTreeSet<Stall> {
     let faults_of = |seed: u64| {
         // Carried food is soon eaten, and a first load takes a while.
         let age = if seed.is_multiple_of(2) { 1 } else { seed % 50 };
         let world = world_at(Recipe { searches_per_tick, ..Recipe::new(seed) }, age);
-        let (mut calm, mut tally) = (Calm::default(), Tally::default());
-        (0..60).flat_map(move |_| calm.after_step(world.view(), world.view(), &[], &mut tally))
+        let (mut liveness, mut tally) = (LivenessCheck::default(), Tally::default());
+        (0..60).flat_map(move |_| liveness.after_step(world.view(), world.view(), &[], &mut tally))
     };
     let stall = |fault| if let Fault::Stuck(_, stall) = fault { Some(stall) } else { None };
     (0..300).flat_map(faults_of).filter_map(stall).collect()
 }
 
 #[test]
-fn calm_finds_every_stall_in_frozen_worlds() {
+fn liveness_check_finds_every_stall_in_frozen_worlds() {
     assert_eq!(stalls_of_frozen_worlds(None), Stall::ALL.into());
 }
 
 #[test]
-fn calm_finds_every_stall_in_frozen_worlds_under_a_cap() {
+fn liveness_check_finds_every_stall_in_frozen_worlds_under_a_cap() {
     assert_eq!(stalls_of_frozen_worlds(Some(1)), Stall::ALL.into());
 }
 
 #[test]
-fn calm_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() {
+fn liveness_check_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() {
     let (before, agent) = (0..SEEDS)
         .map(|seed| world_at(Recipe::new(seed), 5))
         .find_map(|world| {
@@ -86,7 +86,12 @@ fn calm_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() {
     let command = Command::SetAvailable { agent, available: false };
     after.apply(Issuer::Admin, command, &mut events).unwrap();
     assert_eq!(
-        Calm::default().after_step(before.view(), after.view(), &events, &mut Tally::default()),
+        LivenessCheck::default().after_step(
+            before.view(),
+            after.view(),
+            &events,
+            &mut Tally::default()
+        ),
         [Fault::Dropped(agent, Interrupt::Unavailable)]
     );
 }
@@ -94,13 +99,14 @@ fn calm_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() {
 #[test]
 #[should_panic(expected = "these seeds failed: [3, 7]")]
 fn a_run_names_every_seed_that_fails() {
-    storm::each_seed(0..10, |seed| assert_ne!(seed % 4, 3));
+    fuzzing::each_seed(0..10, |seed| assert_ne!(seed % 4, 3));
 }
 
 /// The rules were at work in each, in a way that the views before and after a step do not show.
 #[test]
 fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
-    storm::each_seed([701_176, 804_355, 804_587, 815_747, 821_830, 849_714].into_iter(), |seed| {
-        simulate(seed, &mut Tally::default())
-    });
+    fuzzing::each_seed(
+        [701_176, 804_355, 804_587, 815_747, 821_830, 849_714].into_iter(),
+        |seed| simulate(seed, &mut Tally::default()),
+    );
 }

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use thorp_core::*;
 use thorp_tests::{
     fixture::Fixture,
+    fuzzing::{self, CommandFuzzer, Dice, FuzzStorage, RandomPolicy, Recipe, read_everything},
     seeded,
-    storm::{self, Dice, Recipe, Storm, StormStorage, Whims, read_everything},
 };
 use twox_hash::XxHash32;
 use village::*;
@@ -35,11 +35,11 @@ fn busy<P: Policy>() -> HeapWorld<P> {
     world.world
 }
 
-/// Runs a storm, with the invariants checked after each move.
+/// Runs a fuzz run, with the invariants checked after each move.
 fn weather(world: &mut HeapWorld, seed: u64, ticks: u32) {
-    let storm = Storm::new(seed);
+    let fuzzer = CommandFuzzer::new(seed);
     for _ in 0..ticks {
-        for (issuer, command) in storm.commands(world.view()) {
+        for (issuer, command) in fuzzer.commands(world.view()) {
             let _ = world.apply(issuer, command, &mut ());
             assert_eq!(world.view().check(), Ok(()), "after {command:?}");
         }
@@ -49,7 +49,7 @@ fn weather(world: &mut HeapWorld, seed: u64, ticks: u32) {
 }
 
 fn weathered(seed: u64) -> HeapWorld {
-    let mut world = HeapWorld::with_capacity(storm::capacity()).unwrap();
+    let mut world = HeapWorld::with_capacity(fuzzing::capacity()).unwrap();
     Recipe { is_large: false, ..Recipe::new(seed) }.build(&mut world).unwrap();
     weather(&mut world, seed, (seed % 60) as u32);
     world
@@ -130,7 +130,10 @@ fn snapshot_with_a_bit_flipped_in_any_byte_is_refused() {
 #[test]
 fn foreign_later_and_other_policy_snapshots_are_refused_with_their_cause() {
     assert_eq!(refusal(b"[world]\nsize = [1, 1]"), LoadError::Foreign);
-    assert_eq!(refusal(&saved(busy::<Whims>().view())), LoadError::OtherPolicy(Whims::ID));
+    assert_eq!(
+        refusal(&saved(busy::<RandomPolicy>().view())),
+        LoadError::OtherPolicy(RandomPolicy::ID)
+    );
     let bytes = saved(busy::<Standard>().view());
     let edited = |at: usize, new: &[u8]| {
         let mut bytes = bytes.clone();
@@ -221,7 +224,7 @@ fn forge(bytes: &mut [u8], dice: &mut Dice) {
 #[test]
 fn forged_snapshot_is_refused_or_runs_soundly() {
     let (mut loaded, mut refused) = (0, 0);
-    storm::each_seed(storm::seeds(200), |seed| {
+    fuzzing::each_seed(fuzzing::seeds(200), |seed| {
         let (mut world, mut dice) = (weathered(seed), Dice::new(seed, 1 << 40));
         let genuine = saved(world.view());
         for _ in 0..25 {
@@ -248,7 +251,7 @@ proptest! {
         let world = weathered(seed);
         let bytes = saved(world.view());
         prop_assert_eq!(bytes.len() as u64, world.view().snapshot_len());
-        let mut loaded = World::<StormStorage>::default();
+        let mut loaded = World::<FuzzStorage>::default();
         Recipe::new(other).build(&mut loaded).unwrap();
         prop_assert_eq!(loaded.load(&bytes), Ok(()));
         prop_assert_eq!(saved(loaded.view()), bytes);

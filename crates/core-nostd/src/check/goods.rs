@@ -1,4 +1,4 @@
-//! Nodes, stores, what is promised at them, and the ledger.
+//! Nodes, stores, what is reserved at them, and the ledger.
 
 use super::{Invariant, Violation};
 use crate::{
@@ -55,7 +55,7 @@ impl<A: Access> State<A> {
 
     /// The workers, reserved units and holds that the errands at a site add up to. `item` picks a
     /// store's shelf.
-    fn promised_at(&self, site: Site, item: Option<ItemId>) -> [u64; 3] {
+    fn reserved_at(&self, site: Site, item: Option<ItemId>) -> [u64; 3] {
         let (mut workers, mut units, mut holds) = (0, 0, 0);
         self.each_visitor(site, |agent| {
             let share = self.share_at(agent, site, item);
@@ -89,7 +89,7 @@ impl<A: Access> State<A> {
     pub(super) fn check_reservations(&self) -> Result<(), Violation> {
         for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
             let site = Site::Node(slot);
-            if self.promised_at(site, None)
+            if self.reserved_at(site, None)
                 != [node.workers.into(), node.reserved, node.held].map(u64::from)
             {
                 return Err(Invariant::Reservations.of(self.node_id(slot)));
@@ -97,7 +97,7 @@ impl<A: Access> State<A> {
         }
         for store in 0..self.store_slots() {
             for (item, shelf) in self.item_ids().zip(&self.shelves[self.shelf_cells(store)]) {
-                if self.promised_at(Site::Store(store), Some(item))
+                if self.reserved_at(Site::Store(store), Some(item))
                     != [0, shelf.reserved, shelf.held].map(u64::from)
                 {
                     return Err(Violation {

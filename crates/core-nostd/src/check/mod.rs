@@ -91,7 +91,7 @@ impl fmt::Display for Invariant {
             Self::Motion => "a motion does not fit what the agent is doing",
             Self::Errand => "a phase, ticket, load or order is inconsistent",
             Self::Reservations => "reservations do not add up",
-            Self::Overbooking => "more is promised than there is",
+            Self::Overbooking => "more is reserved than there is",
             Self::Ledger => "the ledger does not balance",
             Self::Index => "the index does not agree with the state",
             Self::Extension => "a rule of an extension is broken",

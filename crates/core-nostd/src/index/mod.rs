@@ -33,7 +33,7 @@ impl Sim<'_> {
             return;
         }
         if !self.derived.node_tree.is_built() || !self.derived.store_tree.is_built() {
-            self.follow_plenty();
+            self.refresh_unit_cap();
         }
         if let Some(start) = self.derived.node_tree.start_to_arrange() {
             self.arrange_nodes(start);
@@ -46,10 +46,10 @@ impl Sim<'_> {
         }
     }
 
-    /// Asks for new summaries if the rules have changed [`State::plenty`].
-    pub(crate) fn follow_plenty(&mut self) {
-        if FAVOURS_SPEED && self.derived.plenty != self.plenty() {
-            self.derived.plenty = self.plenty();
+    /// Asks for new summaries if the rules have changed [`State::unit_cap`].
+    pub(crate) fn refresh_unit_cap(&mut self) {
+        if FAVOURS_SPEED && self.derived.unit_cap != self.unit_cap() {
+            self.derived.unit_cap = self.unit_cap();
             self.derived.node_tree = Tiers::UNBUILT;
             self.derived.store_tree = Tiers::UNBUILT;
         }
@@ -72,7 +72,7 @@ impl<A: Access> State<A> {
     }
 
     /// The free units or room past which no worker counts. It is at least 1.
-    fn plenty(&self) -> u32 {
+    fn unit_cap(&self) -> u32 {
         match self.header.rules.assignment {
             Assignment::MostUnits => u32::MAX,
             _ => self.kinds.iter().fold(1, |most, kind| most.max(kind.carry.into())),

@@ -70,8 +70,8 @@ impl Offer {
     /// All that a summary takes from the node itself. The parts that an edit does not touch cost
     /// nothing to compare, since the compiler sees that.
     #[inline(always)]
-    fn inputs(node: &NodeState, plenty: u32) -> impl PartialEq + use<> {
-        let free = if node.workers < node.spec.workers { node.free().min(plenty) } else { 0 };
+    fn inputs(node: &NodeState, unit_cap: u32) -> impl PartialEq + use<> {
+        let free = if node.workers < node.spec.workers { node.free().min(unit_cap) } else { 0 };
         (node.claims, node.spec.priority, node.workers, node.spec.workers, node.unheld() > 0, free)
     }
 
@@ -81,10 +81,10 @@ impl Offer {
         self.work >> 32 << 32 | u64::from((self.work as u32).min(enough))
     }
 
-    /// As a summary has it. Units past [`State::plenty`] make no difference to any worker, and so
+    /// As a summary has it. Units past [`State::unit_cap`] make no difference to any worker, and so
     /// most growth and gathering changes no summary.
-    fn up_to(self, plenty: u32) -> Self {
-        Self { work: self.work_class(plenty), ..self }
+    fn up_to(self, unit_cap: u32) -> Self {
+        Self { work: self.work_class(unit_cap), ..self }
     }
 
     fn or(self, other: Self) -> Self {
@@ -103,7 +103,7 @@ impl<A: Access> State<A> {
 
     #[inline]
     fn summarised_offer(&self, node: usize) -> Offer {
-        self.offer(node).up_to(self.derived.plenty)
+        self.offer(node).up_to(self.derived.unit_cap)
     }
 
     /// The places of an item's tree in a tier, which is in order of item.
@@ -200,11 +200,11 @@ impl Sim<'_> {
     #[inline]
     pub(crate) fn edit_node(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
         let (now, has_summaries) = (self.now(), self.derived.node_tree.is_built());
-        let (plenty, state) = (self.derived.plenty, &mut self.nodes[node]);
-        let before = Offer::inputs(state, plenty);
+        let (unit_cap, state) = (self.derived.unit_cap, &mut self.nodes[node]);
+        let before = Offer::inputs(state, unit_cap);
         edit(state);
         state.changed = now;
-        if has_summaries && Offer::inputs(state, plenty) != before {
+        if has_summaries && Offer::inputs(state, unit_cap) != before {
             self.node_changed(node);
         }
     }

@@ -23,7 +23,7 @@ blank!(StoreEntry = StoreEntry { top_visitor: Blank::BLANK, place: 0 });
 /// What the unclaimed stores of a subtree have of one item. Factions are sets of [`faction_bit`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Room {
-    /// From [`State::plenty`] on it is `u32::MAX`, so that most upkeep changes no summary.
+    /// From [`State::unit_cap`] on it is `u32::MAX`, so that most upkeep changes no summary.
     pub(crate) most: u32,
     pub(crate) factions_with_room: u32,
     pub(crate) factions_with_unheld: u32,
@@ -79,7 +79,7 @@ impl<A: Access> State<A> {
         }
         let factions = state.faction.map_or(u32::MAX, faction_bit);
         Room {
-            most: if shelf.room() < self.derived.plenty { shelf.room() } else { u32::MAX },
+            most: if shelf.room() < self.derived.unit_cap { shelf.room() } else { u32::MAX },
             factions_with_room: if shelf.room() > 0 { factions } else { 0 },
             factions_with_unheld: if shelf.unheld() > 0 { factions } else { 0 },
         }
@@ -112,8 +112,8 @@ impl Sim<'_> {
     #[inline]
     pub(crate) fn edit_shelf(&mut self, store: usize, item: ItemId, edit: impl FnOnce(&mut Shelf)) {
         let cell = self.shelf_cell(store, item);
-        let (plenty, shelf) = (self.derived.plenty, &mut self.shelves[cell]);
-        let outline = |shelf: &Shelf| (shelf.room().min(plenty), shelf.unheld() > 0);
+        let (unit_cap, shelf) = (self.derived.unit_cap, &mut self.shelves[cell]);
+        let outline = |shelf: &Shelf| (shelf.room().min(unit_cap), shelf.unheld() > 0);
         let before = outline(shelf);
         edit(shelf);
         if self.derived.store_tree.is_built() && outline(shelf) != before {

@@ -200,6 +200,6 @@ impl Sim<'_> {
             self.rank_anew(agent);
             self.node_changed(node as usize);
         }
-        self.look_for_work_afresh(agent);
+        self.restart_work_search(agent);
     }
 }

@@ -147,11 +147,11 @@ impl Sim<'_> {
         if self.errand[agent].is_ticket() {
             self.abandon(agent, cause);
         }
-        self.look_for_work_afresh(agent);
+        self.restart_work_search(agent);
     }
 
     /// What the last search went by has changed, so the next need not wait.
-    pub(super) fn look_for_work_afresh(&mut self, agent: usize) {
+    pub(super) fn restart_work_search(&mut self, agent: usize) {
         self.mind[agent].work_search = Search::Fresh;
     }
 }

@@ -127,7 +127,7 @@ impl Sim<'_> {
     pub(crate) fn rules_changed(&mut self) {
         self.derived.energy_watch = self.energy_watch();
         self.derive_buff_stats();
-        self.follow_plenty();
+        self.refresh_unit_cap();
         for agent in 0..self.agent_slots() {
             if !self.status[agent].is_present() {
                 continue;

@@ -368,7 +368,7 @@ columns! {
             status: Status [AGENTS, ONE],
             position: Point [AGENTS, ONE],
             velocity: Velocity [AGENTS, ONE],
-            // The moves left before its leg is looked at again. 0 while it stands.
+            // The moves left before its leg is planned again. 0 while it stands.
             moves_left: u16 [AGENTS, ONE],
             energy: Num [AGENTS, ONE],
             vitals: Vitals [AGENTS, ONE],

@@ -9,7 +9,7 @@ pub(crate) struct Derived {
     pub(crate) store_tree: Tiers,
     pub(crate) has_zone_tree: bool,
     /// The free units or room up to which the trees' summaries count.
-    pub(crate) plenty: u32,
+    pub(crate) unit_cap: u32,
     /// The different buffs of the zones, in order of first use.
     pub(crate) zone_buffs: [Option<BuffId>; Zone::MOST_BUFFS],
     /// No agent with at least this much energy starts recovering or dies.
@@ -28,7 +28,7 @@ impl Derived {
         node_tree: Tiers::UNBUILT,
         store_tree: Tiers::UNBUILT,
         has_zone_tree: false,
-        plenty: 0,
+        unit_cap: 0,
         zone_buffs: Blank::BLANK,
         energy_watch: Num::ZERO,
         claims: Blank::BLANK,

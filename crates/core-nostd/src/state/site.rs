@@ -173,9 +173,9 @@ record! {
     pub(crate) struct Shelf {
         pub(crate) capacity: u32,
         pub(crate) stock: u32,
-        /// Room that is promised to loads on their way.
+        /// Room that is reserved for loads on their way.
         pub(crate) reserved: u32,
-        /// Stock that is promised to eaters on their way.
+        /// Stock that is held for eaters on their way.
         pub(crate) held: u32,
         pub(crate) upkeep: Rate,
     }

@@ -1,10 +1,10 @@
 use super::{Stamp, Ticks};
 use crate::wire::blank;
 
-/// The low 16 bits of the next tick at which something wants to be looked at.
+/// The low 16 bits of the next tick at which something wants a visit.
 ///
 /// An alarm cannot be off: left alone, it rings again after 65536 ticks. That is harmless, since
-/// a look at something with nothing to do changes nothing.
+/// a visit to something with nothing to do changes nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]
 pub(crate) struct Alarm(u16);

@@ -107,7 +107,7 @@ plain_data! {
         pub capacity: u32,
         /// The units that it has.
         pub amount: u32,
-        /// The room that is promised to loads on their way.
+        /// The room that is reserved for loads on their way.
         pub reserved: u32,
         /// The units that eaters hold.
         pub held: u32,

@@ -110,7 +110,7 @@ fn error_line(output: &Output) -> String {
     error
 }
 
-/// A twin with no window says where each click goes, and what the title must then be.
+/// A replica with no window says where each click goes, and what the title must then be.
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver; .ci/run installs them"]
 fn in_a_real_window_clicks_select_rewind_branch_and_save() {
@@ -119,26 +119,26 @@ fn in_a_real_window_clicks_select_rewind_branch_and_save() {
     std::fs::write(&path, Scenario::built_in_text("village").unwrap()).unwrap();
     let mut viewer =
         Running(screen.command(VIEWER).args(["mine.toml", "--at", "1800"]).spawn().unwrap());
-    let mut twin = User::at(&path, 1_800);
+    let mut replica = User::at(&path, 1_800);
     screen.wait_for_title("Village, tick 1800 - Thorp");
     screen.xdotool(&["windowfocus", &screen.window()]);
 
-    screen.click(twin.place_of("edda"));
+    screen.click(replica.place_of("edda"));
     screen.wait_for_title("Village, edda, tick 1800 - Thorp");
-    twin.click_on_map("edda");
+    replica.click_on_map("edda");
     let mut click = |name| {
-        screen.click(twin.rect_of(name).center());
-        twin.click(name);
-        screen.wait_for_title(&twin.viewer().title());
+        screen.click(replica.rect_of(name).center());
+        replica.click(name);
+        screen.wait_for_title(&replica.viewer().title());
     };
     for name in ["Back a minute", "Rules", "Halve items.berry.food.energy", "On a tick"] {
         click(name);
     }
     screen.wait_for_title("Village*, edda, branch 2, tick 1201 - Thorp");
     click("File");
-    screen.click(twin.rect_of("Save the world at this tick…").center());
-    twin.click("Save the world at this tick…");
-    screen.click(twin.rect_of("📥  Save").center());
+    screen.click(replica.rect_of("Save the world at this tick…").center());
+    replica.click("Save the world at this tick…");
+    screen.click(replica.rect_of("📥  Save").center());
     screen.wait_for_title("Village, edda, branch 2, tick 1201 - Thorp");
 
     let saved = Run::from_save(&std::fs::read(path.with_extension("save")).unwrap()).unwrap();

@@ -7,7 +7,7 @@ mod counts;
 mod growth;
 mod steps;
 mod table;
-#[cfg(feature = "peer")]
+#[cfg(feature = "baseline")]
 mod versus;
 mod workload;
 
@@ -28,8 +28,8 @@ fn main() {
 
 /// The parts of the table, each of which can be asked for by name.
 const PARTS: &[(&str, fn())] = &[
-    #[cfg(feature = "peer")]
-    ("peer", versus::rows),
+    #[cfg(feature = "baseline")]
+    ("baseline", versus::rows),
     (counts::PART, counts::rows),
     (growth::PART, growth::rows),
     ("scale", steps::scale_rows),
@@ -45,8 +45,8 @@ fn print_table(wanted: &[&str]) {
         eprintln!("there is no part `{unknown}`; there are `guard` and {}", names.join(", "));
         std::process::exit(2);
     }
-    if cfg!(not(feature = "peer")) {
-        eprintln!("The rows for `bevy_ecs` need `--features peer`.");
+    if cfg!(not(feature = "baseline")) {
+        eprintln!("The rows for `bevy_ecs` need `--features baseline`.");
     }
     table::head();
     for (_, rows) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)) {

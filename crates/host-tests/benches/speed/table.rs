@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub(crate) enum Target {
-    #[cfg_attr(not(feature = "peer"), expect(dead_code, reason = "only its rows have one"))]
+    #[cfg_attr(not(feature = "baseline"), expect(dead_code, reason = "only its rows have one"))]
     AtLeast(f64),
     AtMost(f64),
 }

@@ -1,6 +1,6 @@
 //! The survival loop, in Thorp and on `bevy_ecs`.
 
-use thorp_tests::peer::{Outcome, Peer};
+use thorp_tests::baseline::{Baseline, Outcome};
 
 use crate::{
     clock::Laps,
@@ -17,14 +17,14 @@ pub(crate) fn rows() {
         let start = Workload::Survival.world(agents);
         let (mut own, mut other) = (Laps::default(), Laps::default());
         for _ in 0..tries {
-            let (mut world, mut peer) = (start.clone(), Peer::new(start.view()));
+            let (mut world, mut baseline) = (start.clone(), Baseline::new(start.view()));
             let mut tally = Tally::default();
             for lap in 0..TICKS / LAP_TICKS {
                 own.time(lap, || (0..LAP_TICKS).for_each(|_| world.step(&mut tally)));
-                other.time(lap, || (0..LAP_TICKS).for_each(|_| peer.step()));
+                other.time(lap, || (0..LAP_TICKS).for_each(|_| baseline.step()));
             }
             Workload::Survival.assert_alive(world.view(), &tally);
-            assert!(Outcome::of(world.view()) == peer.outcome(), "the two sides ended apart");
+            assert!(Outcome::of(world.view()) == baseline.outcome(), "the two sides ended apart");
         }
         let [own, other] =
             [own, other].map(|laps| nanos_each(laps.mean(), agents) / LAP_TICKS as f64);

@@ -19,9 +19,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     show(&run);
 
     step_checked(&mut run, 4);
-    let mut twin = reloaded(&run);
+    let mut replica = reloaded(&run);
     step_checked(&mut run, 12);
-    (0..12).for_each(|_| twin.step(&mut ()));
-    assert_eq!(run.world().hash(), twin.world().hash(), "a save and a load change the future");
+    (0..12).for_each(|_| replica.step(&mut ()));
+    assert_eq!(run.world().hash(), replica.world().hash(), "a save and a load change the future");
     reloaded(&run);
 });

@@ -53,7 +53,7 @@ pub fn show(run: &Run) {
 /// The run after a save and a load, which must save as the same bytes.
 pub fn reloaded(run: &Run) -> Run {
     let bytes = save_of(run);
-    let twin = Run::from_save(&bytes).expect("a run's own save loads");
-    assert!(save_of(&twin) == bytes, "save, load, save gives other bytes");
-    twin
+    let replica = Run::from_save(&bytes).expect("a run's own save loads");
+    assert!(save_of(&replica) == bytes, "save, load, save gives other bytes");
+    replica
 }

@@ -47,14 +47,14 @@ fn load_and_play(script: &[u8]) -> Result<(), LoadError> {
 #[cfg(not(target_has_atomic = "32"))]
 fn load_and_play(script: &[u8]) -> Result<(), LoadError> {
     #[inline(never)]
-    fn as_storm(script: &[u8]) -> Result<(), LoadError> {
+    fn as_fuzz_run(script: &[u8]) -> Result<(), LoadError> {
         play_in(&mut World::<Heapless<15, 12, 6, 5, 6, 4, 3, 12, 4, 4, 16>>::new(), script)
     }
     #[inline(never)]
     fn as_scenario(script: &[u8]) -> Result<(), LoadError> {
         play_in(&mut World::<Heapless<23, 21, 17, 3, 4, 1, 1, 1, 4, 4, 16>>::new(), script)
     }
-    match as_storm(script) {
+    match as_fuzz_run(script) {
         Err(LoadError::TooBig { .. }) => as_scenario(script),
         outcome => outcome,
     }

@@ -6,7 +6,7 @@ use thorp_core::{AgentId, EventKind, Interrupt, Meter, NodeId, Rate};
 
 use super::{Fault, outlook::Outlook, step::Step};
 
-/// Demands a cause that the rules give for each ticket that is dropped in a calm.
+/// Demands a cause that the rules give for each ticket that is dropped in a liveness phase.
 #[derive(Debug, Default)]
 pub(super) struct Churn {
     /// The tickets that each agent has dropped for meals, since it last ate or moved goods.

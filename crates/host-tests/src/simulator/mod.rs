@@ -1,7 +1,7 @@
-//! The seeded simulator: a storm with rewinds and branches, and then a calm in which work must flow.
+//! The seeded simulator: a fuzz run with rewinds and branches, and then a liveness phase in which work must flow.
 
-mod calm;
 mod churn;
+mod liveness;
 mod outlook;
 mod stalls;
 mod step;
@@ -12,23 +12,23 @@ use std::collections::BTreeSet;
 
 use thorp_core::{Agent, Command, HeapWorld, Issuer, Logged, Meter, Rewind, Thing, Ticks, View};
 
-pub use calm::{Calm, Fault};
+pub use liveness::{Fault, LivenessCheck};
 pub use stalls::Stall;
 
-use crate::storm::{self, Dice, Recipe, Storm};
+use crate::fuzzing::{self, CommandFuzzer, Dice, Recipe};
 use trial::{Trial, age};
 
-const STORM_TICKS: u32 = 150;
-const CALM_TICKS: u32 = 200;
+const FUZZ_TICKS: u32 = 150;
+const LIVENESS_TICKS: u32 = 200;
 
 /// What the simulator has seen, so that a test can tell that its checks had something to check.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// The tickets that were completed in a calm.
+    /// The tickets that were completed in a liveness phase.
     pub tickets_completed: u64,
-    /// The tickets that were interrupted in a calm.
+    /// The tickets that were interrupted in a liveness phase.
     pub tickets_dropped: u64,
-    /// The units that were eaten in a calm.
+    /// The units that were eaten in a liveness phase.
     pub meals: u64,
     /// The stalls that somebody was in, for no longer than is allowed.
     pub stalls: BTreeSet<Stall>,
@@ -51,7 +51,8 @@ pub struct Tally {
 /// At the first fault.
 pub fn simulate(seed: u64, tally: &mut Tally) {
     let (recipe, mut dice) = (Recipe::new(seed), Dice::new(seed, u64::MAX - 3));
-    let mut world = HeapWorld::with_capacity(storm::capacity()).expect("memory for a small world");
+    let mut world =
+        HeapWorld::with_capacity(fuzzing::capacity()).expect("memory for a small world");
     recipe.build(&mut world).expect("room for any recipe");
 
     // Often too little, so that both rings overflow.
@@ -62,16 +63,16 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
     let rewind = Rewind::new(&world, &mut keyframes, &mut log, interval).expect("a keyframe");
     let mut trial = Trial::new(world, rewind);
 
-    let mut storm = Storm::new(seed);
-    for _ in 0..STORM_TICKS {
-        trial.tick(storm.commands(trial.world.view()));
+    let mut fuzzer = CommandFuzzer::new(seed);
+    for _ in 0..FUZZ_TICKS {
+        trial.tick(fuzzer.commands(trial.world.view()));
         match dice.below(100) {
             0..2 => trial.look_back(&mut dice, tally),
             2..4 => trial.visit_a_branch(&mut dice, tally),
             4 => trial.repeat_on_a_branch(&mut dice, tally),
             5 => {
                 trial.branch(&mut dice, tally);
-                storm = storm.reseeded(dice.bits());
+                fuzzer = fuzzer.reseeded(dice.bits());
             }
             _ => {}
         }
@@ -81,14 +82,16 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
     if dice.percent(50) {
         trial.tick(relief(trial.world.view()));
     }
-    let mut calm = Calm::default();
-    for _ in 0..CALM_TICKS {
+    let mut liveness = LivenessCheck::default();
+    for _ in 0..LIVENESS_TICKS {
         let past = trial.tick(Vec::new());
         let (before, after) = (trial.before.view(), trial.world.view());
-        if let Some(fault) = calm.after_step(before, after, &past.events, tally).first() {
+        if let Some(fault) = liveness.after_step(before, after, &past.events, tally).first() {
             let [old, new] = [before, after].map(|view| view.agent(fault.agent()).map(describe));
             let (age, events) = (age(after), &past.events);
-            panic!("at age {age}, in the calm: {fault:?}\nwas {old:?}\nis {new:?}\n{events:?}");
+            panic!(
+                "at age {age}, in the liveness phase: {fault:?}\nwas {old:?}\nis {new:?}\n{events:?}"
+            );
         }
     }
     trial.look_back(&mut dice, tally);

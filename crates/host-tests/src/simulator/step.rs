@@ -1,4 +1,4 @@
-//! One step, as the checks of the calm see it.
+//! One step, as the checks of the liveness phase see it.
 
 use thorp_core::{AgentId, Event, EventKind, NodeId, Thing, View};
 

@@ -9,7 +9,7 @@ use super::{
     Tally,
     trial::{Moment, Trial},
 };
-use crate::storm::Dice;
+use crate::fuzzing::Dice;
 
 impl Trial<'_> {
     /// Takes the world back, a tick further and a tick on, and then to where it was.
@@ -69,7 +69,7 @@ impl Trial<'_> {
 
         let fork = &self.course[age];
         fork.assert_is(self.timeline.run().world().view(), "a new branch");
-        fork.load_into(&mut self.twin);
+        fork.load_into(&mut self.replica);
         self.referee = fork.referee.clone();
         self.course.split_off(age + 1)
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use thorp_core::{Command, Event, HeapWorld, Issuer, Rewind, View};
 use thorp_tools::{BranchId, Run, Timeline};
 
-use crate::storm::Referee;
+use crate::fuzzing::Referee;
 
 /// A world that is checked after every tick.
 pub(super) struct Trial<'m> {
@@ -13,7 +13,7 @@ pub(super) struct Trial<'m> {
     /// The world before the last step.
     pub(super) before: HeapWorld,
     /// It is saved and loaded after every step.
-    pub(super) twin: HeapWorld,
+    pub(super) replica: HeapWorld,
     pub(super) referee: Referee,
     /// Every move of `world` goes through it.
     pub(super) rewind: Rewind<'m>,
@@ -38,7 +38,7 @@ impl<'m> Trial<'m> {
         let run = Run::from_save(&save(world.view())).expect("a new world loads");
         let mut trial = Self {
             before: world.clone(),
-            twin: world.clone(),
+            replica: world.clone(),
             referee: Referee::new(world.view()),
             world,
             rewind,
@@ -52,12 +52,12 @@ impl<'m> Trial<'m> {
 
     /// Gives the commands, and steps.
     pub(super) fn tick(&mut self, commands: Vec<(Issuer, Command)>) -> Rc<Moment> {
-        let (mut events, mut of_twin, mut of_timeline) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut events, mut of_replica, mut of_timeline) = (Vec::new(), Vec::new(), Vec::new());
         // Refusals are compared as events.
         for &(issuer, command) in &commands {
             let known = events.len();
             let _ = self.rewind.apply(&mut self.world, issuer, command, &mut events);
-            let _ = self.twin.apply(issuer, command, &mut of_twin);
+            let _ = self.replica.apply(issuer, command, &mut of_replica);
             let _ = self.timeline.apply(issuer, command, &mut |it| of_timeline.push(it.event));
             self.referee.after_command(self.world.view(), &events[known..]);
         }
@@ -65,25 +65,25 @@ impl<'m> Trial<'m> {
         let known = events.len();
         self.before.copy_from(&self.world).expect("the same capacity");
         self.rewind.step(&mut self.world, &mut events);
-        self.twin.step(&mut of_twin);
+        self.replica.step(&mut of_replica);
         self.timeline.step(&mut |it| of_timeline.push(it.event));
 
         let age = age(self.world.view());
         if let Err(violation) = self.world.view().check() {
             panic!("at age {age}, an invariant is broken: {violation}");
         }
-        assert_eq!(events, of_twin, "at age {age}, the reloaded twin has other events");
+        assert_eq!(events, of_replica, "at age {age}, the reloaded replica has other events");
         assert_eq!(events, of_timeline, "at age {age}, the timeline has other events");
         self.referee.after_step(self.before.view(), self.world.view(), &events[known..]);
         self.record(commands, events)
     }
 
-    /// Compares the twin's state, reloads it, and keeps the tick.
+    /// Compares the replica's state, reloads it, and keeps the tick.
     fn record(&mut self, commands: Vec<(Issuer, Command)>, events: Vec<Event>) -> Rc<Moment> {
         let saved = save(self.world.view());
         let moment = Rc::new(Moment { commands, events, saved, referee: self.referee.clone() });
-        moment.assert_is(self.twin.view(), "the reloaded twin");
-        moment.load_into(&mut self.twin);
+        moment.assert_is(self.replica.view(), "the reloaded replica");
+        moment.load_into(&mut self.replica);
         self.course.push(moment.clone());
         moment
     }

@@ -1,4 +1,4 @@
-//! Needs at their margins and under random commands, where a stale shortcut would show.
+//! Needs at their margins and under random commands, where a stale fast path would show.
 
 use proptest::prelude::*;
 use thorp_core::*;

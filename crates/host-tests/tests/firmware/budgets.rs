@@ -3,14 +3,14 @@
 use std::{collections::HashSet, fmt::Write, mem::discriminant};
 
 use thorp_core::{Issuer, Tick};
-use thorp_tests::storm::Storm;
+use thorp_tests::fuzzing::CommandFuzzer;
 use thorp_tools::{Replay, Verdict};
 
 use crate::{
     device::{Device, FIRMWARE, image_for_a_board},
     image::{Fault, Image},
-    meter::{M0, M4},
     probe::hex,
+    profiler::{M0, M4},
     worlds::{HAMLET, STRETCH_TICKS, Stretch, TOWN, bytes_by_formula, scenario},
 };
 
@@ -54,7 +54,7 @@ fn check_formula(image: &Image, path: &str) {
 }
 
 /// Has the firmware play the stretch and then do all else that it can, and gives its deepest stack.
-/// The host must confirm every tick of a storm of commands.
+/// The host must confirm every tick of a run under random commands.
 fn work_the_firmware() -> u64 {
     let mut device = Device::in_a_hurry();
     device.run_past(STRETCH_TICKS);
@@ -64,12 +64,12 @@ fn work_the_firmware() -> u64 {
 
     device.ask("new", "started");
     device.ask("record", "recording");
-    // The storm goes by a world of its own, which only has to be like the device's.
+    // The fuzzer goes by a world of its own, which only has to be like the device's.
     let mut guide = scenario(HAMLET).start();
     for seed in 0..24 {
-        let storm = Storm::new(seed);
+        let fuzzer = CommandFuzzer::new(seed);
         for _ in 0..20 {
-            for (_, command) in storm.commands(guide.world().view()) {
+            for (_, command) in fuzzer.commands(guide.world().view()) {
                 let _ = guide.apply(Issuer::Admin, command, &mut ());
                 device.send(format!("do {}\n", hex(&command.to_bytes())));
             }

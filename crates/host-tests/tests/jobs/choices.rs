@@ -28,27 +28,27 @@ struct Oracle<'a> {
     /// Each worker, its node, and the units that it has reserved.
     workers: Vec<(Agent<'a>, NodeId, u32)>,
     /// The room reserved since the view was taken.
-    promised: Vec<(StoreId, ItemId, u32)>,
+    reserved: Vec<(StoreId, ItemId, u32)>,
 }
 
 impl<'a> Oracle<'a> {
     fn new(view: View<'a>) -> Self {
         let worker =
             |agent: Agent<'a>| Some((agent, agent.ticket()?.node?, agent.ticket()?.reserved));
-        Self { view, workers: view.agents().filter_map(worker).collect(), promised: Vec::new() }
+        Self { view, workers: view.agents().filter_map(worker).collect(), reserved: Vec::new() }
     }
 
     fn room(&self, agent: &Agent<'_>, store: &Store<'_>, item: ItemId) -> u32 {
         if !store.claims().is_empty() || store.faction().is_some_and(|own| own != agent.faction()) {
             return 0;
         }
-        let promised =
-            self.promised.iter().filter(|&&(id, own, _)| (id, own) == (store.id(), item));
+        let reserved =
+            self.reserved.iter().filter(|&&(id, own, _)| (id, own) == (store.id(), item));
         let stock = store.stock(item);
         stock.capacity
             - stock.amount
             - stock.reserved
-            - promised.map(|&(.., units)| units).sum::<u32>()
+            - reserved.map(|&(.., units)| units).sum::<u32>()
     }
 
     /// Picks a store for a load, and reserves what fits.
@@ -57,7 +57,7 @@ impl<'a> Oracle<'a> {
         let (store, room) = rooms.filter(|&(_, room)| room > 0).min_by_key(|(store, room)| {
             (*room < load, square(agent.position(), store.position()), store.id())
         })?;
-        self.promised.push((store.id(), item, room.min(load)));
+        self.reserved.push((store.id(), item, room.min(load)));
         Some((store.id(), room.min(load)))
     }
 

@@ -92,7 +92,7 @@ impl Course {
         self.world.ticks / 2
     }
 
-    /// The tick at an age. A storm seldom starts at tick 0.
+    /// The tick at an age. A fuzz run seldom starts at tick 0.
     pub(crate) fn tick_at(&self, age: usize) -> u64 {
         self.world.start.world().tick().0.wrapping_add(age as u64)
     }

@@ -9,7 +9,7 @@ use crate::{
     course::Course,
     table::{lay_out, row},
     target::TARGETS,
-    worlds::{self, SMALL_STORMS},
+    worlds::{self, SMALL_FUZZ_RUNS},
 };
 
 const GOLDEN: &str = include_str!("golden.txt");
@@ -61,16 +61,16 @@ fn a_scenario_with_windows_line_endings_starts_the_same() {
 }
 
 #[test]
-fn the_storms_that_every_target_plays_have_every_sort_of_command_and_event() {
-    let storms: Vec<_> = worlds::standard()
+fn the_fuzz_runs_that_every_target_plays_have_every_sort_of_command_and_event() {
+    let fuzz_runs: Vec<_> = worlds::standard()
         .iter()
-        .filter(|course| course.world.name.starts_with("storm"))
+        .filter(|course| course.world.name.starts_with("fuzz"))
         .filter(|course| TARGETS.iter().all(|target| target.has_ram_for(&course.world)))
         .map(|course| &course.life)
         .collect();
-    assert_eq!(storms.len(), SMALL_STORMS);
-    let commands: HashSet<_> = storms.iter().flat_map(|life| &life.sorts_accepted).collect();
-    let events: HashSet<_> = storms.iter().flat_map(|life| &life.sorts_of_event).collect();
+    assert_eq!(fuzz_runs.len(), SMALL_FUZZ_RUNS);
+    let commands: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_accepted).collect();
+    let events: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_of_event).collect();
     assert_eq!(
         (commands.len(), events.len()),
         (thorp_core::schema::Verb::all().count(), thorp_core::EventKind::NAMES.len())

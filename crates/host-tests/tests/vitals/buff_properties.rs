@@ -51,7 +51,7 @@ proptest! {
             Buff::new().flat(stat, value_for(stat, flat)).unwrap().percent(stat, percent)
         };
         let (mut lab, agent) =
-            Plan::of(calm().with(Part::Work)).buffs(modifiers.iter().map(buff_of)).build();
+            Plan::of(inert().with(Part::Work)).buffs(modifiers.iter().map(buff_of)).build();
         lab.command(Command::SetStat { agent, stat, value: value_for(stat, base) });
         (0..modifiers.len()).for_each(|index| lab.start(index));
 
@@ -73,7 +73,7 @@ proptest! {
         change in -150..50i16,
     ) {
         let change_max = Buff::new().flat(meter.max_stat(), Num::whole(change)).unwrap();
-        let (mut lab, agent) = Plan::of(calm()).buffs([change_max]).meter(meter, start).build();
+        let (mut lab, agent) = Plan::of(inert()).buffs([change_max]).meter(meter, start).build();
         let max = (100 + change).max(1);
         lab.start(0);
         prop_assert_eq!(
@@ -93,7 +93,7 @@ proptest! {
         lead in 0..30u32,
         duration in 1..40u32,
     ) {
-        let (mut lab, _) = Plan::of(calm())
+        let (mut lab, _) = Plan::of(inert())
             .setup(setup().start_tick(Tick(start)))
             .buffs([hardy(9).lasting(Ticks(duration))])
             .build();
@@ -116,7 +116,7 @@ proptest! {
                 hardy(1 << index).with_priority(specs[index].1).lasting(Ticks(duration(index)));
             specs[index].0.map_or(buff, |group| buff.in_group(group))
         };
-        let (mut lab, _) = Plan::of(calm()).buffs((0..8).map(buff_of)).build();
+        let (mut lab, _) = Plan::of(inert()).buffs((0..8).map(buff_of)).build();
         let (mut now, mut running) = (0, Vec::<(u32, usize)>::new());
 
         for (new, wait) in starts {
@@ -148,7 +148,7 @@ proptest! {
         toggles in prop::collection::vec(0..5usize, 1..30),
     ) {
         let charm = Item::new().equipped_for(buff(0));
-        let (mut lab, agent) = Plan::of(calm())
+        let (mut lab, agent) = Plan::of(inert())
             .buffs([hardy(10)])
             .rules(rules().starving_buff(buff(0)))
             .carrying(1, charm)
@@ -182,7 +182,7 @@ proptest! {
         zones in prop::collection::vec((0..120i16, -10..10i16, 0..15i16, 0..3usize), 1..6),
         speed in 1..9i16,
     ) {
-        let plan = Plan::of(calm().walk(per_tick(speed))).buffs([Buff::new(); 3]);
+        let plan = Plan::of(inert().walk(per_tick(speed))).buffs([Buff::new(); 3]);
         let add = |plan: Plan, &(x, y, radius, index): &(i16, i16, i16, usize)| {
             plan.zone(Point::new(x, 50 + y), radius, buff(index))
         };
@@ -208,7 +208,7 @@ proptest! {
         legs in prop::collection::vec((0..60i16, 0..60i16, 0..5, 1..15), 1..12),
     ) {
         let centre = |index: usize| Point::new(zones[index].0, zones[index].1);
-        let plan = Plan::of(calm())
+        let plan = Plan::of(inert())
             .buffs([-50, 0, 200].map(|percent| Buff::new().percent(Stat::Speed, percent)));
         let (mut lab, agent) = (0..3)
             .fold(plan, |plan, index| plan.zone(centre(index), zones[index].2, buff(index)))

@@ -6,7 +6,7 @@ use thorp_tests::fixture::{TIME, num};
 use crate::lab::*;
 
 fn health_after(food: Food, start: i16) -> Num {
-    let (mut lab, _) = Plan::of(calm()).meter(Meter::Health, start).carrying(1, food).build();
+    let (mut lab, _) = Plan::of(inert()).meter(Meter::Health, start).carrying(1, food).build();
     lab.eat(0);
     lab.health()
 }
@@ -30,7 +30,7 @@ fn a_loss_with_a_floor_stops_there_and_leaves_a_lower_meter_alone() {
 fn a_percent_bound_follows_a_buffed_maximum() {
     let salve = Food::new().health(500).health_up_to(UpTo::Percent(num("50")));
     let (mut lab, _) =
-        Plan::of(calm()).buffs([hardy(60)]).meter(Meter::Health, 10).carrying(1, salve).build();
+        Plan::of(inert()).buffs([hardy(60)]).meter(Meter::Health, 10).carrying(1, salve).build();
     lab.start(0);
     lab.eat(0);
     assert_eq!(lab.health(), num("80"));
@@ -39,7 +39,7 @@ fn a_percent_bound_follows_a_buffed_maximum() {
 #[test]
 fn a_meal_from_a_pocket_uses_one_unit_and_starts_each_of_its_buffs() {
     let feast = Food::new().starts(buff(0)).starts(buff(2));
-    let (mut lab, eater) = Plan::of(calm()).buffs([Buff::new(); 3]).carrying(3, feast).build();
+    let (mut lab, eater) = Plan::of(inert()).buffs([Buff::new(); 3]).carrying(3, feast).build();
     lab.run(4);
     lab.eat(0);
     assert!(lab.subject().pockets().eq([(item(0), 2)]));
@@ -51,7 +51,7 @@ fn a_meal_from_a_pocket_uses_one_unit_and_starts_each_of_its_buffs() {
 #[test]
 fn an_agent_that_is_dead_asleep_fighting_or_signed_out_is_refused_a_meal_and_keeps_it() {
     for case in 0..4 {
-        let (mut lab, agent) = Plan::of(calm()).carrying(1, Food::new().energy(5)).build();
+        let (mut lab, agent) = Plan::of(inert()).carrying(1, Food::new().energy(5)).build();
         let node = lab.spawn_node(east(1), 1);
         let (command, refusal) = [
             (Command::Damage { agent, amount: Num::MAX }, Refusal::Dead),
@@ -69,7 +69,7 @@ fn an_agent_that_is_dead_asleep_fighting_or_signed_out_is_refused_a_meal_and_kee
 #[test]
 fn a_meal_of_something_missing_or_inedible_is_refused_with_an_event() {
     let (mut lab, agent) =
-        Plan::of(calm()).carrying(0, Food::new()).carrying(1, Item::new()).build();
+        Plan::of(inert()).carrying(0, Food::new()).carrying(1, Item::new()).build();
     let refusals = [0, 1, 2].map(|index| lab.refusal(Command::Eat { agent, item: item(index) }));
     assert_eq!(refusals, [Refusal::HasNone, Refusal::NotFood, Refusal::UnknownItem]);
     assert_eq!(lab.ticks_of(|kind| matches!(kind, EventKind::CommandRejected { .. })).len(), 3);
@@ -79,7 +79,7 @@ fn a_meal_of_something_missing_or_inedible_is_refused_with_an_event() {
 fn an_agent_in_combat_eats_combat_food_now_and_other_food_afterwards() {
     let ration = Food::new().teleport(-10);
     let (mut lab, agent) =
-        Plan::of(calm()).carrying(1, ration).carrying(1, ration.in_combat(true)).build();
+        Plan::of(inert()).carrying(1, ration).carrying(1, ration.in_combat(true)).build();
     lab.command(Command::Threat { agent, duration: Ticks(5) });
     lab.eat(1);
     lab.run(4);
@@ -91,7 +91,7 @@ fn an_agent_in_combat_eats_combat_food_now_and_other_food_afterwards() {
 
 #[test]
 fn an_agent_attacked_on_its_way_to_a_node_does_not_eat_there() {
-    let (mut lab, agent) = Plan::of(calm()).carrying(0, Food::new().teleport(-10)).build();
+    let (mut lab, agent) = Plan::of(inert()).carrying(0, Food::new().teleport(-10)).build();
     let node = lab.spawn_node(east(10), 1);
     lab.command(Command::Harvest { agent, node });
     lab.run(2);
@@ -103,7 +103,7 @@ fn an_agent_attacked_on_its_way_to_a_node_does_not_eat_there() {
 #[test]
 fn a_meal_in_a_store_waits_for_the_end_of_combat_and_has_every_effect() {
     let stew = Food::new().satiation(60).health(5).teleport(-10).starts(buff(0));
-    let (mut lab, agent) = Plan::of(calm().autonomous(true))
+    let (mut lab, agent) = Plan::of(inert().autonomous(true))
         .buffs([Buff::new()])
         .carrying(0, stew)
         .meter(Meter::Satiation, 20)
@@ -129,7 +129,7 @@ fn a_food_that_harms_meters_that_the_eater_lacks_does_it_no_harm() {
 
 #[test]
 fn an_agent_with_every_pocket_in_use_takes_a_new_item_once_one_is_eaten_up() {
-    let plan = (0..4).fold(Plan::of(calm()), |plan, _| plan.carrying(1, Food::new()));
+    let plan = (0..4).fold(Plan::of(inert()), |plan, _| plan.carrying(1, Food::new()));
     let (mut lab, agent) = plan.carrying(0, Item::new()).build();
     let gift = Command::Give { to: agent.into(), item: item(4), amount: 2 };
     assert_eq!(lab.refusal(gift), Refusal::Full(Table::Pockets));

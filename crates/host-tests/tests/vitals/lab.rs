@@ -16,7 +16,7 @@ pub(crate) const fn item(index: usize) -> ItemId {
 }
 
 /// Has every meter, and none changes by itself. It walks 1 a tick and runs 2, when told to.
-pub(crate) fn calm() -> Kind {
+pub(crate) fn inert() -> Kind {
     Kind::new(TIME)
         .autonomous(false)
         .idle_cost(Rate::ZERO)

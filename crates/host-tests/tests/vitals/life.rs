@@ -11,7 +11,7 @@ fn kill(agent: AgentId) -> Command {
 
 /// An agent with a ticket and a load of 2, and its node.
 fn at_work() -> (Lab, AgentId, NodeId) {
-    let kind = calm().autonomous(true).with(Part::Work);
+    let kind = inert().autonomous(true).with(Part::Work);
     let (mut lab, agent) = Plan::of(kind).carrying(0, Item::new()).build();
     let node = lab.spawn_node(east(1), 50);
     lab.spawn_store(east(90));
@@ -22,7 +22,7 @@ fn at_work() -> (Lab, AgentId, NodeId) {
 #[test]
 fn an_agent_that_eats_its_last_health_dies_of_poison_and_gets_no_buff() {
     let bane = Food::new().health(-100).starts(buff(0));
-    let (mut lab, _) = Plan::of(calm()).buffs([Buff::new()]).carrying(1, bane).build();
+    let (mut lab, _) = Plan::of(inert()).buffs([Buff::new()]).carrying(1, bane).build();
     lab.run(3);
     lab.eat(0);
     assert_eq!((lab.deaths(), lab.buffs()), (vec![(3, Death::Poison)], vec![]));
@@ -31,7 +31,7 @@ fn an_agent_that_eats_its_last_health_dies_of_poison_and_gets_no_buff() {
 #[test]
 fn an_agent_that_loses_its_last_energy_in_any_way_dies_of_exhaustion() {
     for eats in [false, true] {
-        let (mut lab, _) = Plan::of(calm()).carrying(1, Food::new().energy(-100)).build();
+        let (mut lab, _) = Plan::of(inert()).carrying(1, Food::new().energy(-100)).build();
         if eats {
             lab.eat(0)
         } else {
@@ -44,7 +44,7 @@ fn an_agent_that_loses_its_last_energy_in_any_way_dies_of_exhaustion() {
 #[test]
 fn an_agent_drained_by_a_buff_dies_once_at_the_pass() {
     let venom = Buff::new().flat(Stat::ActiveHealth, TIME.per_second(-40)).unwrap();
-    let (mut lab, _) = Plan::of(calm()).buffs([venom]).build();
+    let (mut lab, _) = Plan::of(inert()).buffs([venom]).build();
     lab.start(0);
     lab.run(60);
     assert!(matches!(lab.deaths()[..], [(30, _)]), "{:?}", lab.deaths());
@@ -53,13 +53,13 @@ fn an_agent_drained_by_a_buff_dies_once_at_the_pass() {
 #[test]
 fn an_agent_placed_with_no_energy_or_health_starts_dead() {
     for meter in [Meter::Energy, Meter::Health] {
-        assert!(!Plan::of(calm()).meter(meter, 0).build().0.subject().is_alive());
+        assert!(!Plan::of(inert()).meter(meter, 0).build().0.subject().is_alive());
     }
 }
 
 #[test]
 fn a_death_clears_timed_buffs_orders_and_combat_and_leaves_belongings() {
-    let (mut lab, agent) = Plan::of(calm())
+    let (mut lab, agent) = Plan::of(inert())
         .buffs([Buff::new(); 2])
         .carrying(3, Item::new().equipped_for(buff(1)))
         .build();
@@ -87,7 +87,7 @@ fn a_worker_that_dies_frees_its_node_and_loses_its_load() {
 
 #[test]
 fn a_dead_agent_is_refused_orders_damage_and_buffs() {
-    let (mut lab, agent) = Plan::of(calm()).buffs([Buff::new()]).build();
+    let (mut lab, agent) = Plan::of(inert()).buffs([Buff::new()]).build();
     lab.command(kill(agent));
     for command in [
         Command::Move { agent, to: east(5), run: false },
@@ -103,7 +103,7 @@ fn a_dead_agent_is_refused_orders_damage_and_buffs() {
 
 #[test]
 fn a_revived_agent_has_every_meter_at_its_buffed_maximum() {
-    let plan = Plan::of(calm()).buffs([hardy(20)]).carrying(1, Item::new().equipped_for(buff(0)));
+    let plan = Plan::of(inert()).buffs([hardy(20)]).carrying(1, Item::new().equipped_for(buff(0)));
     let (mut lab, agent) =
         Meter::ALL.iter().fold(plan, |plan, &meter| plan.meter(meter, 5)).build();
     lab.command(Command::Equip { agent, item: item(0) });
@@ -130,7 +130,7 @@ fn a_worker_that_died_asleep_and_is_revived_goes_back_to_work() {
 
 #[test]
 fn an_agent_revived_in_a_zone_has_its_buff_after_the_next_step() {
-    let (mut lab, agent) = Plan::of(calm()).buffs([hardy(20)]).zone(east(0), 5, buff(0)).build();
+    let (mut lab, agent) = Plan::of(inert()).buffs([hardy(20)]).zone(east(0), 5, buff(0)).build();
     lab.run(1);
     lab.command(kill(agent));
     lab.run(5);
@@ -156,7 +156,7 @@ fn a_worker_that_signs_out_frees_its_node_and_delivers_its_load_when_back() {
 
 #[test]
 fn an_agent_that_signs_in_again_is_not_paid_for_the_passes_it_missed() {
-    let (mut lab, agent) = Plan::of(calm().satiation_rate(TIME.per_second(-1))).build();
+    let (mut lab, agent) = Plan::of(inert().satiation_rate(TIME.per_second(-1))).build();
     lab.command(Command::SetActive { agent, active: false });
     lab.run(200);
     lab.command(Command::SetActive { agent, active: true });
@@ -166,7 +166,7 @@ fn an_agent_that_signs_in_again_is_not_paid_for_the_passes_it_missed() {
 
 #[test]
 fn an_agent_that_signs_in_again_finds_that_its_timers_ran_on() {
-    let (mut lab, agent) = Plan::of(calm()).buffs([Buff::new().lasting(Ticks(20))]).build();
+    let (mut lab, agent) = Plan::of(inert()).buffs([Buff::new().lasting(Ticks(20))]).build();
     lab.start(0);
     lab.spend(Meter::Health, 1);
     lab.command(Command::Threat { agent, duration: Ticks(20) });

@@ -16,7 +16,7 @@ fn regenerating_meter() -> impl Strategy<Value = Meter> {
 /// Gives health and stamina the same rates, in sixteenths a tick, which sum exactly.
 fn regenerating(active: i32, passive: i32) -> Kind {
     let (active, passive) = (Rate::ratio(active, 16), Rate::ratio(passive, 16));
-    calm()
+    inert()
         .active_health(active)
         .active_stamina(active)
         .passive_health(passive)
@@ -86,7 +86,7 @@ proptest! {
         rate in 1..1i64 << 20,
         interval in prop::sample::select(vec![1, 2, 3, 5, 12, 40, 120]),
     ) {
-        let (mut lab, _) = Plan::of(calm().passive_health(Rate::from_bits(rate)))
+        let (mut lab, _) = Plan::of(inert().passive_health(Rate::from_bits(rate)))
             .rules(rules().regen_interval(Ticks(interval)))
             .meter(Meter::Health, 50)
             .build();
@@ -203,7 +203,7 @@ proptest! {
 
     #[test]
     fn spending_takes_all_or_nothing(meter in any_meter(), start in 1..10i16, amount in 0..12i16) {
-        let (mut lab, agent) = Plan::of(calm()).meter(meter, start).build();
+        let (mut lab, agent) = Plan::of(inert()).meter(meter, start).build();
         let spend = Command::Spend { agent, meter, amount: amount.into(), quiet: false };
         let expected = if amount <= start {
             (None, start - amount)
@@ -219,7 +219,7 @@ proptest! {
         start in 1..10i16,
         amount in prop_oneof![0..12i16, 0..=i16::MAX],
     ) {
-        let (mut lab, agent) = Plan::of(calm()).meter(Meter::Health, start).build();
+        let (mut lab, agent) = Plan::of(inert()).meter(Meter::Health, start).build();
         lab.command(Command::Damage { agent, amount: amount.into() });
         prop_assert_eq!(lab.health(), (start - amount).max(0).into());
         prop_assert_eq!(lab.subject().death(), (amount >= start).then_some(Death::Damage));
@@ -232,7 +232,7 @@ proptest! {
         effect in prop_oneof![-100..100i16, any::<i16>()],
     ) {
         let (mut lab, _) =
-            Plan::of(calm()).meter(meter, start).carrying(1, food_for(meter, effect)).build();
+            Plan::of(inert()).meter(meter, start).carrying(1, food_for(meter, effect)).build();
         lab.eat(0);
         for &other in Meter::ALL {
             let expected =
@@ -253,7 +253,7 @@ proptest! {
         let up_to =
             if is_percent { UpTo::Percent(percent.into()) } else { UpTo::Points(bound.into()) };
         let food = food_for(meter, effect).health_up_to(up_to).stamina_up_to(up_to);
-        let (mut lab, _) = Plan::of(calm().max_health(200).max_stamina(200))
+        let (mut lab, _) = Plan::of(inert().max_health(200).max_stamina(200))
             .meter(meter, start)
             .carrying(1, food)
             .build();
@@ -279,7 +279,7 @@ proptest! {
             .satiation(satiation)
             .teleport(teleport);
         for is_carried in [true, false] {
-            let plan = Plan::of(calm()).buffs([Buff::new()]).carrying(1, food.starts(buff(0)));
+            let plan = Plan::of(inert()).buffs([Buff::new()]).carrying(1, food.starts(buff(0)));
             let (mut lab, agent) =
                 Meter::ALL.iter().fold(plan, |plan, &meter| plan.meter(meter, 70)).build();
             let node = lab.spawn_node(east(1), 1);
@@ -304,7 +304,7 @@ proptest! {
         interval in 1..8u32,
     ) {
         let (mut lab, _) = Plan::of(
-            calm()
+            inert()
                 .satiation_rate(per_tick(-1))
                 .passive_health(per_tick(9))
                 .max_health(health as i16),
@@ -327,7 +327,7 @@ proptest! {
     #[test]
     fn a_runner_runs_while_it_has_stamina_and_then_walks(stamina in 0..40i16, cost in 1..5i16) {
         let (mut lab, agent) =
-            Plan::of(calm().running_stamina(per_tick(cost))).meter(Meter::Stamina, stamina).build();
+            Plan::of(inert().running_stamina(per_tick(cost))).meter(Meter::Stamina, stamina).build();
         lab.command(Command::Move { agent, to: east(200), run: true });
         lab.run(45);
         let ticks_run = (stamina + cost - 1) / cost;

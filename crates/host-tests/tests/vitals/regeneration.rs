@@ -7,7 +7,7 @@ use crate::lab::*;
 
 /// Gains 1 health and 1 stamina in each pass, once the delay is over.
 fn healing() -> Plan {
-    let kind = calm().passive_health(TIME.per_second(1)).passive_stamina(TIME.per_second(1));
+    let kind = inert().passive_health(TIME.per_second(1)).passive_stamina(TIME.per_second(1));
     Plan::of(kind).meter(Meter::Health, 50).meter(Meter::Stamina, 50)
 }
 
@@ -94,7 +94,7 @@ fn a_new_threat_lengthens_combat_and_never_shortens_it() {
 
 #[test]
 fn a_sleeper_regenerates_and_gets_hungry() {
-    let kind = calm().passive_health(TIME.per_second(1)).satiation_rate(TIME.per_second(-2));
+    let kind = inert().passive_health(TIME.per_second(1)).satiation_rate(TIME.per_second(-2));
     let (mut lab, agent) = Plan::of(kind).meter(Meter::Health, 50).build();
     lab.command(Command::Sleep { agent });
     lab.run(30);
@@ -103,7 +103,7 @@ fn a_sleeper_regenerates_and_gets_hungry() {
 
 #[test]
 fn teleport_energy_that_was_just_spent_refills_at_once_up_to_its_maximum() {
-    let (mut lab, _) = Plan::of(calm().teleport_rate(TIME.per_second(4))).build();
+    let (mut lab, _) = Plan::of(inert().teleport_rate(TIME.per_second(4))).build();
     lab.spend(Meter::Teleport, 6);
     lab.run(10);
     assert_eq!(lab.level(Meter::Teleport), num("98"));

@@ -9,7 +9,7 @@ const KIND: KindId = KindId::from_index(0).unwrap();
 
 #[test]
 fn an_interval_shortened_between_passes_loses_no_time() {
-    let (mut lab, _) = Plan::of(calm().teleport_rate(per_tick(-1))).build();
+    let (mut lab, _) = Plan::of(inert().teleport_rate(per_tick(-1))).build();
     lab.run(17);
     lab.set_rule(RuleKey::World(WorldKey::RegenInterval), Ticks(2));
     for expected in ["82", "82", "80"] {
@@ -20,7 +20,7 @@ fn an_interval_shortened_between_passes_loses_no_time() {
 
 #[test]
 fn a_delay_shortened_while_it_runs_ends_sooner() {
-    let (mut lab, _) = Plan::of(calm().passive_health(TIME.per_second(1))).build();
+    let (mut lab, _) = Plan::of(inert().passive_health(TIME.per_second(1))).build();
     lab.spend(Meter::Health, 10);
     lab.run(5);
     lab.set_rule(RuleKey::World(WorldKey::PassiveHealthDelay), Ticks(10));
@@ -30,7 +30,7 @@ fn a_delay_shortened_while_it_runs_ends_sooner() {
 
 #[test]
 fn a_starving_agent_gets_a_new_starving_buff_at_once_and_new_damage_at_the_pass() {
-    let (mut lab, _) = Plan::of(calm())
+    let (mut lab, _) = Plan::of(inert())
         .buffs([hardy(5), hardy(-40)])
         .rules(rules().starving_buff(buff(0)))
         .meter(Meter::Satiation, 0)
@@ -44,14 +44,14 @@ fn a_starving_agent_gets_a_new_starving_buff_at_once_and_new_damage_at_the_pass(
 
 #[test]
 fn a_kinds_lowered_maximum_cuts_its_agents_at_once() {
-    let (mut lab, _) = Plan::of(calm()).build();
+    let (mut lab, _) = Plan::of(inert()).build();
     lab.set_rule(RuleKey::Kind(KIND, KindKey::MaxHealth), num("30"));
     assert_eq!(lab.health(), num("30"));
 }
 
 #[test]
 fn a_walker_whose_kind_changes_speed_and_cost_follows_from_the_next_tick() {
-    let (mut lab, agent) = Plan::of(calm()).build();
+    let (mut lab, agent) = Plan::of(inert()).build();
     lab.command(Command::Move { agent, to: east(200), run: false });
     lab.run(5);
     lab.set_rule(RuleKey::Kind(KIND, KindKey::Walk), per_tick(4));
@@ -63,7 +63,7 @@ fn a_walker_whose_kind_changes_speed_and_cost_follows_from_the_next_tick() {
 #[test]
 fn a_content_agent_whose_thresholds_are_raised_has_needs_in_the_next_tick() {
     let plan =
-        Plan::of(calm().autonomous(true)).meter(Meter::Energy, 50).meter(Meter::Satiation, 50);
+        Plan::of(inert().autonomous(true)).meter(Meter::Energy, 50).meter(Meter::Satiation, 50);
     let (mut lab, _) = plan.build();
     lab.run(25);
     lab.set_rule(RuleKey::Kind(KIND, KindKey::Low), num("60"));
@@ -75,7 +75,7 @@ fn a_content_agent_whose_thresholds_are_raised_has_needs_in_the_next_tick() {
 #[test]
 fn a_walker_to_a_node_stops_at_a_changed_range() {
     for (range, x) in [(0, 30), (12, 18)] {
-        let (mut lab, agent) = Plan::of(calm()).carrying(0, Food::new()).build();
+        let (mut lab, agent) = Plan::of(inert()).carrying(0, Food::new()).build();
         let node = lab.spawn_node(east(30), 1);
         lab.command(Command::Harvest { agent, node });
         lab.run(5);
@@ -88,7 +88,7 @@ fn a_walker_to_a_node_stops_at_a_changed_range() {
 #[test]
 fn a_changed_food_has_its_new_effect_from_the_next_meal() {
     let (mut lab, _) =
-        Plan::of(calm()).meter(Meter::Energy, 10).carrying(2, Food::new().energy(5)).build();
+        Plan::of(inert()).meter(Meter::Energy, 10).carrying(2, Food::new().energy(5)).build();
     lab.eat(0);
     lab.set_rule(RuleKey::Food(item(0), FoodKey::Energy), num("20"));
     lab.eat(0);
@@ -97,7 +97,7 @@ fn a_changed_food_has_its_new_effect_from_the_next_meal() {
 
 #[test]
 fn an_agent_on_its_way_to_food_that_turns_harmful_does_not_eat_it() {
-    let plan = Plan::of(calm().autonomous(true)).meter(Meter::Energy, 10);
+    let plan = Plan::of(inert().autonomous(true)).meter(Meter::Energy, 10);
     let (mut lab, _) = plan.carrying(0, Food::new().energy(5)).build();
     let node = lab.spawn_node(east(20), 5);
     lab.run(5);
@@ -109,7 +109,7 @@ fn an_agent_on_its_way_to_food_that_turns_harmful_does_not_eat_it() {
 
 #[test]
 fn a_running_buff_takes_on_changed_modifiers_and_a_changed_duration() {
-    let (mut lab, _) = Plan::of(calm()).buffs([Buff::new().lasting(Ticks(100))]).build();
+    let (mut lab, _) = Plan::of(inert()).buffs([Buff::new().lasting(Ticks(100))]).build();
     lab.start(0);
     lab.run(5);
     lab.set_rule(RuleKey::BuffFlat(buff(0), Stat::MaxHealth), num("-20"));
@@ -122,7 +122,7 @@ fn a_running_buff_takes_on_changed_modifiers_and_a_changed_duration() {
 
 #[test]
 fn a_rule_set_to_a_wrong_value_or_by_a_player_is_refused() {
-    let (mut lab, _) = Plan::of(calm()).build();
+    let (mut lab, _) = Plan::of(inert()).build();
     let interval = RuleKey::World(WorldKey::RegenInterval);
     for (key, value, invalid) in [
         (interval, Ticks(0).into(), Invalid::Zero),

@@ -20,8 +20,8 @@
 
 // From the wire up:
 // - `transport`, `datagram`, `fragment`: how a message travels.
-// - `post`, `greeting`, `watchdog`: who is there, with the same game, and whether that gets on.
-// - `session`, `table`, `gallery`: GGRS, which turns each seat's inputs into one list of turns.
+// - `membership`, `greeting`, `watchdog`: who is there, with the same game, and whether that gets on.
+// - `session`, `players`, `spectators`: GGRS, which turns each seat's inputs into one list of turns.
 // - `input`, `order`: what an input holds.
 // - `game`, `audit`, `forecast`: the world that the turns lead to.
 
@@ -32,18 +32,18 @@ mod config;
 mod datagram;
 mod forecast;
 mod fragment;
-mod gallery;
 mod game;
 mod greeting;
 mod input;
+mod membership;
 mod order;
 mod pace;
 mod peer;
-mod post;
+mod players;
 mod role;
 mod session;
+mod spectators;
 mod status;
-mod table;
 mod transport;
 mod watchdog;
 

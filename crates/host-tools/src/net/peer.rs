@@ -12,11 +12,11 @@ use super::{
     Config, Confirmed, Link, Member, NotSent, Seat, StartError, State, Status, Transport,
     game::Game,
     greeting::Greeting,
+    membership::Membership,
     order::plain_cue,
     pace::Pace,
-    post::Post,
+    players::Log,
     role::{Parts, Player, Spectator},
-    table::Log,
     watchdog::Watchdog,
 };
 use crate::{Instruction, Run, run::Cue, scenario::read_instruction};
@@ -69,13 +69,15 @@ impl Peer {
         let (cues, time) = (run.cues_to_come().to_vec(), run.world().view().tick_rate());
         let (start, run) =
             (run.clone().with_cues(Vec::new(), &run), run.clone().with_cues(cues, &run));
-        let post = Post::new(Box::new(transport), &config, Greeting::new(&config, &run));
-        let role = match post.seat() {
+        let membership =
+            Membership::new(Box::new(transport), &config, Greeting::new(&config, &run));
+        let role = match membership.seat() {
             Some(seat) => Role::Player(Player::new(seat, &config, &run).into()),
             None => Role::Spectator(Box::default()),
         };
-        let (game, pace) = (Game::new(run, &config, post.seat()), Pace::new(time, config.speed));
-        let parts = Parts { post, log: Log::default(), game, pace };
+        let (game, pace) =
+            (Game::new(run, &config, membership.seat()), Pace::new(time, config.speed));
+        let parts = Parts { membership, log: Log::default(), game, pace };
         Ok(Self {
             start,
             parts,
@@ -95,35 +97,35 @@ impl Peer {
         if self.is_over {
             return;
         }
-        let news = (elapsed, self.parts.post.receive(elapsed));
+        let news = (elapsed, self.parts.membership.receive(elapsed));
         match &mut self.role {
-            _ if self.parts.post.disagreement().is_some() => {
+            _ if self.parts.membership.disagreement().is_some() => {
                 self.refused_for += elapsed.min(REFUSAL_TIME / 10);
             }
-            Role::Player(_) if self.parts.post.is_cut_off => {}
+            Role::Player(_) if self.parts.membership.is_cut_off => {}
             Role::Player(player) => player.update(&mut self.parts, news, &mut feed),
             Role::Spectator(spectator) => spectator.update(&mut self.parts, news, &mut feed),
         }
 
-        let Parts { post, game, .. } = &mut self.parts;
+        let Parts { membership, game, .. } = &mut self.parts;
         if game.turns > 0 && game.is_settled() {
             self.turns_owed.get_or_insert(game.turns);
         }
-        post.header.handshakes = match &self.role {
+        membership.header.handshakes = match &self.role {
             Role::Player(player) => player.handshakes(),
             Role::Spectator(spectator) => spectator.handshakes(),
         } as u8;
-        self.watchdog.check(elapsed, post, self.turns_owed);
+        self.watchdog.check(elapsed, membership, self.turns_owed);
         // One who has finished only stops waiting, since the others may have more to play.
-        post.has_stalled |= self.watchdog.has_expired() && self.turns_owed.is_none();
+        membership.has_stalled |= self.watchdog.has_expired() && self.turns_owed.is_none();
 
-        let others = || post.contacts.iter().filter(|contact| contact.is_there());
-        self.is_over = post.is_cut_off
-            || post.has_stalled
+        let others = || membership.contacts.iter().filter(|contact| contact.is_there());
+        self.is_over = membership.is_cut_off
+            || membership.has_stalled
             || self.watchdog.has_expired()
             || self.refused_for >= REFUSAL_TIME
             || self.turns_owed.is_some_and(|owed| others().all(|other| other.turns() >= owed));
-        if self.is_over { post.say_goodbye() } else { post.greet() }
+        if self.is_over { membership.say_goodbye() } else { membership.greet() }
     }
 
     /// Whether the game has ended, and no other needs anything more from this peer.
@@ -150,12 +152,12 @@ impl Peer {
 
     /// Which seat this is.
     pub fn seat(&self) -> Seat {
-        self.parts.post.greeting.seat()
+        self.parts.membership.greeting.seat()
     }
 
     /// The most that it may act as: the admin for the host, and nobody for a spectator.
     pub fn issuer(&self) -> Option<Issuer> {
-        let is_host = self.parts.post.seat()? == 0;
+        let is_host = self.parts.membership.seat()? == 0;
         if is_host { Some(Issuer::Admin) } else { self.seat().player().map(Issuer::Player) }
     }
 
@@ -205,12 +207,12 @@ impl Peer {
 
     fn send_cues(&mut self, cues: &[Cue]) -> Result<(), NotSent> {
         let own = [self.issuer(), self.seat().player().map(Issuer::Player)];
-        let Parts { post, game, .. } = &mut self.parts;
+        let Parts { membership, game, .. } = &mut self.parts;
         if own == [None; 2] {
             Err(NotSent::Spectator)
         } else if cues.iter().any(|cue| !own.contains(&Some(cue.issuer))) {
             Err(NotSent::OtherSeat)
-        } else if self.is_over || game.has_stopped() || post.disagreement().is_some() {
+        } else if self.is_over || game.has_stopped() || membership.disagreement().is_some() {
             Err(NotSent::Over)
         } else {
             game.outbox.add(cues)
@@ -218,16 +220,16 @@ impl Peer {
     }
 
     fn state(&self) -> State {
-        let Parts { post, game, .. } = &self.parts;
-        if let Some(disagreement) = post.disagreement() {
+        let Parts { membership, game, .. } = &self.parts;
+        if let Some(disagreement) = membership.disagreement() {
             State::Refused(disagreement.clone())
         } else if let Some(desync) = &game.audit.desync {
             State::Desynced(desync.clone())
         } else if self.turns_owed.is_some() {
             State::Finished
-        } else if post.is_cut_off {
+        } else if membership.is_cut_off {
             State::CutOff
-        } else if post.has_stalled {
+        } else if membership.has_stalled {
             State::Stalled
         } else if game.turns > 0 {
             State::Playing
@@ -237,7 +239,7 @@ impl Peer {
     }
 
     fn members(&self) -> Vec<Member> {
-        let Parts { post, game, .. } = &self.parts;
+        let Parts { membership, game, .. } = &self.parts;
         let member = |seat| Member {
             seat,
             is_me: seat == self.seat(),
@@ -257,7 +259,7 @@ impl Peer {
             })
             .collect();
 
-        for (nth, contact) in post.contacts.iter().enumerate() {
+        for (nth, contact) in membership.contacts.iter().enumerate() {
             let heard = contact.heard.as_ref().map(|(_, greeting)| greeting.seat());
             let Some(seat) = contact.expected.or(heard) else { continue };
             let place = members.iter().position(|own| own.seat == seat && seat.player().is_some());
@@ -270,7 +272,8 @@ impl Peer {
                 Role::Spectator(spectator) => spectator.ping(),
             };
             let (address, ping) = (Some(contact.address), ping.filter(|_| contact.is_there()));
-            members[place] = Member { address, link: post.link(contact), ping, ..members[place] };
+            members[place] =
+                Member { address, link: membership.link(contact), ping, ..members[place] };
         }
         members.extend((self.seat() == Seat::Spectator).then(|| member(Seat::Spectator)));
         members
@@ -280,7 +283,7 @@ impl Peer {
 impl Drop for Peer {
     fn drop(&mut self) {
         if !self.is_over {
-            self.parts.post.say_goodbye();
+            self.parts.membership.say_goodbye();
         }
     }
 }

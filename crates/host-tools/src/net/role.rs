@@ -7,12 +7,12 @@ use ggrs::Message;
 use super::{
     Config, Confirmed, Mode,
     forecast::Forecast,
-    gallery::{Feed, Watch},
     game::Game,
     input::Seats,
+    membership::{Contact, Membership},
     pace::Pace,
-    post::{Contact, Post},
-    table::{Log, Table},
+    players::{Log, PlayerSession},
+    spectators::{Feed, Watch},
 };
 use crate::Run;
 
@@ -24,7 +24,7 @@ const MOST_TURNS_AT_ONCE: usize = 64;
 
 /// What an update works on.
 pub(super) struct Parts {
-    pub(super) post: Post,
+    pub(super) membership: Membership,
     pub(super) log: Log,
     pub(super) game: Game,
     pub(super) pace: Pace,
@@ -33,7 +33,7 @@ pub(super) struct Parts {
 pub(super) type Arrived = Vec<(SocketAddr, Seats, Message)>;
 
 pub(super) struct Player {
-    table: Table,
+    session: PlayerSession,
     /// For each contact that is a spectator.
     feeds: Vec<Option<Feed>>,
     pub(super) forecast: Option<Forecast>,
@@ -43,7 +43,7 @@ pub(super) struct Player {
 impl Player {
     pub(super) fn new(seat: usize, config: &Config, run: &Run) -> Self {
         Self {
-            table: Table::new(seat, run.world().view().tick_rate()),
+            session: PlayerSession::new(seat, run.world().view().tick_rate()),
             feeds: config.others.iter().map(|_| None).collect(),
             forecast: (config.mode == Mode::Rollback).then(|| Forecast::new(run.clone())),
             delay: config.delay.into(),
@@ -51,12 +51,13 @@ impl Player {
     }
 
     pub(super) fn handshakes(&self) -> u64 {
-        self.table.handshakes + self.feeds.iter().flatten().map(|feed| feed.handshakes).sum::<u64>()
+        self.session.handshakes
+            + self.feeds.iter().flatten().map(|feed| feed.handshakes).sum::<u64>()
     }
 
     pub(super) fn ping(&self, nth: usize, contact: &Contact) -> Option<Duration> {
         match contact.seat {
-            Some(seat) => self.table.ping(seat),
+            Some(seat) => self.session.ping(seat),
             None => self.feeds[nth].as_ref()?.ping(),
         }
     }
@@ -67,20 +68,20 @@ impl Player {
         (elapsed, arrived): (Duration, Arrived),
         feed: &mut dyn FnMut(Confirmed<'_>),
     ) {
-        self.table.regroup(&parts.post, &parts.log);
+        self.session.regroup(&parts.membership, &parts.log);
         for (from, present, message) in arrived {
-            let nth = parts.post.contacts.iter().position(|contact| contact.address == from);
+            let nth = parts.membership.contacts.iter().position(|contact| contact.address == from);
             match nth.and_then(|nth| self.feeds[nth].as_mut()) {
                 Some(spectator) => spectator.deliver(message),
-                None => self.table.deliver(from, present, message),
+                None => self.session.deliver(from, present, message),
             }
         }
-        parts.post.send(self.table.poll());
+        parts.membership.send(self.session.poll());
 
         // More turns would serve nobody, and push those that a spectator lacks out of the log.
-        let is_done = parts.game.is_settled() && parts.post.partners().next().is_none();
-        if self.table.is_running() && !parts.post.may_be_dropped() && !is_done {
-            parts.pace.pass(elapsed, self.table.is_ahead());
+        let is_done = parts.game.is_settled() && parts.membership.partners().next().is_none();
+        if self.session.is_running() && !parts.membership.may_be_dropped() && !is_done {
+            parts.pace.pass(elapsed, self.session.is_ahead());
             self.take_turns(parts, feed);
             self.predict(parts);
         }
@@ -90,20 +91,20 @@ impl Player {
     /// The input delay is the world's being so many turns behind the inputs. GGRS's own is not
     /// used, so no input is ever repeated or dropped for it.
     fn turns_to_show(&self) -> u64 {
-        self.table.reached().saturating_sub(self.delay)
+        self.session.reached().saturating_sub(self.delay)
     }
 
     fn take_turns(&mut self, parts: &mut Parts, feed: &mut dyn FnMut(Confirmed<'_>)) {
-        let Parts { post, log, game, pace } = parts;
+        let Parts { membership, log, game, pace } = parts;
         for _ in 0..MOST_TURNS_AT_ONCE {
-            let is_new = !self.table.is_catching_up();
+            let is_new = !self.session.is_catching_up();
             if is_new && !pace.is_due() {
                 break;
             }
-            let went_on = self.table.advance(log, || game.next_input());
+            let went_on = self.session.advance(log, || game.next_input());
             // The input leaves before the ticks are played, since those may take a while.
-            post.header.turns = log.end();
-            post.send(self.table.poll());
+            membership.header.turns = log.end();
+            membership.send(self.session.poll());
             if went_on && is_new {
                 pace.note_turn();
             }
@@ -123,21 +124,21 @@ impl Player {
         let ahead = self.turns_to_show().min(game.last_tick).saturating_sub(game.turns);
         let ahead = if game.has_stopped() { 0 } else { ahead as usize };
         if let Some(forecast) = &mut self.forecast {
-            forecast.update(game, &self.table.guesses().take(ahead).collect::<Vec<_>>());
+            forecast.update(game, &self.session.guesses().take(ahead).collect::<Vec<_>>());
         }
     }
 
-    fn feed_spectators(&mut self, Parts { post, log, game, .. }: &mut Parts) {
+    fn feed_spectators(&mut self, Parts { membership, log, game, .. }: &mut Parts) {
         for (nth, slot) in self.feeds.iter_mut().enumerate() {
-            let contact = &post.contacts[nth];
-            if !(post.has_met && contact.is_spectator() && contact.is_there()) {
+            let contact = &membership.contacts[nth];
+            if !(membership.has_met && contact.is_spectator() && contact.is_there()) {
                 *slot = None;
                 continue;
             }
             let feed = slot.get_or_insert_with(|| Feed::new(game.players.len(), contact.address));
             match feed.poll(log, contact.turns()) {
-                Some(messages) => post.send(messages),
-                None => post.drop_contact(nth),
+                Some(messages) => membership.send(messages),
+                None => membership.drop_contact(nth),
             }
         }
     }
@@ -159,11 +160,11 @@ impl Spectator {
 
     pub(super) fn update(
         &mut self,
-        Parts { post, log, game, pace }: &mut Parts,
+        Parts { membership, log, game, pace }: &mut Parts,
         (elapsed, arrived): (Duration, Arrived),
         feed: &mut dyn FnMut(Confirmed<'_>),
     ) {
-        let player = &post.contacts[0];
+        let player = &membership.contacts[0];
         let Some((_, greeting)) = &player.heard else { return };
         let watch = self.watch.get_or_insert_with(|| {
             game.players.clone_from(&greeting.players);
@@ -172,11 +173,12 @@ impl Spectator {
         });
         arrived.into_iter().for_each(|(from, _, message)| watch.mailbox.deliver(from, message));
         let messages = watch.poll(log);
-        post.header.turns = log.end();
-        post.send(messages);
+        membership.header.turns = log.end();
+        membership.send(messages);
 
         pace.pass(elapsed, false);
-        let slack = if post.is_cut_off || post.has_stalled { 0 } else { SPECTATOR_SLACK };
+        let slack =
+            if membership.is_cut_off || membership.has_stalled { 0 } else { SPECTATOR_SLACK };
         while (pace.is_due() || game.turns + slack < log.end() || game.has_stopped())
             && let Some(turn) = log.get(game.turns)
         {

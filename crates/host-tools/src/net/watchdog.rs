@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Link, input::Seats, post::Post};
+use super::{Link, input::Seats, membership::Membership};
 
 /// Added to the timeout, so that a game has time to recover from a silence that nearly reached it.
 const RECOVERY_TIME: Duration = Duration::from_secs(5);
@@ -34,18 +34,24 @@ impl Watchdog {
     }
 
     /// A peer that has finished has `turns_owed`, and waits only for the others to have those.
-    pub(super) fn check(&mut self, elapsed: Duration, post: &Post, turns_owed: Option<u64>) {
+    pub(super) fn check(
+        &mut self,
+        elapsed: Duration,
+        membership: &Membership,
+        turns_owed: Option<u64>,
+    ) {
         let turns = match turns_owed {
-            Some(owed) => post.contacts.iter().map(|other| other.turns().min(owed)).sum(),
-            None => post.header.turns,
+            Some(owed) => membership.contacts.iter().map(|other| other.turns().min(owed)).sum(),
+            None => membership.header.turns,
         };
-        let headers = post.contacts.iter().filter_map(|other| Some(other.heard.as_ref()?.0));
-        let handshakes = headers.chain([post.header]).map(|own| u64::from(own.handshakes)).sum();
-        let progress = Some(Progress { turns, present: post.header.present, handshakes });
+        let headers = membership.contacts.iter().filter_map(|other| Some(other.heard.as_ref()?.0));
+        let handshakes =
+            headers.chain([membership.header]).map(|own| u64::from(own.handshakes)).sum();
+        let progress = Some(Progress { turns, present: membership.header.present, handshakes });
         let real = std::mem::replace(&mut self.checked_at, Instant::now()).elapsed();
         if std::mem::replace(&mut self.last, progress) != progress {
             self.waited = Duration::ZERO;
-        } else if expects_progress(post) {
+        } else if expects_progress(membership) {
             // GGRS repeats by the real clock, and not at all during a pause of this peer's own.
             self.waited += elapsed.min(real).min(self.timeout / 4);
         }
@@ -53,14 +59,15 @@ impl Watchdog {
 }
 
 /// Whether nothing else explains a wait: a silent player, or one who is not ready.
-fn expects_progress(post: &Post) -> bool {
-    let is_spectator = post.seat().is_none();
-    let mut sources = post.contacts.iter().filter(|own| own.is_there() && !own.is_spectator());
-    post.has_met
+fn expects_progress(membership: &Membership) -> bool {
+    let is_spectator = membership.seat().is_none();
+    let mut sources =
+        membership.contacts.iter().filter(|own| own.is_there() && !own.is_spectator());
+    membership.has_met
         && sources.all(|player| {
             // A spectator leaves it to its player to judge a wait among the players.
-            let has_more = !is_spectator || player.turns() > post.header.turns;
-            post.link(player) == Link::Connected && player.is_ready() && has_more
+            let has_more = !is_spectator || player.turns() > membership.header.turns;
+            membership.link(player) == Link::Connected && player.is_ready() && has_more
         })
 }
 
@@ -80,22 +87,22 @@ mod tests {
         let config = Config::player(0).peer(1, SocketAddr::from(([127, 0, 0, 1], 1)));
         let greeting = Greeting::new(&config, &Scenario::open("jobs", &[]).unwrap().start());
         let unused = UdpSocket::bind("127.0.0.1:0").unwrap();
-        let mut post = Post::new(Box::new(unused), &config, greeting.clone());
-        post.contacts[0].heard = Some((post.header, greeting));
+        let mut membership = Membership::new(Box::new(unused), &config, greeting.clone());
+        membership.contacts[0].heard = Some((membership.header, greeting));
         let mut watchdog = Watchdog::new(config.timeout);
-        watchdog.check(Duration::ZERO, &post, None);
+        watchdog.check(Duration::ZERO, &membership, None);
 
-        let changes: [fn(&mut Post); 5] = [
+        let changes: [fn(&mut Membership); 5] = [
             |_| (),
-            |post| post.header.turns += 1,
-            |post| post.header.handshakes += 1,
-            |post| post.contacts[0].heard.as_mut().unwrap().0.handshakes += 1,
-            |post| post.drop_contact(0),
+            |membership| membership.header.turns += 1,
+            |membership| membership.header.handshakes += 1,
+            |membership| membership.contacts[0].heard.as_mut().unwrap().0.handshakes += 1,
+            |membership| membership.drop_contact(0),
         ];
         let expired = changes.map(|change| {
             watchdog.waited = Duration::from_secs(11);
-            change(&mut post);
-            watchdog.check(Duration::ZERO, &post, None);
+            change(&mut membership);
+            watchdog.check(Duration::ZERO, &membership, None);
             watchdog.has_expired()
         });
         assert_eq!(expired, [true, false, false, false, false]);

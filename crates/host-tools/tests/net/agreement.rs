@@ -9,8 +9,8 @@ use thorp_tools::{
 };
 
 use crate::{
-    network::{CALM, STORM, Weather, address},
-    party::{Fed, GALLERY, Guest, MODES, Party, config, village},
+    network::{CLEAN, LOSSY, Weather, address},
+    party::{Fed, Guest, MODES, Party, SPECTATOR, config, village},
 };
 
 fn instruction(text: &str) -> Instruction {
@@ -21,12 +21,12 @@ fn rollbacks(party: &Party) -> u64 {
     party.awake().map(|guest| guest.peer.status().rollbacks).sum()
 }
 
-fn four_and_a_spectator_in_a_storm(mode: Mode) -> Party {
-    let mut party = Party::of(4, (7, STORM), |player, config| {
+fn four_and_a_spectator_on_a_lossy_network(mode: Mode) -> Party {
+    let mut party = Party::of(4, (7, LOSSY), |player, config| {
         let config = config.mode(mode).ticks(300);
-        if player == 2 { config.spectator(address(GALLERY)) } else { config }
+        if player == 2 { config.spectator(address(SPECTATOR)) } else { config }
     });
-    party.join(GALLERY, Config::watching(address(2)), village());
+    party.join(SPECTATOR, Config::watching(address(2)), village());
     party.play_until(240);
     party.wait_for_the_end();
     party.assert_agreed(300);
@@ -39,20 +39,20 @@ fn four_and_a_spectator_in_a_storm(mode: Mode) -> Party {
 }
 
 #[test]
-fn four_peers_in_a_storm_agree_in_lockstep() {
-    let party = four_and_a_spectator_in_a_storm(Mode::Lockstep);
+fn four_peers_on_a_lossy_network_agree_in_lockstep() {
+    let party = four_and_a_spectator_on_a_lossy_network(Mode::Lockstep);
     assert_eq!(rollbacks(&party), 0);
 }
 
 #[test]
-fn four_peers_in_a_storm_agree_with_rollback() {
-    let party = four_and_a_spectator_in_a_storm(Mode::Rollback);
+fn four_peers_on_a_lossy_network_agree_with_rollback() {
+    let party = four_and_a_spectator_on_a_lossy_network(Mode::Rollback);
     assert!(rollbacks(&party) > 100);
 }
 
 #[test]
 fn each_player_may_have_its_own_mode_and_delay() {
-    let mut party = Party::of(3, (8, STORM), |player, config| {
+    let mut party = Party::of(3, (8, LOSSY), |player, config| {
         config
             .mode(MODES[usize::from(player % 2)])
             .delay(Ticks([0, 1, 30][usize::from(player)]))
@@ -73,7 +73,7 @@ fn a_scenario_ends_as_it_does_offline_and_nothing_rolls_back_for_it() {
     }
     assert!(scripted > 0);
 
-    let mut party = Party::of(2, (1, CALM), |_, config| config.ticks(1300).speed(50));
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config.ticks(1300).speed(50));
     party.wait_for_the_end();
     party.assert_agreed(1300);
     assert_eq!(party.guests[1].fed[1299].hash, offline.world().hash());
@@ -83,7 +83,7 @@ fn a_scenario_ends_as_it_does_offline_and_nothing_rolls_back_for_it() {
 #[test]
 fn hundreds_of_commands_in_one_tick_each_happen_once_and_in_order() {
     for mode in MODES {
-        let mut party = Party::of(3, (2, STORM), |_, config| config.mode(mode).ticks(100));
+        let mut party = Party::of(3, (2, LOSSY), |_, config| config.mode(mode).ticks(100));
         party.wait_until(|party| party.guests[0].fed.len() >= 5);
         for guest in &mut party.guests {
             assert!((0..500).all(|_| guest.send_numbered()));
@@ -96,7 +96,7 @@ fn hundreds_of_commands_in_one_tick_each_happen_once_and_in_order() {
 
 #[test]
 fn equal_commands_are_not_taken_for_repeats() {
-    let mut party = Party::of(2, (3, STORM), |_, config| config.ticks(60));
+    let mut party = Party::of(2, (3, LOSSY), |_, config| config.ticks(60));
     for _ in 0..40 {
         party.guests[1].peer.send(Issuer::Player(1), Command::Custom { tag: 1, value: 9 }).unwrap();
         party.frame();
@@ -109,7 +109,7 @@ fn equal_commands_are_not_taken_for_repeats() {
 fn a_command_happens_after_the_delay() {
     for (mode, delay) in [(Mode::Lockstep, 0), (Mode::Lockstep, 4), (Mode::Rollback, 3)] {
         let mut party =
-            Party::of(2, (4, CALM), |_, config| config.mode(mode).delay(Ticks(delay)).ticks(30));
+            Party::of(2, (4, CLEAN), |_, config| config.mode(mode).delay(Ticks(delay)).ticks(30));
         party.wait_until(|party| party.guests[1].fed.len() >= 10);
         let given_at = party.guests[1].peer.newest().world().tick().0 as usize;
         party.guests[1].send_numbered();
@@ -128,7 +128,7 @@ fn only_rollback_shows_a_command_before_it_is_confirmed() {
     let sleeps = |run: &Run| run.world().agent(bram).unwrap().is_asleep();
     for mode in MODES {
         let adjust = |_, config: Config| config.mode(mode).delay(Ticks(0)).timeout(Duration::MAX);
-        let mut party = Party::of(2, (5, CALM), adjust);
+        let mut party = Party::of(2, (5, CLEAN), adjust);
         party.guests[1].peer.give(&instruction(r#"do = "sleep", agent = "bram""#)).unwrap();
 
         // The host answers, but no time passes for it, so it sends no input.
@@ -148,7 +148,7 @@ fn only_rollback_shows_a_command_before_it_is_confirmed() {
 
 #[test]
 fn a_prediction_has_all_that_has_arrived() {
-    let slow = Weather { delay_ms: 500, ..CALM };
+    let slow = Weather { delay_ms: 500, ..CLEAN };
     let mut party = Party::of(3, (6, slow), |_, config| config.delay(Ticks(0)));
     let fed = |party: &Party| Vec::from_iter(party.awake().map(|guest| guest.fed.len()));
     party.play_until(30);
@@ -175,7 +175,7 @@ fn a_prediction_has_all_that_has_arrived() {
 
 #[test]
 fn ticks_follow_the_time_that_is_given() {
-    let mut party = Party::of(2, (1, CALM), |_, config| config);
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config);
     party.wait_until(|party| party.guests[0].fed.len() >= 10);
     let (began, before) = (party.now, party.guests[0].fed.len());
     party.wait_until(|party| party.now >= began + Duration::from_secs(10));
@@ -194,10 +194,10 @@ fn refusals(guest: &Guest) -> Vec<(Issuer, Refusal)> {
 
 #[test]
 fn a_player_commands_its_faction_and_the_host_is_also_the_admin() {
-    let mut party = Party::empty(1, CALM);
-    party.join(1, config(1, &[1, 3]).ticks(20).spectator(address(GALLERY)), village());
+    let mut party = Party::empty(1, CLEAN);
+    party.join(1, config(1, &[1, 3]).ticks(20).spectator(address(SPECTATOR)), village());
     party.join(3, config(3, &[1, 3]).ticks(20), village());
-    party.join(GALLERY, Config::watching(address(1)), village());
+    party.join(SPECTATOR, Config::watching(address(1)), village());
     let [host, guest, spectator] = &mut party.guests[..] else { unreachable!() };
     let issuers = [&host, &guest, &spectator].map(|guest| guest.peer.issuer());
     assert_eq!(issuers, [Some(Issuer::Admin), Some(Issuer::Player(3)), None]);
@@ -233,7 +233,7 @@ fn a_player_commands_its_faction_and_the_host_is_also_the_admin() {
 
 #[test]
 fn a_spawn_has_its_name_and_its_settings_everywhere_and_in_a_timeline() {
-    let mut party = Party::empty(1, CALM);
+    let mut party = Party::empty(1, CLEAN);
     party.join(0, config(0, &[0, 1]).ticks(20), village());
     let mut other =
         Peer::new(party.network.port(1), config(1, &[0, 1]).ticks(20), village()).unwrap();
@@ -262,7 +262,7 @@ fn a_spawn_has_its_name_and_its_settings_everywhere_and_in_a_timeline() {
 
 #[test]
 fn commands_past_the_limit_are_refused_at_once() {
-    let mut party = Party::of(2, (1, CALM), |_, config| config);
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config);
     let guest = &mut party.guests[1];
     assert!((0..10_000).all(|_| guest.send_numbered()));
     let refusal = guest.peer.send(Issuer::Player(1), Command::Custom { tag: 1, value: 0 });

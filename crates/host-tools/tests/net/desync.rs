@@ -9,8 +9,8 @@ use thorp_tools::{
 };
 
 use crate::{
-    network::{CALM, STORM, Weather, address},
-    party::{GALLERY, Guest, MODES, Party, village},
+    network::{CLEAN, LOSSY, Weather, address},
+    party::{Guest, MODES, Party, SPECTATOR, village},
 };
 
 /// Gives the first tick whose hash it changes.
@@ -31,9 +31,9 @@ fn recording(guest: &Guest) -> PathBuf {
 
 fn caught_and_named(mode: Mode, weather: Weather) {
     let mut party = Party::of(3, (1, weather), |player, config| {
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }.mode(mode)
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }.mode(mode)
     });
-    party.join(GALLERY, Config::watching(address(0)), village());
+    party.join(SPECTATOR, Config::watching(address(0)), village());
     party.play_until(25);
     let tick = plant(&mut party.guests[1]);
     party.play_until(usize::MAX);
@@ -67,20 +67,20 @@ fn caught_and_named(mode: Mode, weather: Weather) {
 
 #[test]
 fn in_lockstep_it_is_caught_within_a_second_and_named() {
-    caught_and_named(Mode::Lockstep, CALM);
-    caught_and_named(Mode::Lockstep, STORM);
+    caught_and_named(Mode::Lockstep, CLEAN);
+    caught_and_named(Mode::Lockstep, LOSSY);
 }
 
 #[test]
 fn with_rollback_it_is_caught_within_a_second_and_named() {
-    caught_and_named(Mode::Rollback, CALM);
-    caught_and_named(Mode::Rollback, Weather { delay_ms: 900, ..STORM });
+    caught_and_named(Mode::Rollback, CLEAN);
+    caught_and_named(Mode::Rollback, Weather { delay_ms: 900, ..LOSSY });
 }
 
 #[test]
 fn one_in_the_first_or_the_last_tick_is_caught() {
     for (mode, before) in MODES.into_iter().flat_map(|mode| [(mode, 0), (mode, 11)]) {
-        let mut party = Party::of(2, (1, CALM), |_, config| config.mode(mode).ticks(12));
+        let mut party = Party::of(2, (1, CLEAN), |_, config| config.mode(mode).ticks(12));
         let is_there = |guest: &Guest| guest.fed.len() == before;
         party.wait_until(|party| party.guests.iter().any(is_there));
         let tick = plant(party.guests.iter_mut().find(|guest| is_there(guest)).unwrap());
@@ -91,10 +91,10 @@ fn one_in_the_first_or_the_last_tick_is_caught() {
 
 #[test]
 fn a_spectators_own_stops_only_the_spectator() {
-    let mut party = Party::of(2, (1, CALM), |player, config| {
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }.ticks(40)
+    let mut party = Party::of(2, (1, CLEAN), |player, config| {
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }.ticks(40)
     });
-    party.join(GALLERY, Config::watching(address(0)), village());
+    party.join(SPECTATOR, Config::watching(address(0)), village());
     party.play_until(10);
     let tick = plant(&mut party.guests[2]);
     party.wait_for_the_end();
@@ -104,7 +104,7 @@ fn a_spectators_own_stops_only_the_spectator() {
 
 #[test]
 fn an_earlier_recording_is_kept_and_a_missing_folder_is_reported() {
-    let mut party = Party::of(2, (1, CALM), |_, config| config);
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config);
     let earlier = party.folder.path().join("desync-1-player-0.rec");
     fs::write(&earlier, "earlier").unwrap();
     plant(&mut party.guests[0]);
@@ -112,7 +112,7 @@ fn an_earlier_recording_is_kept_and_a_missing_folder_is_reported() {
     assert_eq!(fs::read(earlier).unwrap(), b"earlier");
     assert!(recording(&party.guests[0]).ends_with("desync-1-player-0.2.rec"));
 
-    let mut party = Party::of(2, (1, CALM), |_, config| config);
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config);
     fs::remove_dir(party.folder.path()).unwrap();
     plant(&mut party.guests[0]);
     party.wait_for_the_end();

@@ -9,8 +9,8 @@ use thorp_tools::{
 };
 
 use crate::{
-    network::{CALM, STORM, address},
-    party::{GALLERY, Guest, MODES, Party, config, village},
+    network::{CLEAN, LOSSY, address},
+    party::{Guest, MODES, Party, SPECTATOR, config, village},
 };
 
 fn member(guest: &Guest, seat: Seat) -> Member {
@@ -30,7 +30,7 @@ fn left_at(party: &Party, player: u8) -> Tick {
 #[test]
 fn last_commands_that_reached_only_one_player_happen_for_all() {
     for mode in MODES {
-        let mut party = Party::of(3, (1, CALM), |_, config| config.mode(mode).ticks(90));
+        let mut party = Party::of(3, (1, CLEAN), |_, config| config.mode(mode).ticks(90));
         party.play_until(20);
         party.network.cut(2, 0);
         party.guests[2].send_numbered();
@@ -52,8 +52,8 @@ fn is_silent(party: &Party) -> bool {
 }
 
 /// The second goes at any time around the regrouping after the first.
-fn two_vanish_in_a_storm(mode: Mode, seed: u64) {
-    let mut party = Party::of(4, (seed, STORM), |_, config| config.mode(mode).ticks(110));
+fn two_vanish_on_a_lossy_network(mode: Mode, seed: u64) {
+    let mut party = Party::of(4, (seed, LOSSY), |_, config| config.mode(mode).ticks(110));
     party.play_until(15);
     let first = party.dice.below(4) as u8;
     let second = (first + 1 + party.dice.below(3) as u8) % 4;
@@ -75,12 +75,12 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn the_rest_agree_after_two_vanish_in_lockstep() {
-    seeds().for_each(|seed| two_vanish_in_a_storm(Mode::Lockstep, seed));
+    seeds().for_each(|seed| two_vanish_on_a_lossy_network(Mode::Lockstep, seed));
 }
 
 #[test]
 fn the_rest_agree_after_two_vanish_with_rollback() {
-    seeds().for_each(|seed| two_vanish_in_a_storm(Mode::Rollback, seed + 1000));
+    seeds().for_each(|seed| two_vanish_on_a_lossy_network(Mode::Rollback, seed + 1000));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn the_last_player_goes_on_alone_from_any_frame() {
         [(Mode::Rollback, 0, 0), (Mode::Rollback, 2, 3), (Mode::Lockstep, 0, 1)]
     {
         let mut party =
-            Party::of(2, (1, CALM), |_, config| config.mode(mode).delay(Ticks(delay)).ticks(40));
+            Party::of(2, (1, CLEAN), |_, config| config.mode(mode).delay(Ticks(delay)).ticks(40));
         party.play_until(10);
         (0..frames).for_each(|_| party.frame());
         party.guests[0].is_frozen = true;
@@ -103,7 +103,7 @@ fn the_last_player_goes_on_alone_from_any_frame() {
 #[test]
 fn a_player_who_leaves_is_not_waited_for() {
     let timeout = Duration::MAX;
-    let mut party = Party::of(3, (1, CALM), |_, config| config.timeout(timeout).ticks(60));
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config.timeout(timeout).ticks(60));
     party.play_until(20);
     party.guests.remove(1);
     party.wait_for_the_end();
@@ -114,7 +114,7 @@ fn a_player_who_leaves_is_not_waited_for() {
 #[test]
 fn a_player_with_fewer_ticks_to_play_leaves_the_others_playing() {
     let mut party =
-        Party::of(3, (1, STORM), |player, config| config.ticks([80, 80, 20][usize::from(player)]));
+        Party::of(3, (1, LOSSY), |player, config| config.ticks([80, 80, 20][usize::from(player)]));
     party.wait_for_the_end();
     let early = party.guests.remove(2);
     party.assert_agreed(80);
@@ -123,7 +123,7 @@ fn a_player_with_fewer_ticks_to_play_leaves_the_others_playing() {
 
 #[test]
 fn a_short_silence_loses_nobody() {
-    let mut party = Party::of(3, (1, CALM), |_, config| config.ticks(60));
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config.ticks(60));
     party.play_until(20);
     party.guests[2].is_frozen = true;
     party.wait_until(is_silent);
@@ -135,7 +135,7 @@ fn a_short_silence_loses_nobody() {
 
 #[test]
 fn a_player_who_wakes_up_or_starts_again_is_told_that_the_game_went_on() {
-    let mut party = Party::of(3, (1, CALM), |_, config| config);
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config);
     party.play_until(10);
     party.guests[2].is_frozen = true;
     party.play_until(40);
@@ -152,7 +152,7 @@ fn a_player_who_wakes_up_or_starts_again_is_told_that_the_game_went_on() {
 
 #[test]
 fn a_player_who_wakes_after_the_end_confirms_nothing_that_the_others_lack() {
-    let mut party = Party::of(3, (1, CALM), |_, config| config.ticks(40));
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config.ticks(40));
     party.play_until(10);
     party.guests[2].is_frozen = true;
     party.wait_for_the_end();
@@ -165,7 +165,7 @@ fn a_player_who_wakes_after_the_end_confirms_nothing_that_the_others_lack() {
 
 #[test]
 fn after_a_long_pause_old_inputs_confirm_nothing_even_if_the_notice_was_lost() {
-    let mut party = Party::of(3, (1, CALM), |_, config| config);
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config);
     party.play_until(10);
     party.guests[2].is_frozen = true;
     party.wait_until(is_silent);
@@ -184,7 +184,7 @@ fn after_a_long_pause_old_inputs_confirm_nothing_even_if_the_notice_was_lost() {
 
 #[test]
 fn a_player_who_hears_nobody_does_not_end_the_game_of_the_others() {
-    let mut party = Party::of(3, (1, CALM), |_, config| config.ticks(60));
+    let mut party = Party::of(3, (1, CLEAN), |_, config| config.ticks(60));
     party.play_until(10);
     party.network.cut(0, 2);
     party.network.cut(1, 2);
@@ -196,7 +196,7 @@ fn a_player_who_hears_nobody_does_not_end_the_game_of_the_others() {
 
 #[test]
 fn of_two_who_cannot_reach_each_other_one_goes_on_with_the_rest() {
-    let mut party = Party::of(4, (1, CALM), |_, config| config.ticks(60));
+    let mut party = Party::of(4, (1, CLEAN), |_, config| config.ticks(60));
     party.play_until(10);
     party.network.cut(1, 3);
     party.network.cut(3, 1);
@@ -209,10 +209,12 @@ fn of_two_who_cannot_reach_each_other_one_goes_on_with_the_rest() {
 }
 
 fn watched(ticks: u64) -> Party {
-    let mut party = Party::of(3, (1, CALM), |player, config| {
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }.ticks(ticks).speed(4)
+    let mut party = Party::of(3, (1, CLEAN), |player, config| {
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }
+            .ticks(ticks)
+            .speed(4)
     });
-    party.join(GALLERY, Config::watching(address(0)), village());
+    party.join(SPECTATOR, Config::watching(address(0)), village());
     party.play_until(20);
     party
 }
@@ -220,7 +222,7 @@ fn watched(ticks: u64) -> Party {
 #[test]
 fn a_spectator_who_falls_behind_holds_nobody_up_and_catches_up() {
     let mut party = watched(200);
-    party.network.cut(0, GALLERY);
+    party.network.cut(0, SPECTATOR);
     party.play_until(150);
     assert!(party.guests[3].fed.len() < 40);
     party.network.mend();
@@ -242,14 +244,14 @@ fn a_spectator_sees_a_player_go_and_is_cut_off_with_its_own() {
 
 #[test]
 fn a_spectator_who_falls_too_far_behind_is_cut_off() {
-    let mut party = Party::of(2, (1, CALM), |player, config| {
+    let mut party = Party::of(2, (1, CLEAN), |player, config| {
         let config = config.speed(1000).timeout(Duration::MAX);
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }
     });
-    party.join(GALLERY, Config::watching(address(0)).timeout(Duration::MAX), village());
+    party.join(SPECTATOR, Config::watching(address(0)).timeout(Duration::MAX), village());
     party.wait_until(|party| !party.guests[2].fed.is_empty());
     party.guests.remove(1);
-    party.network.cut(0, GALLERY);
+    party.network.cut(0, SPECTATOR);
     party.wait_until(|party| member(&party.guests[0], Seat::Spectator).link == Link::Gone);
     assert!(party.guests[0].fed.len() > party.guests[1].fed.len() + 4096);
     party.network.mend();
@@ -259,13 +261,13 @@ fn a_spectator_who_falls_too_far_behind_is_cut_off() {
 
 #[test]
 fn a_player_who_has_finished_keeps_the_turns_that_its_spectator_lacks() {
-    let mut party = Party::of(2, (1, CALM), |player, config| {
+    let mut party = Party::of(2, (1, CLEAN), |player, config| {
         let config = config.speed(1000).ticks(1000).timeout(Duration::MAX);
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }
     });
-    party.join(GALLERY, Config::watching(address(0)).timeout(Duration::MAX), village());
+    party.join(SPECTATOR, Config::watching(address(0)).timeout(Duration::MAX), village());
     party.wait_until(|party| !party.guests[0].fed.is_empty());
-    party.network.cut(0, GALLERY);
+    party.network.cut(0, SPECTATOR);
     party.wait_until(|party| party.guests[1].peer.is_over());
     party.wait(Duration::from_secs(5));
     party.network.mend();
@@ -275,7 +277,7 @@ fn a_player_who_has_finished_keeps_the_turns_that_its_spectator_lacks() {
 
 #[test]
 fn of_two_players_who_lose_each_other_each_goes_on_alone() {
-    let mut party = Party::of(2, (1, CALM), |_, config| config.ticks(40));
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config.ticks(40));
     party.play_until(10);
     party.guests[1].is_frozen = true;
     party.play_until(30);
@@ -298,7 +300,7 @@ fn a_spectator_who_vanishes_is_reported() {
 
 #[test]
 fn other_players_go_on_from_the_saves_of_a_game() {
-    let mut first = Party::of(2, (1, CALM), |_, config| config.ticks(40));
+    let mut first = Party::of(2, (1, CLEAN), |_, config| config.ticks(40));
     first.play_until(30);
     first.wait_for_the_end();
     let load = |guest: &Guest| {
@@ -311,7 +313,7 @@ fn other_players_go_on_from_the_saves_of_a_game() {
     (0..40).for_each(|_| script.step(&mut ()));
     assert!(saves[1].has_same_commands_to_come(&script));
 
-    let (mut second, players) = (Party::empty(2, CALM), [1, 2, 3]);
+    let (mut second, players) = (Party::empty(2, CLEAN), [1, 2, 3]);
     for player in players {
         let run = saves[usize::from(player % 2)].clone();
         second.join(player, config(player, &players).ticks(40), run);

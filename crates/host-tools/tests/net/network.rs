@@ -26,9 +26,9 @@ pub(crate) struct Weather {
     pub(crate) jitter_ms: u64,
 }
 
-pub(crate) const CALM: Weather =
+pub(crate) const CLEAN: Weather =
     Weather { loss: 0, duplicates: 0, damage: 0, delay_ms: 10, jitter_ms: 0 };
-pub(crate) const STORM: Weather =
+pub(crate) const LOSSY: Weather =
     Weather { loss: 20, duplicates: 10, damage: 2, delay_ms: 200, jitter_ms: 150 };
 
 /// What the network has done, so that a test can see that it was as bad as it should be.

@@ -16,7 +16,7 @@ use crate::network::{Dice, Network, Weather, address};
 
 pub(crate) const MODES: [Mode; 2] = [Mode::Lockstep, Mode::Rollback];
 /// The place on the network of a spectator.
-pub(crate) const GALLERY: u8 = 100;
+pub(crate) const SPECTATOR: u8 = 100;
 const FRAME: Duration = Duration::from_millis(25);
 /// Only ends a test that hangs. Nothing else here depends on real time.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(300);

@@ -282,8 +282,8 @@ impl Transport for Narrow {
 #[test]
 fn a_player_and_its_spectator_report_a_stall_and_save() {
     let mut room = Room::new(3);
-    let [own, gallery, other] = room.addresses[..] else { unreachable!() };
-    let flags = format!("--player 0 --peer 1={other} --spectator {gallery} --save 0.save");
+    let [own, spectator, other] = room.addresses[..] else { unreachable!() };
+    let flags = format!("--player 0 --peer 1={other} --spectator {spectator} --save 0.save");
     room.start(&format!("village --for 1h {flags}"));
     room.start(&format!("village --timeout 60 --watch {own}"));
     let socket = room.sockets[2].take().unwrap();

@@ -8,8 +8,8 @@ use thorp_tools::{
 };
 
 use crate::{
-    network::{CALM, NARROW_PATH, Weather, address},
-    party::{GALLERY, Guest, Party, config, in_both_modes, village},
+    network::{CLEAN, NARROW_PATH, Weather, address},
+    party::{Guest, Party, SPECTATOR, config, in_both_modes, village},
 };
 
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -18,12 +18,16 @@ const STALL_TIME: Duration = Duration::from_secs(6);
 
 /// Three players, of whom the first has a spectator, at tick 10.
 fn watched(adjust: impl Fn(u8, Config) -> Config) -> Party {
-    let mut party = Party::of(3, (1, CALM), |player, config| {
+    let mut party = Party::of(3, (1, CLEAN), |player, config| {
         let config = adjust(player, config.timeout(TIMEOUT));
-        if player == 0 { config.spectator(address(GALLERY)) } else { config }
+        if player == 0 { config.spectator(address(SPECTATOR)) } else { config }
     })
     .in_real_time();
-    party.join(GALLERY, adjust(GALLERY, Config::watching(address(0)).timeout(TIMEOUT)), village());
+    party.join(
+        SPECTATOR,
+        adjust(SPECTATOR, Config::watching(address(0)).timeout(TIMEOUT)),
+        village(),
+    );
     party.wait_until(|party| party.guests[3].fed.len() >= 10);
     party
 }
@@ -53,7 +57,7 @@ fn all_are_told_when_only_greetings_reach_a_player() {
 
 #[test]
 fn a_player_who_answers_but_sends_no_input_stalls_the_game_at_its_start() {
-    let mut party = Party::of(2, (1, CALM), |_, config| config.timeout(TIMEOUT)).in_real_time();
+    let mut party = Party::of(2, (1, CLEAN), |_, config| config.timeout(TIMEOUT)).in_real_time();
     party.guests[1].is_frozen = true;
     while !party.guests[0].peer.is_over() {
         party.guests[1].peer.update(Duration::ZERO, |_| unreachable!("no tick is due"));
@@ -66,7 +70,7 @@ fn a_player_who_answers_but_sends_no_input_stalls_the_game_at_its_start() {
 fn a_spectator_who_gets_no_turns_ends_and_the_players_play_on() {
     in_both_modes(|mode| {
         let mut party = watched(|_, config| config.mode(mode));
-        party.network.limit(GALLERY, NARROW_PATH);
+        party.network.limit(SPECTATOR, NARROW_PATH);
         party.send_moves(60);
         party.wait_until(|party| party.guests[3].peer.is_over());
         party.play_until(party.guests[0].fed.len() + 5);
@@ -82,10 +86,10 @@ fn a_spectator_who_gets_no_turns_ends_and_the_players_play_on() {
 fn a_player_who_has_finished_stops_waiting_for_a_spectator_and_ends_no_game() {
     let mut party = watched(|place, config| match place {
         0 => config.ticks(30),
-        GALLERY => config.timeout(Duration::MAX),
+        SPECTATOR => config.timeout(Duration::MAX),
         _ => config,
     });
-    party.network.limit(GALLERY, NARROW_PATH);
+    party.network.limit(SPECTATOR, NARROW_PATH);
     party.send_moves(60);
     party.wait_until(|party| party.guests[3].peer.is_over());
     let ticks = party.guests[1].fed.len();
@@ -104,7 +108,7 @@ fn a_spectator_whose_receipts_are_lost_is_still_fed() {
 
 #[test]
 fn a_spectator_waits_for_as_long_as_its_player_does() {
-    let timeout = |place| if place == GALLERY { TIMEOUT } else { Duration::MAX };
+    let timeout = |place| if place == SPECTATOR { TIMEOUT } else { Duration::MAX };
     let mut party = watched(|place, config| config.ticks(30).timeout(timeout(place)));
     party.guests[2].is_frozen = true;
     party.wait(STALL_TIME + 2 * TIMEOUT);
@@ -132,7 +136,7 @@ fn silences_that_follow_each_other_are_no_stall() {
 
 #[test]
 fn one_tick_a_second_on_a_slow_path_is_no_stall() {
-    let slow = Weather { delay_ms: 700, ..CALM };
+    let slow = Weather { delay_ms: 700, ..CLEAN };
     let mut party = Party::empty(1, slow).in_real_time();
     let run = Scenario::open("jobs", &["ticks_per_second=1".parse().unwrap()]).unwrap().start();
     for player in [0, 1] {

@@ -10,8 +10,8 @@ use thorp_tools::{
 use twox_hash::XxHash32;
 
 use crate::{
-    network::{CALM, STORM, address},
-    party::{GALLERY, Guest, Party, config, village},
+    network::{CLEAN, LOSSY, address},
+    party::{Guest, Party, SPECTATOR, config, village},
 };
 
 fn hamlet(file: &str, more: &str) -> Run {
@@ -41,7 +41,7 @@ fn both_are_refused_with_what_differs() {
         (later, &["starting tick", "starting hash"]),
     ];
     for (run, expected) in cases {
-        let mut party = Party::empty(1, STORM);
+        let mut party = Party::empty(1, LOSSY);
         party.join(0, config(0, &[0, 1]), hamlet("a", ""));
         party.join(1, config(1, &[0, 1]), run);
         party.wait_for_the_end();
@@ -53,7 +53,7 @@ const SCENARIO: &str = "the scenario's names and commands";
 
 #[test]
 fn the_name_of_a_file_may_differ() {
-    let mut party = Party::empty(1, CALM);
+    let mut party = Party::empty(1, CLEAN);
     party.join(0, config(0, &[0, 1]).ticks(3), hamlet("mine.toml", ""));
     party.join(1, config(1, &[0, 1]).ticks(3), hamlet("yours.toml", ""));
     party.wait_for_the_end();
@@ -62,7 +62,7 @@ fn the_name_of_a_file_may_differ() {
 
 #[test]
 fn other_players_or_a_mixed_up_address_are_refused() {
-    let mut party = Party::empty(1, CALM);
+    let mut party = Party::empty(1, CLEAN);
     party.join(0, config(0, &[0, 1]), village());
     party.join(1, Config::player(2).peer(0, address(0)), village());
     party.wait_for_the_end();
@@ -74,7 +74,7 @@ fn other_players_or_a_mixed_up_address_are_refused() {
 
 #[test]
 fn a_peer_of_the_first_network_version_is_refused() {
-    let mut party = Party::empty(1, CALM);
+    let mut party = Party::empty(1, CLEAN);
     party.join(0, config(0, &[0, 1]), village());
     let mut datagram = b"THRN\x01 whatever it says".to_vec();
     datagram.extend(XxHash32::oneshot(0, &datagram).to_le_bytes());
@@ -86,10 +86,10 @@ fn a_peer_of_the_first_network_version_is_refused() {
 
 #[test]
 fn a_spectator_with_another_game_is_refused_and_the_players_play() {
-    let mut party = Party::of(2, (1, CALM), |player, config| {
-        if player == 1 { config.spectator(address(GALLERY)) } else { config }.ticks(10)
+    let mut party = Party::of(2, (1, CLEAN), |player, config| {
+        if player == 1 { config.spectator(address(SPECTATOR)) } else { config }.ticks(10)
     });
-    party.join(GALLERY, Config::watching(address(1)), hamlet("a", ""));
+    party.join(SPECTATOR, Config::watching(address(1)), hamlet("a", ""));
     party.wait_for_the_end();
     assert!(differences(&party.guests.remove(2)).contains(&SCENARIO));
     assert_eq!(links(&party.guests[1])[2], Link::Refused);
@@ -98,7 +98,7 @@ fn a_spectator_with_another_game_is_refused_and_the_players_play() {
 
 #[test]
 fn until_all_are_there_it_waits_and_anyone_may_start_again() {
-    let (mut party, players) = (Party::empty(1, CALM), [0, 1, 2]);
+    let (mut party, players) = (Party::empty(1, CLEAN), [0, 1, 2]);
     party.join(0, config(0, &players).ticks(10), village());
     party.join(1, config(1, &players), village());
     assert!(party.guests[0].send_numbered());
@@ -116,8 +116,8 @@ fn until_all_are_there_it_waits_and_anyone_may_start_again() {
 
 #[test]
 fn one_who_still_waits_for_a_spectator_may_leave_and_come_back() {
-    let (mut party, players) = (Party::empty(1, CALM), [0, 1]);
-    party.join(0, config(0, &players).spectator(address(GALLERY)), village());
+    let (mut party, players) = (Party::empty(1, CLEAN), [0, 1]);
+    party.join(0, config(0, &players).spectator(address(SPECTATOR)), village());
     party.join(1, config(1, &players).ticks(10), village());
     (0..40).for_each(|_| party.frame());
     drop(party.guests.remove(0));
@@ -131,7 +131,7 @@ fn one_who_still_waits_for_a_spectator_may_leave_and_come_back() {
 
 #[test]
 fn one_who_dies_just_before_the_last_arrives_may_start_again() {
-    let (mut party, players) = (Party::empty(1, CALM), [0, 1, 2]);
+    let (mut party, players) = (Party::empty(1, CLEAN), [0, 1, 2]);
     let join = |party: &mut Party, player| {
         party.join(player, config(player, &players).ticks(10), village());
         (0..20).for_each(|_| party.frame());
@@ -150,10 +150,10 @@ fn one_who_dies_just_before_the_last_arrives_may_start_again() {
 
 #[test]
 fn the_status_names_all_and_measures_their_pings() {
-    let mut party = Party::of(2, (1, CALM), |player, config| {
-        if player == 1 { config.spectator(address(GALLERY)) } else { config }
+    let mut party = Party::of(2, (1, CLEAN), |player, config| {
+        if player == 1 { config.spectator(address(SPECTATOR)) } else { config }
     });
-    party.join(GALLERY, Config::watching(address(1)), village());
+    party.join(SPECTATOR, Config::watching(address(1)), village());
     let pings = |guest: &Guest| guest.peer.status().members.iter().flat_map(|own| own.ping).count();
     party.wait_until(|party| party.guests.iter().map(pings).eq([1, 2, 1]));
 
@@ -168,7 +168,7 @@ fn the_status_names_all_and_measures_their_pings() {
         [
             (host, false, true, at(0)),
             (guest, true, false, None),
-            (spectator, false, false, at(GALLERY))
+            (spectator, false, false, at(SPECTATOR))
         ]
     );
     assert_eq!(
@@ -207,7 +207,7 @@ fn settings_that_make_no_game_are_refused() {
 
 #[test]
 fn a_peer_can_be_kept_in_an_engines_shared_state() {
-    let party = Party::of(2, (1, CALM), |_, config| config);
+    let party = Party::of(2, (1, CLEAN), |_, config| config);
     let shared: &(dyn std::fmt::Debug + Send + Sync) = &party.guests[0].peer;
     assert!(format!("{shared:?}").contains("Waiting"));
 }

@@ -44,10 +44,12 @@ impl Picture {
     /// Has `app` take it, once the viewer has come to rest, and then exit.
     pub(crate) fn take_in(&self, app: &mut App) -> Receiver<Image> {
         let (sender, taken) = mpsc::channel();
-        let take = move |mut commands: Commands, viewer: NonSend<Viewer>, mut calm: Local<u32>| {
-            *calm += u32::from(!viewer.is_busy());
-            if *calm == SETTLING_FRAMES {
-                *calm += 1;
+        let take = move |mut commands: Commands,
+                         viewer: NonSend<Viewer>,
+                         mut idle_frames: Local<u32>| {
+            *idle_frames += u32::from(!viewer.is_busy());
+            if *idle_frames == SETTLING_FRAMES {
+                *idle_frames += 1;
                 let sender = sender.clone();
                 let keep = move |shot: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
                     exit.write(AppExit::Success);

@@ -91,7 +91,7 @@ impl Outcome {
             is_alive: agent.is_alive(),
             position: Place::from(agent.position()).into(),
             meters: [Meter::Energy, Meter::Health, Meter::Stamina, Meter::Satiation].map(|meter| {
-                agent.meter(meter).expect("the peer's kind has four meters").to_bits()
+                agent.meter(meter).expect("the baseline's kind has four meters").to_bits()
             }),
         });
         Self {
@@ -102,12 +102,12 @@ impl Outcome {
 }
 
 /// A world and the schedule that steps it, on one thread.
-pub struct Peer {
+pub struct Baseline {
     world: World,
     schedule: Schedule,
 }
 
-impl Peer {
+impl Baseline {
     /// The same world as `start`, which is at its first tick and like [`crate::crowd::survival`].
     pub fn new(start: View<'_>) -> Self {
         let (mut world, settings) = (World::new(), Settings::of(start));

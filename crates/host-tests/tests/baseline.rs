@@ -2,19 +2,19 @@
 
 use thorp_core::{Death, View};
 use thorp_tests::{
+    baseline::{Baseline, Outcome},
     crowd::{edited, survival},
-    peer::{Outcome, Peer},
 };
 use thorp_tools::{Run, Scenario};
 
 /// Plays both, and gives Thorp's end.
 fn play_both(text: &str, ticks: u32) -> Run {
     let mut run = Scenario::parse("survival", text).unwrap().start();
-    let mut peer = Peer::new(run.world().view());
+    let mut baseline = Baseline::new(run.world().view());
     for tick in 1..=ticks {
         run.step(&mut ());
-        peer.step();
-        let (own, other) = (Outcome::of(run.world().view()), peer.outcome());
+        baseline.step();
+        let (own, other) = (Outcome::of(run.world().view()), baseline.outcome());
         for (id, (own, other)) in own.agents.iter().zip(&other.agents).enumerate() {
             assert_eq!(own, other, "agent {id} at tick {tick}");
         }

@@ -14,7 +14,7 @@ use super::{
 
 /// Watches a world under the standard policy that gets no commands, to see that work flows.
 #[derive(Debug, Default)]
-pub struct Calm {
+pub struct LivenessCheck {
     waits: BTreeMap<(AgentId, Stall), Wait>,
     churn: Churn,
 }
@@ -46,7 +46,7 @@ struct Wait {
     effort: i64,
 }
 
-impl Calm {
+impl LivenessCheck {
     /// Takes the world before and after a step, and the step's events, and counts what it sees.
     #[must_use]
     pub fn after_step<'a>(

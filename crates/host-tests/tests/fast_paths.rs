@@ -1,4 +1,4 @@
-//! The shortcuts of a step against a step by plain scan, in worlds that lean on them.
+//! The fast paths of a step against a step by plain scan, in worlds that lean on them.
 
 use proptest::{collection::vec, prelude::*, sample::select};
 use thorp_core::{Event, EventKind, HeapWorld};
@@ -7,7 +7,7 @@ use thorp_tools::Scenario;
 
 /// Steps both ways, and gives the events.
 fn play_both(text: &str, ticks: u32) -> Vec<Event> {
-    let mut quick: HeapWorld = Scenario::parse("twins", text).unwrap().world().clone();
+    let mut quick: HeapWorld = Scenario::parse("replicas", text).unwrap().world().clone();
     let (mut plain, mut all) = (quick.clone(), Vec::new());
     for tick in 1..=ticks {
         let (mut own, mut other) = (Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ fn a_crowd_too_large_for_the_caches_works_and_keeps_the_invariants() {
     assert!(units.count() > 1_000);
 }
 
-/// Gives each command at its tick, beside a twin by plain scan, to one who rests far from food.
+/// Gives each command at its tick, beside a replica by plain scan, to one who rests far from food.
 /// Gives the tick of its first meal.
 fn first_meal_after(commands: &[(u32, &str)]) -> Option<u64> {
     let mut text = r#"
@@ -64,7 +64,7 @@ fn first_meal_after(commands: &[(u32, &str)]) -> Option<u64> {
     for (tick, command) in commands {
         text += &format!("[[commands]]\ntick = {tick}\n{}\n", command.replace("; ", "\n"));
     }
-    let mut run = Scenario::parse("barren", &text).unwrap().start();
+    let mut run = Scenario::parse("no-food", &text).unwrap().start();
     let (mut plain, mut events) = (run.world().clone(), Vec::new());
     for tick in 1..=300 {
         run.step(&mut events);

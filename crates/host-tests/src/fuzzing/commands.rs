@@ -55,9 +55,9 @@ const SORTS: &[(u32, Sort)] = &[
 /// From this many nodes on, they also come and go in bursts, so that their trees are rebuilt.
 const MANY_NODES: usize = 64;
 
-/// Random commands, valid and not. Each storm leaves some sorts out, and has its own pace.
+/// Random commands, valid and not. Each seed leaves some sorts out, and has its own pace.
 #[derive(Clone, Debug)]
-pub struct Storm {
+pub struct CommandFuzzer {
     seed: u64,
     /// Each sort stands as often as its weight says.
     sorts: Vec<Sort>,
@@ -66,8 +66,8 @@ pub struct Storm {
     wildness: u32,
 }
 
-impl Storm {
-    /// The storm of a seed.
+impl CommandFuzzer {
+    /// The commands of a seed.
     pub fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed, u64::MAX - 2);
         let (kept, always) = (dice.pick(&[25, 60, 90]), dice.pick(SORTS).1);
@@ -77,7 +77,7 @@ impl Storm {
         Self { seed, sorts, pace: dice.pick(&[1, 5, 15, 50]), wildness: dice.pick(&[0, 0, 5, 20]) }
     }
 
-    /// A storm of the same sorts at the same pace, with other commands.
+    /// Other commands, of the same sorts and at the same pace.
     pub fn reseeded(self, seed: u64) -> Self {
         Self { seed, ..self }
     }

@@ -1,6 +1,6 @@
 //! Rules about what may happen from one tick to the next.
 //!
-//! Twins run the same code, so they agree on its mistakes, and the invariants see one moment at a
+//! Replicas run the same code, so they agree on its mistakes, and the invariants see one moment at a
 //! time. The referee knows only the views and the events.
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,4 +1,4 @@
-//! Runs a world, and counts what each part of the work takes. `tests/firmware/meter.rs` starts it.
+//! Runs a world, and counts what each part of the work takes. `tests/firmware/profiler.rs` starts it.
 //!
 //! The job is a number of ticks, the length of a save, and the save. The answer, on standard
 //! output, is these words and then a recording of one more tick:

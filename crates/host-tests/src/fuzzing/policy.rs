@@ -9,7 +9,7 @@ use super::Dice;
 /// A policy that answers at random, often with what the rules do not allow. It keeps to one
 /// answer for a spell, so that agents get somewhere.
 #[derive(Clone, Copy, Debug)]
-pub struct Whims;
+pub struct RandomPolicy;
 
 fn dice(agent: &Agent<'_>, question: u64, spell_ticks: u64) -> Dice {
     let world = agent.world();
@@ -17,7 +17,7 @@ fn dice(agent: &Agent<'_>, question: u64, spell_ticks: u64) -> Dice {
     Dice::new(world.seed() ^ (spell << 32), question << 32 | u64::from(agent.id().slot()))
 }
 
-impl Policy for Whims {
+impl Policy for RandomPolicy {
     const ID: PolicyId = PolicyId(0x5768_696d);
 
     fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {

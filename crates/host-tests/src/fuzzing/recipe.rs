@@ -9,11 +9,11 @@ use thorp_core::{
 use super::{Dice, values::Values};
 
 /// A storage with no allocator that the world of every [`Recipe`] fits in.
-pub type StormStorage = Heapless<48, 400, 80, 5, 6, 4, 3, 12, 4, 4, 16>;
+pub type FuzzStorage = Heapless<48, 400, 80, 5, 6, 4, 3, 12, 4, 4, 16>;
 
 /// The room that the world of every [`Recipe`] fits in.
 pub fn capacity() -> Capacity {
-    StormStorage::default().capacity()
+    FuzzStorage::default().capacity()
 }
 
 /// Some of these share a bit in the index of stores, and one has no player.

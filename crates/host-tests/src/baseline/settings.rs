@@ -75,7 +75,7 @@ impl Food {
 impl Settings {
     pub(super) fn of(world: View<'_>) -> Self {
         use {KindKey::*, WorldKey::*};
-        let [kind] = world.kinds() else { panic!("the peer knows one kind") };
+        let [kind] = world.kinds() else { panic!("the baseline knows one kind") };
         let (number, rate) = (|key| number(kind.get(key)), |key| rate_bits(kind.get(key)));
         let duration = |key| ticks(world.rules().get(key)).expect("a duration");
         let thresholds = |start, end, max| Thresholds {

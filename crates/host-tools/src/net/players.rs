@@ -12,7 +12,7 @@ use thorp_core::TickRate;
 
 use super::{
     input::{Input, Seats, Turn},
-    post::Post,
+    membership::Membership,
     session::{self, CHECKED, Ggrs, Mailbox},
 };
 
@@ -58,7 +58,7 @@ struct Round {
     base: u64,
 }
 
-pub(super) struct Table {
+pub(super) struct PlayerSession {
     seat: usize,
     time: TickRate,
     round: Option<Round>,
@@ -73,7 +73,7 @@ pub(super) struct Table {
     pub(super) handshakes: u64,
 }
 
-impl Table {
+impl PlayerSession {
     pub(super) fn new(seat: usize, time: TickRate) -> Self {
         Self {
             seat,
@@ -112,15 +112,15 @@ impl Table {
     }
 
     /// Ends the round if a player has gone, and starts one as soon as the rest agree on that.
-    pub(super) fn regroup(&mut self, post: &Post, log: &Log) {
-        if self.round.take_if(|round| round.present != post.header.present).is_some() {
+    pub(super) fn regroup(&mut self, membership: &Membership, log: &Log) {
+        if self.round.take_if(|round| round.present != membership.header.present).is_some() {
             self.guesses.iter_mut().flatten().for_each(|input| *input = Input::default());
             for (guess, &own) in self.guesses.iter_mut().zip(&self.own) {
                 guess[self.seat] = own;
             }
         }
-        if self.round.is_none() && post.has_met {
-            self.round = self.new_round(post, log);
+        if self.round.is_none() && membership.has_met {
+            self.round = self.new_round(membership, log);
         }
     }
 
@@ -182,12 +182,12 @@ impl Table {
         number > next
     }
 
-    fn new_round(&self, post: &Post, log: &Log) -> Option<Round> {
-        let (present, seats) = (post.header.present, post.greeting.players.len());
+    fn new_round(&self, membership: &Membership, log: &Log) -> Option<Round> {
+        let (present, seats) = (membership.header.present, membership.greeting.players.len());
         // Nobody's log grows between two rounds, so all work out the same from these.
         let mut logs = vec![(log.end(), self.seat)];
-        let (mut places, mut window) = (vec![PlayerType::Local; seats], post.greeting.window);
-        for contact in &post.contacts {
+        let (mut places, mut window) = (vec![PlayerType::Local; seats], membership.greeting.window);
+        for contact in &membership.contacts {
             let Some(seat) = contact.seat.filter(|&seat| present.has(seat)) else { continue };
             let (header, greeting) = contact.heard.as_ref()?;
             if header.present != present {

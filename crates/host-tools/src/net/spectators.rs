@@ -7,8 +7,8 @@ use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionState, Spectator
 use serde_json::{Value, json};
 
 use super::{
+    players::Log,
     session::{self, CHECKED, Ggrs, Mailbox},
-    table::Log,
 };
 
 /// The most turns that are on their way to a spectator. GGRS has room for 60 at its end.

@@ -1,4 +1,4 @@
-//! Random worlds under random commands, each beside twins that must agree with it.
+//! Random worlds under random commands, each beside replicas that must agree with it.
 
 use std::{collections::BTreeSet, fmt::Debug};
 
@@ -6,14 +6,16 @@ use thorp_core::{
     Command, Death, Event, EventKind, HeapWorld, Interrupt, Issuer, Policy, PolicyId, RuleKey,
     Standard, Storage, Tick, Value, World, WorldKey,
 };
-use thorp_tests::storm::{self, Recipe, Referee, Storm, StormStorage, Whims, read_everything};
+use thorp_tests::fuzzing::{
+    self, CommandFuzzer, FuzzStorage, RandomPolicy, Recipe, Referee, read_everything,
+};
 
 const TICKS: u32 = 300;
 const SEEDS: u64 = 120;
 const UNREACHED_CAP: u32 = 1_000_003;
 
 fn empty<P: Policy>() -> HeapWorld<P> {
-    HeapWorld::with_capacity(storm::capacity()).unwrap()
+    HeapWorld::with_capacity(fuzzing::capacity()).unwrap()
 }
 
 fn built<S: Storage, P: Policy>(recipe: Recipe, mut world: World<S, P>) -> World<S, P> {
@@ -27,7 +29,7 @@ fn saved<S: Storage, P: Policy>(world: &World<S, P>) -> Vec<u8> {
     bytes
 }
 
-/// One move of a storm: a command, or with none a step.
+/// One move of a fuzz run: a command, or with none a step.
 type Move = Option<(Issuer, Command)>;
 
 fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event> {
@@ -39,16 +41,16 @@ fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event
     events
 }
 
-/// Runs the storm of each seed. `start` makes what is shown each move, with the world after it
+/// Runs the fuzz run of each seed. `start` makes what is shown each move, with the world after it
 /// and its events.
-fn each_storm<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
+fn each_fuzz_run<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
     mut start: impl FnMut(Recipe) -> F,
 ) {
-    storm::each_seed(storm::seeds(SEEDS), |seed| {
-        let (recipe, storm) = (Recipe::new(seed), Storm::new(seed));
+    fuzzing::each_seed(fuzzing::seeds(SEEDS), |seed| {
+        let (recipe, fuzzer) = (Recipe::new(seed), CommandFuzzer::new(seed));
         let (mut world, mut watch) = (built(recipe, empty::<P>()), start(recipe));
         for _ in 0..TICKS {
-            for next in storm.commands(world.view()).into_iter().map(Some).chain([None]) {
+            for next in fuzzer.commands(world.view()).into_iter().map(Some).chain([None]) {
                 let events = play(&mut world, next);
                 watch(next, &world, &events);
             }
@@ -64,19 +66,19 @@ fn age<P: Policy>(world: &HeapWorld<P>) -> u64 {
 fn assert_same<S: Storage, P: Policy>(
     next: Move,
     (world, events): (&HeapWorld<P>, &[Event]),
-    (twin, twin_events): (&World<S, P>, &[Event]),
+    (replica, replica_events): (&World<S, P>, &[Event]),
 ) {
     let age = age(world);
-    assert_eq!(events, twin_events, "at age {age}, after {next:?}");
-    if world.hash() != twin.hash() {
-        let (ours, theirs) = (saved(world), saved(twin));
+    assert_eq!(events, replica_events, "at age {age}, after {next:?}");
+    if world.hash() != replica.hash() {
+        let (ours, theirs) = (saved(world), saved(replica));
         let byte = ours.iter().zip(&theirs).position(|(a, b)| a != b);
         panic!("at age {age}, after {next:?}, the snapshots differ from byte {byte:?} on");
     }
 }
 
 fn stays_sound<P: Policy>() {
-    each_storm::<P, _>(|recipe| {
+    each_fuzz_run::<P, _>(|recipe| {
         let mut before = built(recipe, empty::<P>()).hash();
         move |next, world, events| {
             assert_eq!(world.view().check(), Ok(()), "at age {}, after {next:?}", age(world));
@@ -90,46 +92,51 @@ fn stays_sound<P: Policy>() {
 }
 
 fn agrees_with_plain_scan<P: Policy>() {
-    each_storm::<P, _>(|recipe| {
-        let mut twin = built(recipe, empty::<P>());
+    each_fuzz_run::<P, _>(|recipe| {
+        let mut replica = built(recipe, empty::<P>());
         move |next, world, events| {
-            let mut twin_events = Vec::new();
+            let mut replica_events = Vec::new();
             match next {
-                Some(_) => twin_events = play(&mut twin, next),
-                None => twin.step_by_plain_scan(&mut twin_events),
+                Some(_) => replica_events = play(&mut replica, next),
+                None => replica.step_by_plain_scan(&mut replica_events),
             }
-            assert_same(next, (world, events), (&twin, &twin_events));
+            assert_same(next, (world, events), (&replica, &replica_events));
         }
     });
 }
 
-fn agrees_with_reloaded_twin<P: Policy>() {
-    each_storm::<P, _>(|recipe| {
-        let mut twin = built(recipe, empty::<P>());
+fn agrees_with_reloaded_replica<P: Policy>() {
+    each_fuzz_run::<P, _>(|recipe| {
+        let mut replica = built(recipe, empty::<P>());
         move |next, world, events| {
-            let twin_events = play(&mut twin, next);
-            assert_eq!(twin.load(&saved(&twin)), Ok(()), "at age {}, after {next:?}", age(world));
-            assert_same(next, (world, events), (&twin, &twin_events));
+            let replica_events = play(&mut replica, next);
+            assert_eq!(
+                replica.load(&saved(&replica)),
+                Ok(()),
+                "at age {}, after {next:?}",
+                age(world)
+            );
+            assert_same(next, (world, events), (&replica, &replica_events));
             if next.is_none() && age(world) % 23 == recipe.seed % 23 {
-                assert_eq!(read_everything(world.view()), read_everything(twin.view()));
-                assert_eq!(world.hash(), twin.hash());
+                assert_eq!(read_everything(world.view()), read_everything(replica.view()));
+                assert_eq!(world.hash(), replica.hash());
             }
         }
     });
 }
 
 #[test]
-fn world_in_a_storm_stays_sound_and_refusals_change_nothing() {
+fn world_in_a_fuzz_run_stays_sound_and_refusals_change_nothing() {
     stays_sound::<Standard>();
 }
 
 #[test]
-fn world_under_whims_stays_sound_and_refusals_change_nothing() {
-    stays_sound::<Whims>();
+fn world_under_a_random_policy_stays_sound_and_refusals_change_nothing() {
+    stays_sound::<RandomPolicy>();
 }
 
 fn keeps_the_rules<P: Policy>() {
-    each_storm::<P, _>(|recipe| {
+    each_fuzz_run::<P, _>(|recipe| {
         let mut before = built(recipe, empty::<P>());
         let mut referee = Referee::new(before.view());
         move |next, world, events| {
@@ -148,8 +155,8 @@ fn referee_finds_no_rule_broken() {
 }
 
 #[test]
-fn referee_finds_no_rule_broken_under_whims() {
-    keeps_the_rules::<Whims>();
+fn referee_finds_no_rule_broken_under_a_random_policy() {
+    keeps_the_rules::<RandomPolicy>();
 }
 
 #[test]
@@ -158,47 +165,47 @@ fn indexed_step_agrees_with_plain_scan() {
 }
 
 #[test]
-fn indexed_step_under_whims_agrees_with_plain_scan() {
-    agrees_with_plain_scan::<Whims>();
+fn indexed_step_under_a_random_policy_agrees_with_plain_scan() {
+    agrees_with_plain_scan::<RandomPolicy>();
 }
 
 #[test]
-fn twin_reloaded_after_every_move_agrees_and_reads_alike() {
-    agrees_with_reloaded_twin::<Standard>();
+fn replica_reloaded_after_every_move_agrees_and_reads_alike() {
+    agrees_with_reloaded_replica::<Standard>();
 }
 
 #[test]
-fn twin_under_whims_reloaded_after_every_move_agrees_and_reads_alike() {
-    agrees_with_reloaded_twin::<Whims>();
+fn replica_under_a_random_policy_reloaded_after_every_move_agrees_and_reads_alike() {
+    agrees_with_reloaded_replica::<RandomPolicy>();
 }
 
 #[test]
-fn heapless_twin_agrees() {
-    each_storm::<Standard, _>(|recipe| {
-        let mut twin = built(recipe, World::<StormStorage>::default());
+fn heapless_replica_agrees() {
+    each_fuzz_run::<Standard, _>(|recipe| {
+        let mut replica = built(recipe, World::<FuzzStorage>::default());
         move |next, world, events| {
-            let twin_events = play(&mut twin, next);
-            assert_same(next, (world, events), (&twin, &twin_events));
+            let replica_events = play(&mut replica, next);
+            assert_same(next, (world, events), (&replica, &replica_events));
         }
     });
 }
 
 #[test]
-fn twin_that_runs_ahead_and_is_copied_back_agrees() {
-    each_storm::<Standard, _>(|recipe| {
-        let mut kept = built(recipe, World::<StormStorage>::default());
+fn replica_that_runs_ahead_and_is_copied_back_agrees() {
+    each_fuzz_run::<Standard, _>(|recipe| {
+        let mut kept = built(recipe, World::<FuzzStorage>::default());
         // It starts as another world, of which nothing may be left.
-        let mut twin = built(Recipe::new(!recipe.seed), empty::<Standard>());
-        let other = Storm::new(!recipe.seed);
+        let mut replica = built(Recipe::new(!recipe.seed), empty::<Standard>());
+        let other = CommandFuzzer::new(!recipe.seed);
         move |next, world, events| {
-            twin.copy_from(&kept).unwrap();
-            let twin_events = play(&mut twin, next);
-            assert_same(next, (world, events), (&twin, &twin_events));
-            kept.copy_from(&twin).unwrap();
+            replica.copy_from(&kept).unwrap();
+            let replica_events = play(&mut replica, next);
+            assert_same(next, (world, events), (&replica, &replica_events));
+            kept.copy_from(&replica).unwrap();
             for wrong_guess in
-                other.commands(twin.view()).into_iter().take(4).map(Some).chain([None])
+                other.commands(replica.view()).into_iter().take(4).map(Some).chain([None])
             {
-                play(&mut twin, wrong_guess);
+                play(&mut replica, wrong_guess);
             }
         }
     });
@@ -210,10 +217,10 @@ fn policy_with_only_defaults_gives_the_standard_events() {
     impl Policy for Defaults {
         const ID: PolicyId = PolicyId(1);
     }
-    each_storm::<Standard, _>(|recipe| {
-        let mut twin = built(recipe, empty::<Defaults>());
+    each_fuzz_run::<Standard, _>(|recipe| {
+        let mut replica = built(recipe, empty::<Defaults>());
         move |next, world, events| {
-            assert_eq!(events, play(&mut twin, next), "at age {}, after {next:?}", age(world));
+            assert_eq!(events, play(&mut replica, next), "at age {}, after {next:?}", age(world));
         }
     });
 }
@@ -221,9 +228,9 @@ fn policy_with_only_defaults_gives_the_standard_events() {
 #[test]
 fn cap_that_is_never_reached_gives_the_events_of_no_cap() {
     const KEY: RuleKey = RuleKey::World(WorldKey::SearchesPerTick);
-    each_storm::<Standard, _>(|recipe| {
+    each_fuzz_run::<Standard, _>(|recipe| {
         let searches_per_tick = recipe.searches_per_tick.or(Some(UNREACHED_CAP));
-        let mut twin = built(Recipe { searches_per_tick, ..recipe }, empty::<Standard>());
+        let mut replica = built(Recipe { searches_per_tick, ..recipe }, empty::<Standard>());
         move |next, world, events| {
             let capped = match next {
                 Some((Issuer::Admin, Command::SetRule { key: KEY, value: Value::None })) => Some((
@@ -232,7 +239,7 @@ fn cap_that_is_never_reached_gives_the_events_of_no_cap() {
                 )),
                 _ => next,
             };
-            assert_eq!(events, play(&mut twin, capped), "at age {}, after {next:?}", age(world));
+            assert_eq!(events, play(&mut replica, capped), "at age {}, after {next:?}", age(world));
         }
     });
 }
@@ -251,12 +258,17 @@ fn start_tick_changes_nothing_but_the_numbers_of_ticks() {
         ticks.map(|tick| tick.0.wrapping_sub(view.start_tick().0)).collect()
     }
     let kinds = |events: &[Event]| events.iter().map(|event| event.kind).collect::<Vec<_>>();
-    each_storm::<Standard, _>(|recipe| {
-        let mut twin = built(Recipe { start: Tick(1234), ..recipe }, empty::<Standard>());
+    each_fuzz_run::<Standard, _>(|recipe| {
+        let mut replica = built(Recipe { start: Tick(1234), ..recipe }, empty::<Standard>());
         move |next, world, events| {
-            let twin_events = play(&mut twin, next);
-            assert_eq!(kinds(events), kinds(&twin_events), "at age {}", age(world));
-            assert_eq!(ages(world, events), ages(&twin, &twin_events), "at age {}", age(world));
+            let replica_events = play(&mut replica, next);
+            assert_eq!(kinds(events), kinds(&replica_events), "at age {}", age(world));
+            assert_eq!(
+                ages(world, events),
+                ages(&replica, &replica_events),
+                "at age {}",
+                age(world)
+            );
         }
     });
 }
@@ -270,10 +282,11 @@ fn variant(value: impl Debug) -> String {
 fn happenings<P: Policy>() -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
     for seed in 0..SEEDS {
-        let (mut world, storm) = (built(Recipe::new(seed), empty::<P>()), Storm::new(seed));
+        let (mut world, fuzzer) =
+            (built(Recipe::new(seed), empty::<P>()), CommandFuzzer::new(seed));
         let mut events = Vec::new();
         for _ in 0..TICKS {
-            for (issuer, command) in storm.commands(world.view()) {
+            for (issuer, command) in fuzzer.commands(world.view()) {
                 seen.insert(match world.apply(issuer, command, &mut events) {
                     Ok(_) => format!("accepted {}", variant(command)),
                     Err(refusal) => format!("refused {}", variant(refusal)),
@@ -297,7 +310,7 @@ fn happenings<P: Policy>() -> BTreeSet<String> {
 
 #[test]
 fn committed_batch_meets_every_command_event_cause_and_refusal() {
-    let seen = &happenings::<Standard>() | &happenings::<Whims>();
+    let seen = &happenings::<Standard>() | &happenings::<RandomPolicy>();
     let count = |sort: &str| seen.iter().filter(|name| name.starts_with(sort)).count();
     assert_eq!(count("accepted"), thorp_core::schema::Verb::all().count(), "{seen:?}");
     assert_eq!(count("event"), EventKind::NAMES.len(), "{seen:?}");
@@ -322,21 +335,22 @@ fn referee_that_is_denied_the_events_objects() {
 
 #[test]
 fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
-    storm::each_seed(storm::seeds(SEEDS).filter(|seed| seed % 40 == 0), |seed| {
-        let (recipe, storm) = (Recipe { is_large: false, ..Recipe::new(seed) }, Storm::new(seed));
+    fuzzing::each_seed(fuzzing::seeds(SEEDS).filter(|seed| seed % 40 == 0), |seed| {
+        let (recipe, fuzzer) =
+            (Recipe { is_large: false, ..Recipe::new(seed) }, CommandFuzzer::new(seed));
         let mut world = built(recipe, empty::<Standard>());
-        let mut twin = world.clone();
-        // Alarms have 16 bits, and must run out in a calm, since commands set them afresh.
+        let mut replica = world.clone();
+        // Alarms have 16 bits, and must run out with no commands, since commands set them afresh.
         for age in 0..66_400 {
             if !(200..66_200).contains(&age) {
-                for next in storm.commands(world.view()).into_iter().map(Some) {
-                    assert_eq!(play(&mut world, next), play(&mut twin, next));
+                for next in fuzzer.commands(world.view()).into_iter().map(Some) {
+                    assert_eq!(play(&mut world, next), play(&mut replica, next));
                 }
             }
-            let mut twin_events = Vec::new();
-            twin.step_by_plain_scan(&mut twin_events);
-            assert_eq!(play(&mut world, None), twin_events, "at age {age}");
+            let mut replica_events = Vec::new();
+            replica.step_by_plain_scan(&mut replica_events);
+            assert_eq!(play(&mut world, None), replica_events, "at age {age}");
         }
-        assert_eq!((world.hash(), world.view().check()), (twin.hash(), Ok(())));
+        assert_eq!((world.hash(), world.view().check()), (replica.hash(), Ok(())));
     });
 }

@@ -1,18 +1,18 @@
-//! Random worlds, and storms of commands for them.
+//! Fuzz runs: random worlds under random commands.
 //!
 //! Both are pure functions of a seed, the same on every machine. A [`Recipe`] builds a world in
-//! any storage and under any policy. A [`Storm`] gives the commands of each tick for any world,
+//! any storage and under any policy. A [`CommandFuzzer`] gives the commands of each tick for any world,
 //! whether a recipe built it or not.
 //!
 //! ```
 //! use thorp_core::HeapWorld;
-//! use thorp_tests::storm::{self, Recipe, Storm};
+//! use thorp_tests::fuzzing::{self, Recipe, CommandFuzzer};
 //!
-//! let mut world: HeapWorld = HeapWorld::with_capacity(storm::capacity())?;
+//! let mut world: HeapWorld = HeapWorld::with_capacity(fuzzing::capacity())?;
 //! Recipe::new(7).build(&mut world)?;
-//! let storm = Storm::new(7);
+//! let fuzzer = CommandFuzzer::new(7);
 //! for _ in 0..100 {
-//!     for (issuer, command) in storm.commands(world.view()) {
+//!     for (issuer, command) in fuzzer.commands(world.view()) {
 //!         // Many are meant to be refused.
 //!         let _ = world.apply(issuer, command, &mut ());
 //!     }
@@ -25,26 +25,31 @@
 mod commands;
 mod dice;
 mod inspect;
+mod policy;
 mod recipe;
 mod referee;
 mod values;
-mod whims;
 
 use std::{
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-pub use commands::Storm;
+pub use commands::CommandFuzzer;
 pub use dice::Dice;
 pub use inspect::read_everything;
-pub use recipe::{Recipe, StormStorage, capacity};
+pub use policy::RandomPolicy;
+pub use recipe::{FuzzStorage, Recipe, capacity};
 pub use referee::Referee;
-pub use whims::Whims;
 
 /// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as
 /// `41..42`.
-pub const SEEDS_VARIABLE: &str = "THORP_STORM_SEEDS";
+pub const SEEDS_VARIABLE: &str = "THORP_FUZZ_SEEDS";
+
+/// What [`SEEDS_VARIABLE`] says, if it is set. Its name in the first release counts too.
+pub fn chosen_seeds() -> Option<String> {
+    [SEEDS_VARIABLE, "THORP_STORM_SEEDS"].into_iter().find_map(|name| std::env::var(name).ok())
+}
 
 /// The seeds that [`SEEDS_VARIABLE`] names, or else the first `count`.
 ///
@@ -52,7 +57,7 @@ pub const SEEDS_VARIABLE: &str = "THORP_STORM_SEEDS";
 ///
 /// If the variable is neither a count nor a range.
 pub fn seeds(count: u64) -> Range<u64> {
-    let Ok(text) = std::env::var(SEEDS_VARIABLE) else { return 0..count };
+    let Some(text) = chosen_seeds() else { return 0..count };
     let (start, end) = text.split_once("..").unwrap_or(("0", &text));
     match (start.parse(), end.parse()) {
         (Ok(start), Ok(end)) => start..end,

@@ -61,7 +61,7 @@ impl Contact {
     }
 }
 
-pub(super) struct Post {
+pub(super) struct Membership {
     transport: Box<dyn Transport>,
     buffer: Vec<u8>,
     pub(super) greeting: Greeting,
@@ -78,7 +78,7 @@ pub(super) struct Post {
     pub(super) has_stalled: bool,
 }
 
-impl Post {
+impl Membership {
     pub(super) fn new(transport: Box<dyn Transport>, config: &Config, greeting: Greeting) -> Self {
         let players = &greeting.players;
         let contact = |&(expected, address): &(Option<Seat>, SocketAddr)| Contact {

@@ -1,4 +1,4 @@
-//! Runs `crates/host-tests/meter`, and checks what it computed against the host.
+//! Runs `crates/host-tests/profiler`, and checks what it computed against the host.
 
 use std::{
     fs,
@@ -12,7 +12,7 @@ use thorp_tools::{Replay, Run};
 
 use crate::{image::Image, tools::Desk};
 
-/// The length of the loop by which the meter shows that its timer counts instructions.
+/// The length of the loop by which the profiler shows that its timer counts instructions.
 const LOOP_INSTRUCTIONS: u32 = 1_000_000;
 /// What a count may be over by: the call, and reading the timer.
 const COUNT_OVERHEAD: u32 = 32;
@@ -49,7 +49,7 @@ impl Reading {
 
 impl Chip {
     pub(crate) fn build(&self, example: &str) -> PathBuf {
-        let mut build = Build::new("crates/host-tests/meter").target(self.triple);
+        let mut build = Build::new("crates/host-tests/profiler").target(self.triple);
         if self.triple == M0.triple {
             // The firmware has built most of what it needs.
             let shared = cross::scratch("firmware");
@@ -60,7 +60,7 @@ impl Chip {
 
     /// Steps the scenario at `path`, from the save that `thorp` makes of it, until it is `end`.
     pub(crate) fn measure(&self, path: &str, end: &Run) -> Reading {
-        let (elf, desk) = (self.build("meter"), Desk::new());
+        let (elf, desk) = (self.build("profiler"), Desk::new());
         fs::copy(cross::repository().join(path), desk.path("world.toml")).unwrap();
         let (save, ticks) = (desk.save_of("world.toml --ticks 0"), end.world().tick().0 as u32);
         desk.put(
@@ -91,7 +91,7 @@ impl Chip {
         let qemu = Emulator::start(qemu.current_dir(desk.path("")), Duration::from_secs(600));
         let output = qemu.unwrap().finish().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "the meter failed ({}): {errors}", output.status);
+        assert!(output.status.success(), "the profiler failed ({}): {errors}", output.status);
         output.stdout
     }
 }

@@ -22,7 +22,7 @@ impl<A: Access> State<A> {
             return Invariant::References.holds_if(
                 is_blank(&status)
                     && is_blank(work)
-                    && is_blank(&errand)
+                    && errand.is_none()
                     && is_blank(&Mind { generation: 0, ..self.mind[agent] })
                     && is_blank(&self.position[agent])
                     && is_blank(&self.velocity[agent])

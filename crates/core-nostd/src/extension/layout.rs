@@ -5,7 +5,7 @@ use core::fmt;
 use super::Extension;
 use crate::{
     Capacity, LoadError,
-    state::{Section, Tag, dim::Dim},
+    state::{SECTIONS, Section, Tag, dim::Dim},
     wire::{Blank, Differs, FieldPath, FieldStep, Fields, Page, Wire, plain_data, take_next},
 };
 
@@ -33,6 +33,20 @@ impl Extension {
     /// Its name in scenarios and messages.
     pub const fn name(self) -> &'static str {
         self.layout().name
+    }
+
+    /// The core's sections, and then those of `extensions`. Where no extension is linked, this is
+    /// a plain loop, which `flat_map` would not be.
+    pub(crate) fn sections_with(
+        mut extensions: impl Iterator<Item = Self>,
+    ) -> impl Iterator<Item = &'static Section> {
+        let mut left: &[Section] = &SECTIONS;
+        core::iter::from_fn(move || {
+            if left.is_empty() {
+                left = extensions.next()?.layout().sections;
+            }
+            left.split_off_first()
+        })
     }
 
     pub(crate) fn tag(self) -> u8 {

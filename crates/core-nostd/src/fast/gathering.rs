@@ -90,7 +90,7 @@ impl Sim<'_> {
         let spends_above = if cost > Num::ZERO { cost } else { Num::MAX };
         for at in steady {
             let Errand::Gather { node, .. } = errand[at] else { continue };
-            let vitals = &mut vitals[at];
+            let (vitals, effort) = (&mut vitals[at], efforts[node as usize]);
             if vitals.stamina > spends_above {
                 vitals.stamina = Num::from_bits(vitals.stamina.to_bits() - spends_above.to_bits());
                 vitals.note_loss(Meter::Stamina, now);
@@ -99,7 +99,7 @@ impl Sim<'_> {
                 due[at] = due[at] & !Due::STEADY.bits() | Due::SITE.bits();
                 continue;
             }
-            let effort = Rate::from_bits(efforts[node as usize].into());
+            let effort = Rate::from_bits(effort.into());
             let effort = effort.when_tired(energy[at], tired_below).to_bits() as u32;
             let has_a_unit;
             (work[at].progress, has_a_unit) = work[at].progress.overflowing_add(effort);

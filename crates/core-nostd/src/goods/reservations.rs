@@ -127,7 +127,7 @@ impl Sim<'_> {
     }
 
     /// Takes units that the agent's ticket has reserved off its node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_reserved(&mut self, agent: usize, node: usize, units: u16) {
         if let Errand::Gather { reserved, .. } = &mut self.errand[agent] {
             *reserved -= units;

@@ -277,6 +277,7 @@ impl Sim<'_> {
         len as usize
     }
 
+    #[inline]
     fn summarise_nodes(&mut self, root: usize, below: [Option<usize>; 2]) -> bool {
         let summary = self.summary(root, below);
         core::mem::replace(&mut self.node_offers[root], summary) != summary

@@ -101,7 +101,7 @@ impl Best {
     }
 
     /// Offers a site whose class is at `most` so high, unless that rules it out.
-    #[inline]
+    #[inline(always)]
     fn consider(
         &mut self,
         slot: usize,

@@ -106,7 +106,7 @@ impl Sim<'_> {
     fn search_for_work(&mut self, agent: usize) {
         match self.load(agent) {
             Some((item, load)) => {
-                if self.errand[agent] != Errand::AwaitRoom {
+                if !matches!(self.errand[agent], Errand::AwaitRoom) {
                     self.issue_ticket(agent, item, None, load);
                 }
                 self.take_load_to_a_store(agent);

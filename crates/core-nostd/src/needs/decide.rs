@@ -109,7 +109,9 @@ impl<A: Access> State<A> {
             Goal::Work | Goal::Eat => errand.is_leisure() || errand.is_ticket(),
             Goal::Idle => errand.is_leisure(),
             Goal::Recover | Goal::Rest => matches!(errand, Errand::None | Errand::Recover),
-            Goal::GoTo(to) => errand.is_none() || errand == Errand::Go { to },
+            Goal::GoTo(to) => {
+                errand.is_none() || matches!(errand, Errand::Go { to: own } if own == to)
+            }
         }
     }
 }
@@ -121,7 +123,7 @@ impl Sim<'_> {
         self.update_needs(agent);
         if self.is_starving(agent) {
             self.set_asleep(agent, false);
-            if self.errand[agent] == Errand::RestOrder {
+            if matches!(self.errand[agent], Errand::RestOrder) {
                 self.set_errand(agent, Errand::None);
             }
         }

@@ -249,6 +249,6 @@ impl<T: Param> Param for Option<T> {
     const IS_OPTIONAL: bool = true;
 
     fn from_value(value: Value) -> Option<Self> {
-        if value == Value::None { Some(None) } else { T::from_value(value).map(Some) }
+        if matches!(value, Value::None) { Some(None) } else { T::from_value(value).map(Some) }
     }
 }

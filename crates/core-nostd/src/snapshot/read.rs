@@ -8,7 +8,7 @@ use crate::{
     check::check_header,
     extension::{Extension, Shortage, Sizes},
     profile::FAVOURS_SPEED,
-    state::{ColumnReader, Header, SECTIONS, Sim, Tag},
+    state::{ColumnReader, Header, Sim, Tag},
     wire::{Fields, Wire, plain_data, take_next},
 };
 
@@ -180,9 +180,8 @@ impl<'a> Snapshot<'a> {
 
     /// The state's sections must be those that its header calls for, in order and in length.
     fn check_sections(&self) -> Result<(), LoadError> {
-        let of_extensions = Extension::ALL.iter().flat_map(|it| it.layout().sections);
-        let sections = SECTIONS.iter().chain(of_extensions);
-        let is_known = |tag: Tag| tag == HEADER_TAG || sections.clone().any(|it| it.tag == tag);
+        let sections = || Extension::sections_with(Extension::ALL.iter().copied());
+        let is_known = |tag: Tag| tag == HEADER_TAG || sections().any(|it| it.tag == tag);
         if let Some((tag, _)) = self.state_sections().find(|&(tag, _)| !is_known(tag)) {
             return Err(LoadError::UnknownSection { tag });
         }

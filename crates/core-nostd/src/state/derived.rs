@@ -62,8 +62,8 @@ impl<A: Access> State<A> {
         let mut counts = [0; Claims::CLAIMANTS];
         let of_nodes = self.nodes.iter().map(|node| node.claims);
         let all = of_nodes.chain(self.stores.iter().map(|store| store.claims));
-        for issuer in all.filter(|claims| !claims.is_empty()).flat_map(Claims::iter) {
-            counts[Claims::bit(issuer)] += 1;
+        for claims in all.filter(|claims| !claims.is_empty()) {
+            claims.iter().for_each(|issuer| counts[Claims::bit(issuer)] += 1);
         }
         counts
     }

@@ -1,6 +1,9 @@
-use super::{Capacity, Limits, SECTIONS, Table, Tag};
+use super::{Capacity, Limits, Table, Tag};
 use crate::{
-    Point, PolicyId, Rules, Tick, TickRate, extension::Sizes, profile::FAVOURS_SPEED, time::Stamp,
+    Point, PolicyId, Rules, Tick, TickRate,
+    extension::{Extension, Sizes},
+    profile::FAVOURS_SPEED,
+    time::Stamp,
     wire::record,
 };
 
@@ -80,10 +83,7 @@ impl Header {
     /// The tags and lengths of the sections of columns in a snapshot. An empty one is left out.
     pub(crate) fn sections(&self) -> impl Iterator<Item = (Tag, u64)> + use<> {
         let used = self.used();
-        let of_extensions = self.extensions.present().flat_map(|it| it.layout().sections);
-        let all = SECTIONS
-            .iter()
-            .chain(of_extensions)
+        let all = Extension::sections_with(self.extensions.present())
             .map(move |section| (section.tag, (section.bytes)(&used)));
         all.filter(|&(_, len)| len > 0)
     }

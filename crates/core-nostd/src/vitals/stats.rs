@@ -85,7 +85,7 @@ impl Sim<'_> {
         let own = &self.own_stats[cells.clone()];
         let place = cells.start + own.iter().take_while(|own| own.stat < stat).count();
         let is_set = own.iter().any(|own| own.stat == stat);
-        if value == Value::None {
+        if matches!(value, Value::None) {
             self.remove_own_stats(place..place + usize::from(is_set));
         } else {
             let base = Stat::keep(value, stat.domain())?;

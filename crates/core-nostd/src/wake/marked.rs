@@ -1,5 +1,7 @@
 //! Finding the few that have a mark, among many.
 
+use core::num::NonZero;
+
 use super::Due;
 use crate::{
     processor::{BLOCK, places_with},
@@ -51,7 +53,7 @@ impl Marked {
     }
 
     pub(crate) fn first(self) -> Option<usize> {
-        (self.0 != 0).then_some(self.0.trailing_zeros() as usize)
+        NonZero::new(self.0).map(|set| set.trailing_zeros() as usize)
     }
 
     /// Those that `is_in` picks, and the others.

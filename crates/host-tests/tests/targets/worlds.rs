@@ -1,6 +1,6 @@
 //! The worlds that every target plays.
 
-use std::{sync::LazyLock};
+use std::sync::LazyLock;
 
 use thorp_core::{HeapWorld, Sink};
 use thorp_tests::fuzzing::{self, CommandFuzzer, Recipe};

@@ -13,7 +13,9 @@ use std::{
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use look_alikes::{code_point, is_invisible, is_odd_space, look_alike};
-pub(crate) use slips::{did_you_mean, nearest, suggestion};
+pub(crate) use slips::suggestion;
+#[cfg(feature = "import")]
+pub(crate) use slips::{did_you_mean, nearest};
 
 /// Why a text file was not read.
 #[derive(Debug, thiserror::Error)]

@@ -21,6 +21,7 @@ pub(crate) fn nearest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item 
 }
 
 /// A hint to append to a message, or nothing.
+#[cfg(feature = "import")]
 pub(crate) fn did_you_mean<S: AsRef<str>>(
     wrong: &str,
     known: impl IntoIterator<Item = S>,

@@ -141,8 +141,7 @@ impl Sim<'_> {
     /// Takes up to `units` from the reservations at a node or a shelf, highest id first.
     pub(crate) fn cut_reservations(&mut self, site: Site, item: Option<ItemId>, mut units: u32) {
         while units > 0
-            && let Some(agent) =
-                self.last_visitor(site, 0, &|agent| self.share_at(agent, site, item).units > 0)
+            && let Some(agent) = self.last_to_reserve(site, item)
         {
             let reserved = self.share_at(agent, site, item).units;
             let (cut, is_second) =
@@ -182,6 +181,9 @@ impl Sim<'_> {
 
     /// Puts `new` in the place of the `old` share.
     fn book(&mut self, old: Reservation, new: Share) {
+        if new.units > old.share.units {
+            self.forget_last_cut();
+        }
         match (old.site, old.item) {
             // Its weakest worker has changed already, so its offer before this tells nothing.
             (Site::Node(node), _) if old.share.is_worker != new.is_worker => {

@@ -6,9 +6,10 @@
 //! depend on the order of a walk.
 
 use crate::{
-    Motion,
+    ItemId, Motion,
     errand::Errand,
     extension::Extension,
+    profile::FAVOURS_SPEED,
     queue::Slot,
     state::{Access, Sim, Site, State},
     wire::{Blank, blank},
@@ -50,8 +51,8 @@ pub(crate) fn hand_off_class(priority: i16, agent: usize) -> u64 {
     u64::from(priority.abs_diff(i16::MAX)) << 32 | u64::from(!(agent as u32))
 }
 
-/// Shows `visit` each agent from `top` down, with the highest id that can be below it, and goes
-/// below only if it says so. `bit` is the one that parts the halves of `top`.
+/// Shows `visit` each agent from `top` down, with the bits in which the ids below it can differ from
+/// its own, and goes below only if it says so. `bit` is the one that parts the halves of `top`.
 fn walk(
     links: &[Halves],
     top: MaybeAgent,
@@ -59,7 +60,7 @@ fn walk(
     visit: &mut dyn FnMut(usize, usize) -> bool,
 ) {
     if let Some(agent) = top.get()
-        && visit(agent, agent | bit | bit.saturating_sub(1))
+        && visit(agent, bit | bit.saturating_sub(1))
     {
         links[agent].iter().rev().for_each(|&half| walk(links, half, bit >> 1, visit));
     }
@@ -123,13 +124,26 @@ impl<A: Access> State<A> {
         least: u64,
         is_meant: &dyn Fn(usize) -> bool,
     ) -> Option<usize> {
+        self.last_visitor_up_to(usize::MAX, site, least, is_meant)
+    }
+
+    /// [`Self::last_visitor`], when it is known that none has an id above `highest`.
+    #[inline]
+    fn last_visitor_up_to(
+        &self,
+        highest: usize,
+        site: Site,
+        least: u64,
+        is_meant: &dyn Fn(usize) -> bool,
+    ) -> Option<usize> {
         let mut last = None;
-        self.walk_visitors(site, &mut |agent, highest| {
-            let is_candidate = self.rank(agent) >= least;
+        self.walk_visitors(site, &mut |agent, free_bits| {
+            let is_in_reach = !FAVOURS_SPEED || agent & !free_bits <= highest;
+            let is_candidate = is_in_reach && self.rank(agent) >= least;
             if is_candidate && Some(agent) > last && is_meant(agent) {
                 last = Some(agent);
             }
-            is_candidate && Some(highest) > last
+            is_candidate && Some(agent | free_bits) > last
         });
         last
     }
@@ -156,6 +170,29 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    /// The visitor with the highest id that has units or room reserved. At a node it goes on from
+    /// the last one that it gave, so that a row of cuts does not pass those with none each time.
+    pub(crate) fn last_to_reserve(&mut self, site: Site, item: Option<ItemId>) -> Option<usize> {
+        let has_reserved = &|agent| self.share_at(agent, site, item).units > 0;
+        let Site::Node(node) = site else { return self.last_visitor(site, 0, has_reserved) };
+        if !FAVOURS_SPEED {
+            return self.last_visitor(site, 0, has_reserved);
+        }
+        let (known_node, known) = self.derived.last_cut;
+        let highest = known.get().filter(|_| known_node.get() == node).unwrap_or(usize::MAX);
+        let last = self.last_visitor_up_to(highest, site, DISTANT_HOLDER + 1, has_reserved)?;
+        self.derived.last_cut = (Slot::new(node), MaybeAgent::of(last));
+        Some(last)
+    }
+
+    /// A reservation has grown, so [`Self::last_to_reserve`] must start afresh.
+    #[inline]
+    pub(crate) fn forget_last_cut(&mut self) {
+        if FAVOURS_SPEED {
+            self.derived.last_cut.1 = Blank::BLANK;
+        }
+    }
+
     /// [`State::each_visitor`] at a node, for a `change` that leaves all errands as they are.
     pub(crate) fn change_visitors(&mut self, node: usize, change: fn(&mut Self, usize)) {
         let links = core::mem::take(&mut self.links);

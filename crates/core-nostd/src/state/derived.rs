@@ -1,7 +1,12 @@
 //! What is worked out from the state to save time, and how it is worked out afresh.
 
 use super::{Access, Claims, Sim, State, Zone};
-use crate::{BuffId, Num, Part, index::Tiers, wire::Blank};
+use crate::{
+    BuffId, Num, Part,
+    index::{MaybeAgent, Tiers},
+    queue::Slot,
+    wire::Blank,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Derived {
@@ -19,6 +24,8 @@ pub(crate) struct Derived {
     pub(crate) first_free_agent: u32,
     pub(crate) first_free_node: u32,
     pub(crate) first_free_store: u32,
+    /// A node, and the worker there above whose id none has units reserved.
+    pub(crate) last_cut: (Slot, MaybeAgent),
     /// A step is running, not a command.
     pub(crate) is_stepping: bool,
 }
@@ -35,6 +42,7 @@ impl Derived {
         first_free_agent: 0,
         first_free_node: 0,
         first_free_store: 0,
+        last_cut: (Blank::BLANK, Blank::BLANK),
         is_stepping: false,
     };
 

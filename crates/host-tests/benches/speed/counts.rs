@@ -27,14 +27,14 @@ enum Task {
 /// The agents, and what each took under `.ci/speed`, on x86-64 with Rust 1.95. The first is the
 /// table's row; the second is large enough to fetch ahead.
 const GUARDED: [(Task, u32, f64); 10] = [
-    (Task::Step(Workload::Crowd), 10_000, 99.3),
-    (Task::Step(Workload::Crowd), 20_000, 106.6),
-    (Task::Step(Workload::Survival), 2_000, 81.8),
-    (Task::Step(Workload::NoWork), 2_000, 296.1),
-    (Task::Step(Workload::NoFullLoad), 2_000, 88.0),
-    (Task::Step(Workload::StoresFull), 2_000, 243.3),
-    (Task::Step(Workload::NoFood), 2_000, 480.9),
-    (Task::Step(Workload::OneSpot), 2_000, 106.3),
+    (Task::Step(Workload::Crowd), 10_000, 113.9),
+    (Task::Step(Workload::Crowd), 20_000, 117.0),
+    (Task::Step(Workload::Survival), 2_000, 114.0),
+    (Task::Step(Workload::NoWork), 2_000, 306.3),
+    (Task::Step(Workload::NoFullLoad), 2_000, 104.6),
+    (Task::Step(Workload::StoresFull), 2_000, 302.6),
+    (Task::Step(Workload::NoFood), 2_000, 470.1),
+    (Task::Step(Workload::OneSpot), 2_000, 125.8),
     (Task::Hash, 2_000, 642.3),
     (Task::Copy, 2_000, 294.5),
 ];

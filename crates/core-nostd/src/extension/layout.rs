@@ -40,7 +40,7 @@ impl Extension {
     pub(crate) fn sections_with(
         mut extensions: impl Iterator<Item = Self>,
     ) -> impl Iterator<Item = &'static Section> {
-        let mut left: &[Section] = &SECTIONS;
+        let mut left = SECTIONS;
         core::iter::from_fn(move || {
             if left.is_empty() {
                 left = extensions.next()?.layout().sections;

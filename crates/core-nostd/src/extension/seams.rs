@@ -63,7 +63,6 @@ pub(crate) trait Behaviour {
 }
 
 /// A [`Behaviour`] as plain functions, so that the core is compiled once.
-#[expect(clippy::type_complexity, reason = "they are the functions of the trait")]
 pub(crate) struct Seams {
     share: Share,
     pub(crate) start: fn(&mut Sim<'_>),

@@ -19,7 +19,7 @@ done
 
 # Each tag with zeros for its fields, in each world: most bytes must be zero to be a command.
 for world in 0 1 2; do
-    for tag in $(seq 36); do
+    for tag in $(seq 255); do
         {
             printf "\\$world\\$(printf %o "$tag")"
             head -c 31 /dev/zero

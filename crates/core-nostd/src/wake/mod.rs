@@ -1,8 +1,8 @@
 //! Wake-ups: which agents a stage must visit, so that one who waits costs next to nothing.
 //!
 //! A visit to an agent with nothing to do changes nothing. So the flags are not part of the state,
-//! and too many only cost time. The rules never set one: `causes.rs` says what wakes whom, and a
-//! stage that leaves an agent waiting sets its timer.
+//! and too many only cost time. `causes.rs` says which change wakes whom. A stage itself only sets
+//! the flag or the timer of an agent that it leaves waiting, or hands on to a later stage.
 
 mod causes;
 mod load;

@@ -11,7 +11,7 @@ use std::{
 
 use thorp_tools::{Scenario, text};
 
-/// The seconds between two looks.
+/// The seconds between two polls.
 const INTERVAL: f64 = 0.2;
 
 type Stamp = Option<(SystemTime, u64)>;
@@ -22,7 +22,7 @@ pub(super) struct Watch {
     pub(super) text: Arc<str>,
     read_at: Stamp,
     last_seen: Stamp,
-    next_look: f64,
+    next_poll: f64,
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -35,7 +35,7 @@ impl Watch {
     pub(super) fn new(path: &Path, text: Arc<str>) -> Option<Self> {
         let (path, last_seen) = (std::path::absolute(path).ok()?, Some(stamp(path)?));
         // Not yet read at any stamp, since it may have changed just after `text` was taken.
-        Some(Self { path, text, read_at: None, last_seen, next_look: 0.0 })
+        Some(Self { path, text, read_at: None, last_seen, next_poll: 0.0 })
     }
 
     pub(super) fn read(&self) -> Result<Arc<str>, String> {
@@ -45,10 +45,10 @@ impl Watch {
 
     /// A change counts once it has lasted, since an editor may empty a file before it fills it.
     pub(super) fn poll(&mut self, now: f64) -> Option<Result<Arc<str>, String>> {
-        if now < self.next_look {
+        if now < self.next_poll {
             return None;
         }
-        self.next_look = now + INTERVAL;
+        self.next_poll = now + INTERVAL;
         let seen = stamp(&self.path);
         let has_lasted = std::mem::replace(&mut self.last_seen, seen) == seen;
         (has_lasted && std::mem::replace(&mut self.read_at, seen) != seen).then(|| self.read())

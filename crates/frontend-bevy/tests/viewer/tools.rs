@@ -11,9 +11,9 @@ use crate::user::User;
 const REFERENCE: &str = include_str!("../../../../docs/scenario.md");
 
 /// A verb, the things to select, and the lists to choose from.
-type Errand = (&'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
+type Clicks = (&'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
 
-const ERRANDS: &[Errand] = &[
+const CLICKS: &[Clicks] = &[
     ("move", &["dov"], &[]),
     ("harvest", &["bushes-1"], &[]),
     ("rest", &[], &[]),
@@ -67,7 +67,7 @@ fn every_command_of_the_reference_is_given_with_no_key_pressed() {
     user.click("Pick to");
     user.click_at(user.rect_of("Map").center(), PointerButton::Primary);
     let mut given = BTreeSet::new();
-    for &(verb, things, choices) in ERRANDS {
+    for &(verb, things, choices) in CLICKS {
         user.click(verb);
         things.iter().for_each(|name| user.harness.state_mut().select(name).unwrap());
         user.settle();

@@ -50,7 +50,7 @@ fn it_sleeps_between_ticks_that_come_at_the_worlds_rate() {
         last == WAIT_FOR_INTERRUPT
     };
     let asleep = (0..200).map(is_asleep).filter(|&is_asleep| is_asleep).count();
-    assert!(asleep > 100, "asleep at {asleep} of 200 looks");
+    assert!(asleep > 100, "asleep at {asleep} of 200 samples");
 
     let save = device.desk.save_of("hamlet.toml --ticks 0 --set ticks_per_second=25");
     device.load(&save);

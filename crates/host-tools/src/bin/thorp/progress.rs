@@ -11,7 +11,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 /// A bar on standard error, if that is a terminal and the run is long.
 pub(crate) struct Progress {
     bar: ProgressBar,
-    next_look: Instant,
+    next_draw: Instant,
 }
 
 impl Progress {
@@ -20,7 +20,7 @@ impl Progress {
             ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::stderr());
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, next_look: Instant::now() + PATIENCE }
+        Self { bar, next_draw: Instant::now() + PATIENCE }
     }
 
     /// Keeps the bar out of what `write` sends to the same terminal.
@@ -29,8 +29,8 @@ impl Progress {
     }
 
     pub(crate) fn show(&mut self, done: u64, now: Instant) {
-        if now >= self.next_look {
-            self.next_look = now + Duration::from_millis(100);
+        if now >= self.next_draw {
+            self.next_draw = now + Duration::from_millis(100);
             self.bar.set_position(done);
         }
     }

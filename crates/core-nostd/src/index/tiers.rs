@@ -99,8 +99,8 @@ impl Tiers {
 
     /// Notes that `tier` has been arranged, and that no spots follow it.
     pub(super) fn end_with(&mut self, tier: Range<usize>) {
-        let older = self.each().take_while(|older| older.start < tier.start).count();
-        self.ends[older.min(MOST_TIERS - 1)..].fill(tier.end as u32);
+        let older = self.each().take(MOST_TIERS - 1).take_while(|it| it.start < tier.start).count();
+        self.ends[older..].fill(tier.end as u32);
         (self.len, self.is_built) = (tier.end as u32, true);
     }
 }

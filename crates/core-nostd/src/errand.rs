@@ -141,7 +141,7 @@ impl<A: Access> State<A> {
             },
             _ => return None,
         };
-        Some((self.site_position(errand.site()?), range))
+        Some((self.entrance(errand.site()?), range))
     }
 }
 
@@ -174,6 +174,9 @@ impl Sim<'_> {
         for (visit, reservation) in visits.into_iter().zip(reservations) {
             visit.into_iter().for_each(|(link, site)| self.remove_visitor(link, agent, site));
             reservation.into_iter().for_each(|own| self.free(own));
+        }
+        if let Some(ways) = self.ways_mut() {
+            ways.end_route(agent);
         }
         if old.meal().is_some() {
             self.mind[agent].food_search = Search::Fresh;

@@ -56,6 +56,7 @@
 //! | Reading | [`View`], [`Agent`], [`Node`], [`Store`], [`Event`], [`Agent::reason`] |
 //! | Saving and rolling back | [`View::save`], [`World::load`], [`World::copy_from`], [`View::hash`] |
 //! | Going back in time | [`Rewind`], [`Recorder`], [`Recording`], [`View::diff`] |
+//! | Walls, water and roads | [`terrain`] |
 //! | Your own decisions | [`Policy`] |
 //!
 //! # Features
@@ -113,6 +114,7 @@ pub use build::{AgentSpec, BuildError, Builder, Setup, StockSpec};
 pub use check::{Invariant, Violation};
 pub use command::{Command, Refusal};
 pub use event::{Event, EventKind, EventQueue, Sink};
+pub use extension::terrain;
 pub use id::{
     AgentId, BuffId, Faction, Issuer, ItemId, JobId, KindId, NodeId, StoreId, Thing, TicketId,
 };

@@ -3,6 +3,8 @@
 //! There are two choices: the feature `small`, and whether a word has 64 bits. A 32-bit machine is
 //! taken for a chip, with little flash and no vector unit.
 
+use core::sync::atomic::{AtomicBool, Ordering};
+
 const IS_SMALL: bool = cfg!(feature = "small");
 
 /// The tests build the core again with the feature `narrow`, to run a chip's code on a desktop.
@@ -19,6 +21,18 @@ pub(crate) const FAVOURS_SPEED: bool = !IS_SMALL;
 
 /// Whether loops go in fixed batches, which the compiler vectorises.
 pub(crate) const IS_VECTORISED: bool = IS_WIDE && FAVOURS_SPEED;
+
+/// Takes a lock, unless another thread has it. A processor that cannot compare and swap has one
+/// core, where to wait for the code that was interrupted would be to wait for ever.
+pub(crate) fn try_lock(is_locked: &AtomicBool) -> bool {
+    #[cfg(target_has_atomic = "8")]
+    return !is_locked.swap(true, Ordering::Acquire);
+    #[cfg(not(target_has_atomic = "8"))]
+    {
+        is_locked.store(true, Ordering::Relaxed);
+        true
+    }
+}
 
 /// Inlines a function, unless the build is small: the inliner underrates what moving bytes one by
 /// one takes on a Cortex-M0.

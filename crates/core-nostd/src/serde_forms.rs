@@ -5,7 +5,7 @@ use serde::{
     de::{Error, Unexpected},
 };
 
-use crate::{BuffId, ItemId, JobId, KindId, Num, Rate};
+use crate::{BuffId, ItemId, JobId, KindId, Num, Rate, terrain::GroundId};
 
 macro_rules! as_bits {
     ($($name:ty),*) => {$(
@@ -36,10 +36,10 @@ macro_rules! as_index {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 let index = u8::deserialize(from)?;
                 Self::from_index(index.into()).ok_or_else(|| {
-                    Error::invalid_value(Unexpected::Unsigned(index.into()), &"an index below 255")
+                    Error::invalid_value(Unexpected::Unsigned(index.into()), &"an index that its table can have")
                 })
             }
         }
     )*};
 }
-as_index!(ItemId, BuffId, KindId, JobId);
+as_index!(ItemId, BuffId, KindId, JobId, GroundId);

@@ -25,5 +25,6 @@ impl Sim<'_> {
         self.derived.is_stepping = true;
         self.age_stamps();
         self.wake_for_the_tick();
+        self.each_extension(|seams, sim| (seams.begin_tick)(sim));
     }
 }

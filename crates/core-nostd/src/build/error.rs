@@ -2,7 +2,10 @@ use core::fmt;
 
 use crate::{
     FoodKey, Invalid, KindKey, Meter, NodeKey, Refusal, Setup, Stat, Table, TickRate, WorldKey,
-    Zone, extension::Shortage, wire::plain_data,
+    Zone,
+    extension::Shortage,
+    terrain::{self, GroundId},
+    wire::plain_data,
 };
 
 plain_data! {
@@ -45,6 +48,11 @@ plain_data! {
         Refused(Refusal),
         /// The storage lacks one of its extensions, or room in it.
         Extension(Shortage),
+        /// The side of a tile is 0, or the world would have more than
+        /// [`terrain::LONGEST_SIDE`] of them along a side.
+        Tiles,
+        /// A ground's speed is not 0, nor from [`GroundId::SLOWEST`] to [`GroundId::FASTEST`].
+        Speed,
     }
 }
 
@@ -79,6 +87,17 @@ impl fmt::Display for BuildError {
             Self::ItemAfterStore => f.write_str("all items must be added before the first store"),
             Self::Refused(refusal) => refusal.fmt(f),
             Self::Extension(shortage) => shortage.fmt(f),
+            Self::Tiles => write!(
+                f,
+                "a tile's side must be at least 1, and a map has at most {} tiles a side",
+                terrain::LONGEST_SIDE
+            ),
+            Self::Speed => write!(
+                f,
+                "a ground's speed must be 0, or from {} to {}",
+                GroundId::SLOWEST,
+                GroundId::FASTEST
+            ),
         }
     }
 }

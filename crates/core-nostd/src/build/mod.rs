@@ -9,7 +9,7 @@ pub use spec::{AgentSpec, Setup, StockSpec};
 
 use crate::{
     AgentId, Buff, BuffId, Faction, Item, ItemId, Job, JobId, Kind, KindId, NodeId, NodeSpec, Num,
-    Point, PolicyId, Refusal, Rules, Storage, StoreId, Table, Zone,
+    Point, PolicyId, Refusal, Rules, Storage, StoreId, Table, View, Zone,
     state::{Header, Sim},
     time::Stamp,
     wire::Blank,
@@ -40,19 +40,14 @@ impl<'w, S: Storage> Builder<'w, S> {
             limits: setup.limits,
             rules: Rules::new(setup.tick_rate),
             last_pass: Stamp::of(setup.start),
-            extensions: setup.extensions,
+            extensions: setup.extensions_with_terrain()?,
             ..Header::BLANK
         };
         let mut builder = Self { storage };
         builder.check_room(&header)?;
         builder.storage.clear();
         builder.storage.set_header(header);
-        builder.edit(|sim| {
-            sim.offer_to_extensions(|seams, sim| {
-                (seams.start)(sim);
-                false
-            })
-        });
+        builder.edit(|sim| sim.each_extension(|seams, sim| (seams.start)(sim, &setup)));
         Ok(builder)
     }
 
@@ -147,6 +142,11 @@ impl<'w, S: Storage> Builder<'w, S> {
         stocks: &[StockSpec],
     ) -> Result<StoreId, BuildError> {
         self.edit(|sim| sim.place_store(at, faction, stocks))
+    }
+
+    /// What is built so far.
+    pub(crate) fn view(&self) -> View<'_> {
+        View { state: self.storage.state(None) }
     }
 
     pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Sim<'_>) -> T) -> T {

@@ -16,6 +16,8 @@ pub struct Setup {
     pub(crate) seed: u64,
     pub(crate) start: Tick,
     pub(crate) extensions: Sizes,
+    /// The terrain's sizes follow from this and `size`, whichever is set first.
+    pub(crate) tile_side: Option<u16>,
 }
 
 impl Setup {
@@ -32,6 +34,7 @@ impl Setup {
             seed: 0,
             start: Tick(0),
             extensions: Sizes::BLANK,
+            tile_side: None,
         }
     }
 

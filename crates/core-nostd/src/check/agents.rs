@@ -177,8 +177,9 @@ impl<A: Access> State<A> {
                     && status.phase != Phase::Gathering
             }
             _ => {
-                let may_wait =
-                    errand.is_order() || errand.site().is_some() && self.has_arrived(agent);
+                let may_wait = errand.is_order()
+                    || errand.site().is_some() && self.has_arrived(agent)
+                    || self.awaits_route(agent);
                 moves == 0
                     && is_still
                     && !status.is(Flags::HOPPING)

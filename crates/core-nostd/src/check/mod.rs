@@ -127,7 +127,7 @@ impl<A: Access> State<A> {
         (0..self.agent_slots()).try_for_each(|agent| {
             self.check_agent_references(agent).map_err(|broken| broken.of(self.agent_id(agent)))
         })?;
-        self.check_extensions()
+        self.check_tickets()
     }
 
     /// The rest, for a state whose references are sound.
@@ -135,6 +135,7 @@ impl<A: Access> State<A> {
         for agent in (0..self.agent_slots()).filter(|&agent| self.status[agent].is_present()) {
             self.check_agent(agent).map_err(|broken| broken.of(self.agent_id(agent)))?;
         }
+        self.check_extensions()?;
         self.check_reservations()?;
         self.check_ledger()
     }
@@ -149,6 +150,7 @@ impl<A: Access> State<A> {
         self.check_visitors()?;
         let is_true = self.is_node_index_true()
             && self.is_store_index_true()
+            && self.stale_entrances(&|_| true) == [false; 2]
             && self.buffs.iter().map(Buff::changed_stats).eq(self.buff_stats.iter().copied())
             && self.count_claims() == self.derived.claims;
         Ok(Invariant::Index.holds_if(is_true)?)

@@ -3,10 +3,10 @@
 use super::{Command, Refusal};
 use crate::{
     AgentId, Domain, EventKind, Faction, Interrupt, Issuer, ItemId, Meter, NodeSpec, Num, Part,
-    Table, Thing, Ticks,
+    Point, Table, Thing, Ticks,
     errand::Errand,
     rules::Least,
-    state::{Access, Sim, State},
+    state::{Access, Sim, Site, State},
     vitals::Change,
 };
 
@@ -44,6 +44,10 @@ impl<A: Access> State<A> {
         self.require_awake(agent).map(|()| agent)
     }
 
+    fn require_way(&self, agent: usize, to: Point) -> Result<(), Refusal> {
+        if self.has_way_to(agent, to) { Ok(()) } else { Err(Refusal::Unreachable) }
+    }
+
     /// The meter, if the agent has it and `amount` can be taken from one.
     fn meter_to_lower(&self, agent: usize, meter: Meter, amount: Num) -> Result<Num, Refusal> {
         Domain::of::<Num>(Least::Zero).check(amount.into())?;
@@ -73,11 +77,13 @@ impl Sim<'_> {
                 if !self.has(agent, Part::Movement) {
                     return Err(Refusal::MissingPart(Part::Movement));
                 }
+                self.require_way(agent, to)?;
                 self.turn_to(agent, Errand::MoveOrder { to, run }, Interrupt::Order);
             }
             Command::Harvest { agent, node } => {
                 let (agent, node) = (self.agent_slot(agent)?, self.node_slot(node)?);
                 self.may_eat_at(agent, node)?;
+                self.require_way(agent, self.entrance(Site::Node(node)))?;
                 self.turn_to(agent, Errand::HarvestOrder { node: node as u32 }, Interrupt::Order);
             }
             Command::Rest { agent } => {
@@ -123,7 +129,7 @@ impl Sim<'_> {
             Command::Custom { tag, value } => self.emit(EventKind::Custom { issuer, tag, value }),
 
             Command::Place { agent, at } => {
-                self.inside(at)?;
+                self.open_ground(at)?;
                 self.place(self.agent_slot(agent)?, at);
             }
             Command::SetNode { node, key, value } => {

@@ -68,6 +68,14 @@ plain_data! {
         Full(Table),
         /// The command or the key belongs to an extension that the world was not built with.
         NoExtension(Extension),
+        /// The place is on a blocked tile.
+        Blocked,
+        /// No way leads there from where the agent is.
+        Unreachable,
+        /// There is no such ground.
+        UnknownGround,
+        /// Every tile would be blocked.
+        NoOpenTile,
     }
 }
 
@@ -106,6 +114,10 @@ impl Refusal {
             Self::BelowStock => "below-stock",
             Self::Full(_) => "full",
             Self::NoExtension(_) => "no-extension",
+            Self::Blocked => "blocked",
+            Self::Unreachable => "unreachable",
+            Self::UnknownGround => "unknown-ground",
+            Self::NoOpenTile => "no-open-tile",
         }
     }
 }
@@ -150,6 +162,10 @@ impl fmt::Display for Refusal {
             Self::NotEnough => "there is not that much",
             Self::NoRoom => "there is no room for that much",
             Self::BelowStock => "the store has more than that in stock",
+            Self::Blocked => "the place is on a blocked tile",
+            Self::Unreachable => "no way leads there",
+            Self::UnknownGround => "there is no such ground",
+            Self::NoOpenTile => "no open tile would be left",
         })
     }
 }

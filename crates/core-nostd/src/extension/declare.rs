@@ -1,11 +1,15 @@
 //! One list gives an extension its layout, its columns and both its storages, so that the save, the
 //! hash, the diff and the copy cannot forget a column.
 
-/// Declares an extension in its folder; `courier/mod.rs` shows every part.
+/// Declares an extension in its folder; `terrain/mod.rs` and `courier/mod.rs` show every part.
 ///
 /// Columns are listed as in `state/columns.rs`, and may also go by the extension's own tables. The
 /// storage has a parameter for each table that they name. `tickets` is only for an extension with an
 /// errand, and names the three columns of [`Tickets`](super::Tickets).
+///
+/// `lasting` columns are large and seldom change. A copy skips them while their version is the same,
+/// and the hash leaves them out, so the extension must keep a digest in its `state`, and compare them
+/// itself. They outlive the world, so a new one must fill them. `scratch` columns are never copied.
 macro_rules! extension {
     (
         $variant:ident $name:literal, number $number:literal, version $version:literal;
@@ -14,9 +18,16 @@ macro_rules! extension {
         $(#[$meta:meta])*
         pub struct $storage:ident<$($capacity:ident),*>;
         tables { $($table:ident $table_name:literal at most $most:expr,)* }
+        $(constants { $($constant:ident),* })?
         state { $($tag:literal { $($column:ident: $type:ty [$rows:ident, $each:ident],)* })+ }
         derived { $($derived:tt)* }
+        $(lasting by $lasting_version:ident, compared by $compare_lasting:ident {
+            $lasting_tag:literal { $lasting:ident: $lasting_type:ty [$lasting_rows:ident, ONE], }
+            derived { $($lasting_derived:tt)* }
+        })?
+        $(scratch { $($scratch:tt)* })?
         $(tickets { $reservations:ident, $links:ident, $tops:ident })?
+        $(has $ways:ident;)?
     ) => {
         mod dim {
             pub(super) use $crate::state::dim::*;
@@ -25,6 +36,7 @@ macro_rules! extension {
             enum Place { $($table,)* }
             $(pub(super) const $table: Dim =
                 Dim::Own($crate::extension::Extension::$variant, Place::$table as usize);)*
+            $($(pub(super) const $constant: Dim = Dim::Constant(super::$constant as u32);)*)?
         }
 
         pub(super) const LAYOUT: $crate::extension::Layout = $crate::extension::Layout {
@@ -37,7 +49,12 @@ macro_rules! extension {
                 bytes: |used| {
                     0 $(+ used.cells(dim::$rows, dim::$each) * <$type as $crate::wire::Wire>::WIDTH as u64)*
                 },
-            },)+],
+            },)+ $($crate::state::Section {
+                tag: *$lasting_tag,
+                bytes: |used| {
+                    used.cells(dim::$lasting_rows, dim::ONE) * <$lasting_type as $crate::wire::Wire>::WIDTH as u64
+                },
+            })?],
         };
 
         impl<A: $crate::state::Access> $crate::state::State<A> {
@@ -69,13 +86,24 @@ macro_rules! extension {
                     let name = concat!($name, ".", stringify!($column));
                     comparer.column(name, [dim::$rows, dim::$each], [self.$column, other.$column]);
                 )*)+
+                $(self.$compare_lasting(other, comparer);)?
             }
         }
 
         $crate::extension::extension!(@storages
             $variant $(#[$meta])* $storage [$($capacity)*] [$($table)*]
             { $($($column: $type [$rows, $each],)*)+ $($derived)* }
+            [$($lasting_version)?] { $($lasting: $lasting_type [$lasting_rows, ONE], $($lasting_derived)*)? }
+            { $($($scratch)*)? }
             {
+                $(fn $ways(&self) -> Option<&dyn $crate::movement::Ways> {
+                    Some(self)
+                }
+
+                fn ways_mut(&mut self) -> Option<&mut dyn $crate::movement::Ways> {
+                    Some(self)
+                })?
+
                 fn seams(&self) -> &'static $crate::extension::Seams {
                     const { &$crate::extension::Seams::of::<$behaviour>() }
                 }
@@ -100,12 +128,19 @@ macro_rules! extension {
                     $(if tag == *$tag {
                         $(out.column(&self.$column.cells()[..used.len(dim::$rows, dim::$each)]);)*
                     })+
+                    $(if tag == *$lasting_tag && !out.is_for_hash {
+                        out.column(&self.$lasting.cells()[..used.len(dim::$lasting_rows, dim::ONE)]);
+                    })?
                 }
 
                 fn read_section(&mut self, tag: Tag, used: &Capacity, fields: &mut $crate::wire::Fields<'_>) {
                     $(if tag == *$tag {
                         $(fields.column(&mut self.$column.cells_mut()[..used.len(dim::$rows, dim::$each)]);)*
                     })+
+                    $(if tag == *$lasting_tag {
+                        self.$lasting_version.cells_mut().fill(Blank::BLANK);
+                        fields.column(&mut self.$lasting.cells_mut()[..used.len(dim::$lasting_rows, dim::ONE)]);
+                    })?
                 }
             }
         );
@@ -114,26 +149,49 @@ macro_rules! extension {
     (@storages
         $variant:ident $(#[$meta:meta])* $storage:ident [$($capacity:ident)*] [$($table:ident)*]
         { $($column:ident: $type:ty [$rows:ident, $each:ident],)* }
+        [$($version:ident)?] { $($lasting:ident: $lasting_type:ty [$lasting_rows:ident, ONE],)* }
+        { $($scratch:ident: $scratch_type:ty [$scratch_rows:ident, ONE],)* }
         { $($by_section:tt)* }
     ) => {
         pub(crate) struct Columns<A: $crate::state::Access> {
             $($column: A::Ref<[$type]>,)*
+            $($lasting: A::Ref<[$lasting_type]>,)*
+            $($scratch: A::Ref<[$scratch_type]>,)*
+        }
+
+        impl Columns<$crate::state::Unique<'_>> {
+            /// For reading.
+            #[allow(dead_code, reason = "not every extension needs it")]
+            #[inline(always)]
+            fn share(&self) -> Columns<$crate::state::Shared<'_>> {
+                Columns {
+                    $($column: &*self.$column,)*
+                    $($lasting: &*self.$lasting,)*
+                    $($scratch: &*self.$scratch,)*
+                }
+            }
         }
 
         pub(super) const fn bytes(capacity: &$crate::Capacity) -> u64 {
             0u64 $(.saturating_add(capacity.column_bytes::<$type>(dim::$rows, dim::$each)))*
+                $(.saturating_add(capacity.column_bytes::<$lasting_type>(dim::$lasting_rows, dim::ONE)))*
+                $(.saturating_add(capacity.column_bytes::<$scratch_type>(dim::$scratch_rows, dim::ONE)))*
         }
 
         $(#[$meta])*
         #[derive(Clone)]
         pub struct $storage<$(const $capacity: usize),*> {
             $($column: heapless::Vec<[$type; $crate::extension::extension!(@size $each)], { $crate::extension::extension!(@size $rows) }>,)*
+            $($lasting: heapless::Vec<[$lasting_type; 1], { $crate::extension::extension!(@size $lasting_rows) }>,)*
+            $($scratch: heapless::Vec<$scratch_type, { $crate::extension::extension!(@size $scratch_rows) }>,)*
         }
 
         #[cfg(feature = "alloc")]
         #[derive(Clone)]
         pub(super) struct OnHeap {
             $($column: $crate::state::HeapColumn<$type>,)*
+            $($lasting: $crate::state::HeapColumn<$lasting_type>,)*
+            $($scratch: $crate::state::HeapColumn<$scratch_type>,)*
         }
 
         const _: () = {
@@ -149,12 +207,18 @@ macro_rules! extension {
                 pub(in $crate::extension) fn new(capacity: &Capacity) -> Option<Self> {
                     Some(Self {
                         $($column: $crate::state::HeapColumn::new(capacity.cells(dim::$rows, dim::$each))?,)*
+                        $($lasting: $crate::state::HeapColumn::new(capacity.cells(dim::$lasting_rows, dim::ONE))?,)*
+                        $($scratch: $crate::state::HeapColumn::new(capacity.cells(dim::$scratch_rows, dim::ONE))?,)*
                     })
                 }
             }
 
             impl<$(const $capacity: usize),*> Fixed for $storage<$($capacity),*> {
-                const EMPTY: Self = Self { $($column: heapless::Vec::new(),)* };
+                const EMPTY: Self = Self {
+                    $($column: heapless::Vec::new(),)*
+                    $($lasting: heapless::Vec::new(),)*
+                    $($scratch: heapless::Vec::new(),)*
+                };
 
                 fn add_to(mut capacity: Capacity) -> Capacity {
                     let size = |size: usize| size.try_into().unwrap_or(u32::MAX);
@@ -174,25 +238,43 @@ macro_rules! extension {
             }
 
             impl<$(const $capacity: usize),*> Holder for $storage<$($capacity),*> {
-                $crate::extension::extension!(@holder $variant $($column [$rows, $each],)*);
+                $crate::extension::extension!(@holder $variant
+                    { $($column [$rows, $each],)* } [$($version)?] { $($lasting $lasting_rows,)* } { $($scratch $scratch_rows,)* }
+                );
                 $($by_section)*
             }
 
             #[cfg(feature = "alloc")]
             impl Holder for OnHeap {
-                $crate::extension::extension!(@holder $variant $($column [$rows, $each],)*);
+                $crate::extension::extension!(@holder $variant
+                    { $($column [$rows, $each],)* } [$($version)?] { $($lasting $lasting_rows,)* } { $($scratch $scratch_rows,)* }
+                );
                 $($by_section)*
             }
         };
     };
 
-    (@holder $variant:ident $($column:ident [$rows:ident, $each:ident],)*) => {
+    (@holder $variant:ident
+        { $($column:ident [$rows:ident, $each:ident],)* }
+        [$($version:ident)?] { $($lasting:ident $lasting_rows:ident,)* }
+        { $($scratch:ident $scratch_rows:ident,)* }
+    ) => {
+        #[inline(always)]
         fn columns(&self) -> AnyColumns<Shared<'_>> {
-            AnyColumns::$variant(Columns { $($column: self.$column.cells(),)* })
+            AnyColumns::$variant(Columns {
+                $($column: self.$column.cells(),)*
+                $($lasting: self.$lasting.cells(),)*
+                $($scratch: $crate::state::Scratch::entries(&self.$scratch),)*
+            })
         }
 
+        #[inline(always)]
         fn columns_mut(&mut self) -> AnyColumns<Unique<'_>> {
-            AnyColumns::$variant(Columns { $($column: self.$column.cells_mut(),)* })
+            AnyColumns::$variant(Columns {
+                $($column: self.$column.cells_mut(),)*
+                $($lasting: self.$lasting.cells_mut(),)*
+                $($scratch: $crate::state::Scratch::entries_mut(&mut self.$scratch),)*
+            })
         }
 
         fn clear(&mut self) {
@@ -201,6 +283,8 @@ macro_rules! extension {
 
         fn lengthen(&mut self, rows: &Capacity) {
             $(self.$column.lengthen(rows.len(dim::$rows, dim::$each));)*
+            $(self.$lasting.lengthen(rows.len(dim::$lasting_rows, dim::ONE));)*
+            $($crate::state::Scratch::grow(&mut self.$scratch, rows.len(dim::$scratch_rows, dim::ONE));)*
         }
 
         fn blank_row(&mut self, table: $crate::Table, row: usize, rows: &Capacity) {
@@ -215,6 +299,13 @@ macro_rules! extension {
             $(
                 let len = rows.len(dim::$rows, dim::$each);
                 self.$column.cells_mut()[..len].copy_from_slice(&other.$column[..len]);
+            )*
+            $(if self.$version.cells() == other.$version {
+                return;
+            })?
+            $(
+                let len = rows.len(dim::$lasting_rows, dim::ONE);
+                self.$lasting.cells_mut()[..len].copy_from_slice(&other.$lasting[..len]);
             )*
         }
     };

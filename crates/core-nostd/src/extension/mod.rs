@@ -5,11 +5,6 @@
 //! that its [`Capacity`](crate::Capacity) names. A fixed storage holds those that [`Extended`]
 //! gives it, and a chip links the rules of those alone.
 
-#![cfg_attr(
-    not(test),
-    allow(dead_code, unused, unreachable_code, reason = "so far only the tests have an extension")
-)]
-
 mod declare;
 mod layout;
 mod list;
@@ -26,5 +21,6 @@ pub(crate) use storage::{Holder, Holders};
 pub(crate) use tickets::{ExtensionErrand, Tickets};
 
 list::extensions! {
+    Terrain terrain,
     #[cfg(test)] Courier courier,
 }

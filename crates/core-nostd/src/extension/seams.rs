@@ -1,13 +1,12 @@
-//! The seams: each place where the core asks a world's extensions.
+//! The seams: each place where the core asks a world's extensions. Those about walking are the
+//! [`Ways`](crate::movement::Ways).
 
 use core::marker::PhantomData;
 
 use super::{AnyColumns, Extension, ExtensionCommand, ExtensionInvariant, ExtensionKey, Holder};
 use crate::{
-    Invariant, Issuer, Reason, Refusal, Table, Thing, Value, View, Violation,
-    movement::Stretch,
-    number::Square,
-    state::{Access, Share, Shared, Sim, Site, State},
+    Invariant, Issuer, Reason, Refusal, Setup, Table, Thing, Value, View, Violation,
+    state::{Access, Share, Shared, Sim, State},
 };
 
 /// A world, for reading.
@@ -20,7 +19,15 @@ pub(crate) trait Behaviour {
     type Key: TryFrom<ExtensionKey>;
 
     /// Gives a new world its default rules. Its columns are blank until then.
-    fn start(sim: &mut Sim<'_>);
+    fn start(sim: &mut Sim<'_>, setup: &Setup);
+
+    /// Fills its derived columns for a state that was just read, before the core fills its own.
+    fn derive(_: &mut Sim<'_>) -> Result<(), Violation> {
+        Ok(())
+    }
+
+    /// Comes before the core's stages.
+    fn begin_tick(_: &mut Sim<'_>) {}
 
     /// The core has checked the issuer's authority, and wakes the agent that the command names.
     fn obey(
@@ -36,16 +43,6 @@ pub(crate) trait Behaviour {
 
     /// Its invariants, which a loaded world must pass too. The core's ids are known to be sound.
     fn check(state: &Reader<'_>) -> Result<(), Violation>;
-
-    /// See [`State::way_to`].
-    fn way_to(_: &Reader<'_>, _agent: usize, _: Site, way: Square) -> Option<Square> {
-        Some(way)
-    }
-
-    /// See [`State::next_stretch`].
-    fn next_stretch(_: &Reader<'_>, _agent: usize, whole: Stretch) -> Stretch {
-        whole
-    }
 
     /// Gives a worker with no load a ticket of its own, before the core looks for a node, or else
     /// says no. See [`Sim::set_extension_errand`].
@@ -65,13 +62,13 @@ pub(crate) trait Behaviour {
 /// A [`Behaviour`] as plain functions, so that the core is compiled once.
 pub(crate) struct Seams {
     share: Share,
-    pub(crate) start: fn(&mut Sim<'_>),
+    pub(crate) start: fn(&mut Sim<'_>, &Setup),
+    derive: fn(&mut Sim<'_>) -> Result<(), Violation>,
+    pub(crate) begin_tick: fn(&mut Sim<'_>),
     obey: fn(&mut Sim<'_>, Issuer, ExtensionCommand) -> Result<Option<Thing>, Refusal>,
     rule: fn(&Reader<'_>, ExtensionKey) -> Result<Value, Refusal>,
     set_rule: fn(&mut Sim<'_>, ExtensionKey, Value) -> Result<(), Refusal>,
     check: fn(&Reader<'_>) -> Result<(), Violation>,
-    pub(crate) way_to: fn(&Reader<'_>, usize, Site, Square) -> Option<Square>,
-    pub(crate) next_stretch: fn(&Reader<'_>, usize, Stretch) -> Stretch,
     pub(crate) assign: fn(&mut Sim<'_>, usize) -> bool,
     pub(crate) work: fn(&mut Sim<'_>, usize),
     pub(crate) explain: fn(&Reader<'_>, usize, Reason) -> Reason,
@@ -85,12 +82,12 @@ impl Seams {
         Self {
             share: |sim| sim.share(),
             start: B::start,
+            derive: B::derive,
+            begin_tick: B::begin_tick,
             obey: |sim, issuer, command| B::obey(sim, issuer, own(command)?),
             rule: |state, key| B::rule(state, own(key)?),
             set_rule: |sim, key, value| B::set_rule(sim, own(key)?, value),
             check: B::check,
-            way_to: B::way_to,
-            next_stretch: B::next_stretch,
             assign: B::assign,
             work: B::work,
             explain: B::explain,
@@ -133,12 +130,7 @@ impl<A: Access> State<A> {
     }
 
     pub(crate) fn check_extensions(&self) -> Result<(), Violation> {
-        if Extension::ALL.is_empty() {
-            return Ok(());
-        }
-        self.ask_extensions(self.check_tickets(), |seams, state, sound| {
-            sound.and_then(|()| (seams.check)(state))
-        })
+        self.ask_extensions(Ok(()), |seams, state, sound| sound.and_then(|()| (seams.check)(state)))
     }
 }
 
@@ -156,6 +148,21 @@ impl Sim<'_> {
         Extension::ALL
             .iter()
             .any(|&extension| self.seams(extension).is_ok_and(|seams| act(seams, self)))
+    }
+
+    /// Lets each of the world's extensions act.
+    #[inline]
+    pub(crate) fn each_extension(&mut self, mut act: impl FnMut(&Seams, &mut Self)) {
+        self.offer_to_extensions(|seams, sim| {
+            act(seams, sim);
+            false
+        });
+    }
+
+    pub(crate) fn derive_extensions(&mut self) -> Result<(), Violation> {
+        let mut outcome = Ok(());
+        self.each_extension(|seams, sim| outcome = outcome.and_then(|()| (seams.derive)(sim)));
+        outcome
     }
 
     pub(crate) fn obey_extension(

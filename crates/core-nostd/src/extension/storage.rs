@@ -5,6 +5,7 @@ use core::panic::RefUnwindSafe;
 use super::{AnyColumns, Extension, Seams, Tickets};
 use crate::{
     Capacity, Heapless, Policy, Sink, Storage, Table, World,
+    movement::Ways,
     policy::Hooks,
     snapshot::Pieces,
     state::{Header, Sealed, Shared, Sim, State, Tag, Unique},
@@ -21,7 +22,15 @@ pub(crate) trait Holder: Send + Sync + RefUnwindSafe {
     fn tickets(&self) -> Option<Tickets<Shared<'_>>>;
     fn tickets_mut(&mut self) -> Option<Tickets<Unique<'_>>>;
 
-    /// Leaves its columns with no length.
+    fn ways(&self) -> Option<&dyn Ways> {
+        None
+    }
+
+    fn ways_mut(&mut self) -> Option<&mut dyn Ways> {
+        None
+    }
+
+    /// Leaves its columns with no length, but for the lasting ones and the scratch space.
     fn clear(&mut self);
     /// Lengthens them with blank cells.
     fn lengthen(&mut self, rows: &Capacity);

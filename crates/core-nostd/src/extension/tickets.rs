@@ -61,7 +61,7 @@ impl<A: Access> State<A> {
         self.holder(extension)?.tickets()
     }
 
-    pub(super) fn check_tickets(&self) -> Result<(), Violation> {
+    pub(crate) fn check_tickets(&self) -> Result<(), Violation> {
         let is_sound = |&agent: &usize| {
             let own = match self.errand[agent] {
                 Errand::Extension(errand) => Some(errand.extension),
@@ -103,6 +103,7 @@ impl Sim<'_> {
 
     /// [`Self::set_errand`] for an agent whose ticket is under way. It goes to `site`, and owns what
     /// `reservations` name: there, and in another store. Both must be free.
+    #[cfg_attr(not(test), expect(dead_code, reason = "so far only the courier has an errand"))]
     pub(crate) fn set_extension_errand(
         &mut self,
         agent: usize,

@@ -16,14 +16,14 @@ pub(crate) use nodes::{NodeEntry, Offer, Span};
 pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, faction_bit};
 pub(crate) use tiers::Tiers;
-pub(crate) use tree::Spot;
+pub(crate) use tree::{RegionMark, Spot};
 pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};
 pub(crate) use zones::{Cover, WantedZones};
 
 use crate::{
-    Assignment,
+    Assignment, Point,
     profile::FAVOURS_SPEED,
-    state::{Access, Sim, State},
+    state::{Access, Sim, Site, State},
 };
 
 impl Sim<'_> {
@@ -46,11 +46,33 @@ impl Sim<'_> {
         }
     }
 
+    /// Orders the spots of sites as a tree of their entrances.
+    fn arrange(&self, spots: &mut [Spot], site: fn(usize) -> Site) {
+        let Some(ways) = self.ways() else { return tree::arrange(spots) };
+        for spot in spots.iter_mut() {
+            spot.at = spot.slot().map_or(spot.at, |slot| self.entrance(site(slot)));
+        }
+        tree::arrange(spots);
+        tree::mark_regions(spots, ways);
+    }
+
     /// Asks for new summaries if the rules have changed [`State::unit_cap`].
     pub(crate) fn refresh_unit_cap(&mut self) {
         if FAVOURS_SPEED && self.derived.unit_cap != self.unit_cap() {
             self.derived.unit_cap = self.unit_cap();
             self.derived.node_tree = Tiers::UNBUILT;
+            self.derived.store_tree = Tiers::UNBUILT;
+        }
+    }
+
+    /// Asks for new trees if the entrance or the region of a site has changed. `may_have` is given
+    /// each site's own place.
+    pub(crate) fn refresh_entrances(&mut self, may_have: &dyn Fn(Point) -> bool) {
+        let [nodes, stores] = self.stale_entrances(may_have);
+        if nodes {
+            self.derived.node_tree = Tiers::UNBUILT;
+        }
+        if stores {
             self.derived.store_tree = Tiers::UNBUILT;
         }
     }
@@ -69,6 +91,25 @@ impl<A: Access> State<A> {
     #[inline(always)]
     pub(crate) fn has_index(&self) -> bool {
         FAVOURS_SPEED && self.derived.has_zone_tree
+    }
+
+    /// Whether the trees of nodes, and that of stores, have a site at another entrance or in another
+    /// region than its own.
+    pub(crate) fn stale_entrances(&self, may_be: &dyn Fn(Point) -> bool) -> [bool; 2] {
+        let has_stale = |tiers: &Tiers, spots: &[Spot], site: fn(usize) -> Site| {
+            let is_stale = |spot: &Spot| {
+                spot.slot().map(site).is_some_and(|site| {
+                    may_be(self.site_position(site))
+                        && (spot.at != self.entrance(site)
+                            || spot.region.is_cut_off_from(self.region_at(spot.at)))
+                })
+            };
+            tiers.is_built() && spots[..tiers.len()].iter().any(is_stale)
+        };
+        [
+            has_stale(&self.derived.node_tree, &self.node_spots, Site::Node),
+            has_stale(&self.derived.store_tree, &self.store_spots, Site::Store),
+        ]
     }
 
     /// The free units or room past which no worker counts. It is at least 1.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{
     search::{Best, search},
-    tree::{self, Spot},
+    tree::{self, RegionMark, Spot},
     visitors::MaybeAgent,
 };
 use crate::{
@@ -118,18 +118,29 @@ impl<A: Access> State<A> {
         start_of(item)..start_of(item + 1)
     }
 
-    /// An offer that some nodes of `item` make between them. Others may offer more.
-    pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
-        let places =
-            self.derived.node_tree.is_built().then(|| self.item_spans[item.index()].places());
-        places.as_ref().and_then(tree::root).map_or(Offer::BLANK, |root| self.node_offers[root])
+    /// The place of the root of an item's tree in the first tier.
+    fn first_root(&self, item: ItemId) -> Option<usize> {
+        self.derived
+            .node_tree
+            .is_built()
+            .then(|| tree::root(&self.item_spans[item.index()].places()))?
     }
 
-    /// Whether a node of `item` may take a worker, or have one to displace. It costs no search.
+    /// An offer that some nodes of `item` make between them. Others may offer more.
+    pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
+        self.first_root(item).map_or(Offer::BLANK, |root| self.node_offers[root])
+    }
+
+    /// Whether a node of `item` may take a worker from `region`, or have one to displace. It costs
+    /// no search.
     #[inline]
-    pub(crate) fn may_offer_work(&self, item: ItemId) -> bool {
-        let offer = self.known_offer(item);
-        offer.work | offer.hand_off != 0 || !self.derived.node_tree.is_one_tier()
+    pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionMark) -> bool {
+        let offers_work = |root: usize| {
+            let offer = &self.node_offers[root];
+            offer.work | offer.hand_off != 0
+                && !self.node_spots[root].region.is_cut_off_from(region)
+        };
+        self.first_root(item).is_some_and(offers_work) || !self.derived.node_tree.is_one_tier()
     }
 
     /// Improves `best` from the nodes of `item`. No node's class may exceed the `bound` of its
@@ -145,24 +156,29 @@ impl<A: Access> State<A> {
         let offer = &mut |best: &mut Best, node, by_air| {
             self.offer_site(best, Site::Node(node), class_of(node), by_air);
         };
-        if state.is_built() {
-            for tier in state.each() {
-                let places = self.node_tree(tier, item.index());
-                search(&self.node_spots, places, best, &|root| bound(&offers[root]), offer);
+        self.search_sites(best, Site::Node, |best| {
+            if state.is_built() {
+                for tier in state.each() {
+                    let places = self.node_tree(tier, item.index());
+                    search(&self.node_spots, places, best, &|root| bound(&offers[root]), offer);
+                }
             }
-        }
-        let if_of_item = &mut |best: &mut Best, node: usize, by_air| {
-            if self.nodes[node].item == Some(item) {
-                offer(best, node, by_air);
+            let is_of_item = |node: usize| self.nodes[node].item == Some(item);
+            if state.is_built() {
+                best.scan(
+                    &self.node_spots[state.unarranged()],
+                    &mut |best: &mut Best, node, by_air| {
+                        if is_of_item(node) {
+                            offer(best, node, by_air);
+                        }
+                    },
+                );
+            } else {
+                for node in (0..self.node_slots()).filter(|&node| is_of_item(node)) {
+                    best.try_one(node, self.entrance(Site::Node(node)), offer);
+                }
             }
-        };
-        if state.is_built() {
-            best.scan(&self.node_spots[state.unarranged()], if_of_item);
-        } else {
-            for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
-                best.try_one(slot, node.at, if_of_item);
-            }
-        }
+        });
     }
 
     fn summary(&self, root: usize, below: [Option<usize>; 2]) -> Offer {
@@ -219,7 +235,7 @@ impl Sim<'_> {
     }
 
     pub(crate) fn index_new_node(&mut self, node: usize, item: ItemId) {
-        let spot = Spot::new(node, self.nodes[node].at).of_item(item);
+        let spot = Spot::new(node, self.entrance(Site::Node(node))).of_item(item);
         self.node_entries[node].place = self.derived.node_tree.append(self.node_spots, spot);
     }
 
@@ -236,7 +252,9 @@ impl Sim<'_> {
         let end = if start == 0 { self.list_all_nodes() } else { self.sort_spawned_nodes(start) };
         for item in 0..self.items.len() {
             let places = self.node_tree(start..end, item);
-            tree::arrange(&mut self.node_spots[places.clone()]);
+            let spots = core::mem::take(&mut self.node_spots);
+            self.arrange(&mut spots[places.clone()], Site::Node);
+            self.node_spots = spots;
             tree::refresh_all(places, &mut |root, below| self.summarise_nodes(root, below));
         }
         for place in start..end {

@@ -2,7 +2,7 @@
 
 use core::{cmp::Reverse, ops::Range};
 
-use super::tree::{Spot, root, split};
+use super::tree::{RegionMark, Spot, root, split};
 use crate::{
     Point, Table,
     movement::Reach,
@@ -12,14 +12,23 @@ use crate::{
 
 /// The best candidate of an agent's search so far: highest class, then shortest way, then lowest slot.
 pub(crate) struct Best {
-    agent: usize,
     from: Point,
+    region: RegionMark,
     reach: Reach,
+    /// In terrain, the site whose way was last measured. Until one is, the search goes by air.
+    measured: Option<Measured>,
     /// The first that is found will do.
     takes_any: bool,
     /// The least class that is still of interest. Class 0 is never.
     class: u64,
     square: Square,
+    slot: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Measured {
+    at: Point,
+    class: u64,
     slot: usize,
 }
 
@@ -31,24 +40,104 @@ impl<F: FnMut(&mut Best, usize, Square)> Candidate for F {}
 impl<A: Access> State<A> {
     #[inline]
     pub(crate) fn start_search(&self, agent: usize, reach: Reach) -> Best {
-        let (from, square) = (self.position[agent], reach.by_air);
-        Best { agent, from, reach, takes_any: false, class: 1, square, slot: Best::NOBODY }
+        let from = self.position[agent];
+        Best {
+            from,
+            region: self.region_at(from),
+            reach,
+            measured: None,
+            takes_any: false,
+            class: 1,
+            square: reach.by_air,
+            slot: Best::NOBODY,
+        }
     }
 
-    /// Takes a site if it is better. The way there is only asked for if it would be by air.
+    /// Improves `best` by a `search` that offers it sites.
+    ///
+    /// A way through terrain is dear to measure. So the search first goes by air, and then only
+    /// goes again if the way to what it found is longer, for what may be nearer than that.
+    #[inline(always)]
+    pub(super) fn search_sites(
+        &self,
+        best: &mut Best,
+        site: fn(usize) -> Site,
+        mut search: impl FnMut(&mut Best),
+    ) {
+        let before = (best.class, best.square, best.slot);
+        loop {
+            search(best);
+            if self.are_ways_straight() || !self.must_search_again(best, site, before) {
+                return;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn must_search_again(
+        &self,
+        best: &mut Best,
+        site: fn(usize) -> Site,
+        before: (u64, Square, usize),
+    ) -> bool {
+        let by_air @ (class, square, slot) = (best.class, best.square, best.slot);
+        if best.measured.take().is_some() || by_air == before || best.takes_any {
+            return false;
+        }
+        (best.class, best.square, best.slot) = before;
+        if let Some(way) = self.measure(best, site(slot), class) {
+            best.take(class, way, slot);
+        }
+        let is_found = (best.class, best.square, best.slot) == (class, square, slot);
+        best.measured.take_if(|_| is_found);
+        !is_found
+    }
+
+    /// Takes a site if it is better.
     #[inline]
     pub(super) fn offer_site(&self, best: &mut Best, site: Site, class: u64, by_air: Square) {
         let (Site::Node(slot) | Site::Store(slot)) = site;
-        if best.is_beaten_by(class, by_air, slot)
-            && (self.are_ways_straight() || by_air <= best.reach.by_air)
-            && let Some(way) = self.way_to(best.agent, site, by_air)
-            && (way == by_air
-                || way <= best.reach.by_foot
-                    && (best.slot().is_none() || best.is_beaten_by(class, way, slot)))
-        {
-            (best.class, best.square, best.slot) =
-                (if best.takes_any { u64::MAX } else { class }, way, slot);
+        if !best.is_beaten_by(class, by_air, slot) {
+            return;
         }
+        if self.are_ways_straight() {
+            best.take(class, by_air, slot);
+        } else if let Some(way) = self.way_if_better(best, site, class, by_air) {
+            best.take(class, way, slot);
+        }
+    }
+
+    /// For a site that is better by air.
+    #[inline(never)]
+    fn way_if_better(
+        &self,
+        best: &mut Best,
+        site: Site,
+        class: u64,
+        by_air: Square,
+    ) -> Option<Square> {
+        if by_air > best.reach.by_air {
+            None
+        } else if best.measured.is_some() {
+            self.measure(best, site, class)
+        } else if best.takes_any {
+            self.is_within_reach_from(best.from, site, best.reach).then_some(by_air)
+        } else {
+            self.ways()?.connects(best.from, self.entrance(site)).then_some(by_air)
+        }
+    }
+
+    /// The way to a site, if that makes it better than the best.
+    fn measure(&self, best: &mut Best, site: Site, class: u64) -> Option<Square> {
+        let (Site::Node(slot) | Site::Store(slot), at) = (site, self.entrance(site));
+        let last = best.measured.replace(Measured { at, class, slot });
+        if last.is_some_and(|last| (last.at, last.class) == (at, class) && last.slot <= slot) {
+            return None;
+        }
+        let has_rival = best.slot().is_some() && class == best.class;
+        let most = if has_rival { best.square } else { Square::ANY };
+        let way = self.ways()?.way(best.from, at, best.reach, most)?;
+        (!has_rival || best.is_beaten_by(class, way, slot)).then_some(way)
     }
 }
 
@@ -68,7 +157,7 @@ impl Best {
 
     /// Rules out what is further than the candidate of `other`, if that has one.
     pub(crate) fn no_further_than(self, other: &Self) -> Self {
-        let reach = other.found().map_or(self.reach, |(_, way)| self.reach.within(way));
+        let reach = other.found().map_or(self.reach, |(_, way)| self.reach.no_longer_than(way));
         Self { reach, square: reach.by_air, ..self }
     }
 
@@ -83,6 +172,12 @@ impl Best {
 
     pub(crate) fn class(&self) -> u64 {
         self.class
+    }
+
+    #[inline]
+    fn take(&mut self, class: u64, way: Square, slot: usize) {
+        (self.class, self.square, self.slot) =
+            (if self.takes_any { u64::MAX } else { class }, way, slot);
     }
 
     /// Whether something of `class` that is `square` away could be better, or tie.
@@ -151,7 +246,9 @@ pub(super) fn search(
             let (is_lower, side) = spot.side_of(from);
             if side <= reach {
                 let most = bound(root);
-                if !best.is_open_to(most, gap[0].plus(gap[1])) {
+                if !best.is_open_to(most, gap[0].plus(gap[1]))
+                    || spot.region.is_cut_off_from(best.region)
+                {
                     break;
                 }
                 if spot.is_stack {

@@ -59,17 +59,19 @@ impl<A: Access> State<A> {
             self.offer_site(best, Site::Store(store), class_of(store), by_air);
         };
         let state = &self.derived.store_tree;
-        if state.is_built() {
-            let bound_at = |root| bound(&self.store_rooms[self.shelf_cells(root)]);
-            for tier in state.each() {
-                search(&self.store_spots, tier, best, &bound_at, offer);
+        self.search_sites(best, Site::Store, |best| {
+            if state.is_built() {
+                let bound_at = |root| bound(&self.store_rooms[self.shelf_cells(root)]);
+                for tier in state.each() {
+                    search(&self.store_spots, tier, best, &bound_at, offer);
+                }
+                best.scan(&self.store_spots[state.unarranged()], offer);
+            } else {
+                for store in 0..self.store_slots() {
+                    best.try_one(store, self.entrance(Site::Store(store)), offer);
+                }
             }
-            best.scan(&self.store_spots[state.unarranged()], offer);
-        } else {
-            for (slot, store) in self.stores[..self.store_slots()].iter().enumerate() {
-                best.try_one(slot, store.at, offer);
-            }
-        }
+        });
     }
 
     fn room(&self, store: usize, item: ItemId) -> Room {
@@ -139,7 +141,7 @@ impl Sim<'_> {
     }
 
     pub(crate) fn index_new_store(&mut self, store: usize) {
-        let spot = Spot::new(store, self.stores[store].at);
+        let spot = Spot::new(store, self.entrance(Site::Store(store)));
         self.store_entries[store].place = self.derived.store_tree.append(self.store_spots, spot);
     }
 
@@ -161,7 +163,9 @@ impl Sim<'_> {
                     )
             }
         };
-        tree::arrange(&mut self.store_spots[start..end]);
+        let spots = core::mem::take(&mut self.store_spots);
+        self.arrange(&mut spots[start..end], Site::Store);
+        self.store_spots = spots;
         for place in start..end {
             if let Some(store) = self.store_spots[place].slot() {
                 self.store_entries[store].place = place as u32;

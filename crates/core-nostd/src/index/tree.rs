@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{ItemId, Point, number::Square, queue::swap, wire::blank};
+use crate::{ItemId, Point, movement::Ways, number::Square, queue::swap, wire::blank};
 
 /// One place in a tree.
 #[derive(Clone, Copy)]
@@ -15,15 +15,39 @@ pub(crate) struct Spot {
     pub(super) is_stack: bool,
     /// For a node, the index of its item.
     pub(super) item: u8,
+    /// What all of its subtree has in common.
+    pub(super) region: RegionMark,
+}
+
+/// A byte that is the same for all places between which there is a way, and seldom for others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RegionMark(pub(crate) u8);
+
+impl RegionMark {
+    /// That of places with different marks, and of any place on an empty field.
+    pub(crate) const ANY: Self = Self(0);
+
+    /// Whether one who is in `region` has no way to any of the places with this mark.
+    #[inline(always)]
+    pub(super) fn is_cut_off_from(self, region: Self) -> bool {
+        self != Self::ANY && self != region
+    }
 }
 
 const VACATED: u32 = u32::MAX;
 
-blank!(Spot = Spot { at: Point::BLANK, slot: 0, divides_y: false, is_stack: false, item: 0 });
+blank!(Spot = Spot::new(0, Point::BLANK));
 
 impl Spot {
-    pub(super) fn new(slot: usize, at: Point) -> Self {
-        Self { at, slot: slot as u32, divides_y: false, is_stack: false, item: 0 }
+    pub(super) const fn new(slot: usize, at: Point) -> Self {
+        Self {
+            at,
+            slot: slot as u32,
+            divides_y: false,
+            is_stack: false,
+            item: 0,
+            region: RegionMark::ANY,
+        }
     }
 
     pub(super) fn of_item(self, item: ItemId) -> Self {
@@ -83,6 +107,16 @@ pub(super) fn arrange(spots: &mut [Spot]) {
     (spots[middle].divides_y, spots[middle].is_stack) = (divides_y, width == 0 && height == 0);
     arrange(&mut spots[..middle]);
     arrange(&mut spots[middle + 1..]);
+}
+
+/// Gives each spot of a tree its region, and says which the root has.
+pub(super) fn mark_regions(spots: &mut [Spot], ways: &dyn Ways) -> Option<RegionMark> {
+    let (lower, rest) = spots.split_at_mut(spots.len() / 2);
+    let (root, upper) = rest.split_first_mut()?;
+    let (own, below) =
+        (ways.region(root.at), [mark_regions(lower, ways), mark_regions(upper, ways)]);
+    root.region = if below.iter().flatten().all(|&it| it == own) { own } else { RegionMark::ANY };
+    Some(root.region)
 }
 
 /// Puts the spot that belongs at `place` there, the lower ones before it and the higher ones

@@ -28,6 +28,8 @@ named_enum! {
         NoWorkerSlot = "no-worker-slot",
         /// No store that the worker may use has room for its item.
         NoStoreRoom = "no-store-room",
+        /// No way leads there from where the worker is.
+        Unreachable = "unreachable",
     }
 }
 
@@ -37,7 +39,7 @@ impl TurnedDown {
     pub(crate) fn nearness_to_open(self) -> u8 {
         match self {
             Self::WrongItem => 0,
-            Self::OutOfReach => 1,
+            Self::OutOfReach | Self::Unreachable => 1,
             Self::Empty => 2,
             Self::Claimed => 3,
             Self::NoFreeUnits => 4,
@@ -73,11 +75,11 @@ impl<A: Access> State<A> {
     /// The items of the agent's job that some store has room for. One of which no node takes a
     /// worker, even by a hand-off, may be left out.
     pub(crate) fn deliverable_items(&self, agent: usize) -> IndexSet {
-        let mut items = IndexSet::BLANK;
+        let (mut items, region) = (IndexSet::BLANK, self.region_at(self.position[agent]));
         let with_room = self
             .job_items(agent)
             .items()
-            .filter(|&item| self.may_offer_work(item) && self.has_room_for(agent, item));
+            .filter(|&item| self.may_offer_work(item, region) && self.has_room_for(agent, item));
         with_room.for_each(|item| items.insert(item.index()));
         items
     }
@@ -87,8 +89,13 @@ impl<A: Access> State<A> {
         let state = &self.nodes[node];
         let item = state.item.filter(|item| self.job_items(agent).contains(item.index()));
         let item = item.ok_or(TurnedDown::WrongItem)?;
-        if self.way_within(agent, Site::Node(node), self.work_reach(agent)).is_none() {
-            return Err(TurnedDown::OutOfReach);
+        let reach = self.work_reach(agent);
+        if !self.is_within_reach(agent, Site::Node(node), reach) {
+            return Err(if reach.is_endless() {
+                TurnedDown::Unreachable
+            } else {
+                TurnedDown::OutOfReach
+            });
         }
         state.takes_a_worker().map(|()| item)
     }
@@ -117,7 +124,7 @@ impl<A: Access> State<A> {
         };
         let reach = self.work_reach(agent);
         let mut best = self.start_search(agent, reach);
-        if reach == Reach::ANY && self.are_ways_straight() {
+        if reach.is_endless() && self.are_ways_straight() {
             // The roots tell the class of the winner, which leaves only the nearest to find.
             let known = deliverable.items().map(|item| self.known_offer(item).work_class(enough));
             best = best.at_least(known.max().unwrap_or(0));

@@ -18,15 +18,11 @@ impl<A: Access> State<A> {
     pub(crate) fn room_for(&self, agent: usize, store: usize, item: ItemId) -> u32 {
         let reach = self.reach(agent, self.header.rules.deposit_range);
         let room = self.usable_room(agent, store, item);
-        if room > 0 && self.way_within(agent, Site::Store(store), reach).is_some() {
-            room
-        } else {
-            0
-        }
+        if room > 0 && self.is_within_reach(agent, Site::Store(store), reach) { room } else { 0 }
     }
 
     #[inline]
-    fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
+    pub(crate) fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
         let is_usable = self.stores[store].serves(self.status[agent].faction);
         if is_usable { self.shelves[self.shelf_cell(store, item)].room() } else { 0 }
     }

@@ -38,6 +38,8 @@ named_enum! {
         Dropped = "dropped",
         /// The policy chose another goal.
         Goal = "goal",
+        /// No way leads to its node or store any more.
+        Unreachable = "unreachable",
     }
 }
 

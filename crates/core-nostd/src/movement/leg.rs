@@ -18,12 +18,18 @@ const ROUNDING: u64 = 2;
 
 impl Pace {
     /// Rounds up, so that 3 at 0.3 a tick takes ten ticks and not eleven.
-    pub(super) fn of(speed: Rate) -> Self {
+    pub(crate) fn of(speed: Rate) -> Self {
         Self((speed.limited().to_bits().max(0) as u64).div_ceil(1 << 8))
     }
 
     pub(crate) fn is_zero(self) -> bool {
         self.0 == 0
+    }
+
+    /// On a ground of this speed.
+    pub(crate) fn times(self, factor: Num) -> Self {
+        let fastest = bits(Num::MAX) << EXTRA_BITS;
+        Self((self.0 * bits(factor)).div_ceil(1 << 16).min(self.0.max(fastest)))
     }
 
     /// A distance that so many moves are sure to cover.
@@ -41,17 +47,17 @@ impl Pace {
 }
 
 /// Moves along one straight line.
-pub(super) struct Leg {
-    pub(super) velocity: Velocity,
-    pub(super) moves: u16,
+pub(crate) struct Leg {
+    pub(crate) velocity: Velocity,
+    pub(crate) moves: u16,
     /// It is one move that [`hop`] makes: the last to the very spot, or a very long one.
-    pub(super) is_hop: bool,
+    pub(crate) is_hop: bool,
 }
 
 impl Leg {
     /// The moves from `from` that end within `range` of `to`, or short of it, and never past `to`.
     #[inline]
-    pub(super) fn plan(from: Point, Stretch { to, range, pace }: Stretch) -> Self {
+    pub(crate) fn plan(from: Point, Stretch { to, range, pace }: Stretch) -> Self {
         if pace.passes(from, to) || pace.0 > FASTEST_VELOCITY {
             return Self { velocity: Velocity::BLANK, moves: 1, is_hop: true };
         }
@@ -65,10 +71,21 @@ impl Leg {
             is_hop: false,
         }
     }
+
+    /// The furthest that so many moves from `from` lead, whichever tick they start in.
+    pub(crate) fn furthest(&self, from: Point, moves: u16) -> Point {
+        let along = |from: Num, velocity: i32| {
+            let carried = if velocity > 0 { (1 << EXTRA_BITS) - 1 } else { 0 };
+            from + Num::from_wide_bits(
+                (i64::from(velocity) * i64::from(moves) + carried) >> EXTRA_BITS,
+            )
+        };
+        Point { x: along(from.x, self.velocity.x), y: along(from.y, self.velocity.y) }
+    }
 }
 
 /// Where one move from `from` towards `to` ends.
-pub(super) fn hop(from: Point, Stretch { to, pace, .. }: Stretch) -> Point {
+pub(crate) fn hop(from: Point, Stretch { to, pace, .. }: Stretch) -> Point {
     let distance = if pace.passes(from, to) { Num::ZERO } else { from.distance(to) };
     // A distance saturates, so the very fastest pace covers every one.
     if bits(distance) <= (pace.0 >> EXTRA_BITS) + ROUNDING {

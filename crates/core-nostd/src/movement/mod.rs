@@ -6,14 +6,12 @@ mod way;
 
 use core::mem;
 
-use leg::Leg;
-pub(crate) use leg::{Pace, displacement};
-pub(crate) use way::{Reach, Stretch};
+pub(crate) use leg::{Leg, Pace, displacement, hop};
+pub(crate) use way::{Course, Reach, Stretch, Ways};
 
 use crate::{
     Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
     errand::Errand,
-    number::Square,
     state::{Access, Flags, Sim, State},
     wake::{Due, add_marks},
     wire::Blank,
@@ -39,7 +37,7 @@ impl<A: Access> State<A> {
 
     /// How far away a site can be for the agent to use it from within `range`.
     pub(crate) fn reach(&self, agent: usize, range: Num) -> Reach {
-        if self.can_move(agent) { Reach::ANY } else { Reach::of(Square::of(range)) }
+        if self.can_move(agent) { Reach::endless(range) } else { Reach::in_range(range) }
     }
 
     #[cold]
@@ -62,7 +60,7 @@ impl<A: Access> State<A> {
 
     /// Whether it stands within range of where its errand leads.
     pub(crate) fn has_arrived(&self, agent: usize) -> bool {
-        let is_in_range = |(to, range)| self.position[agent].is_within(range, to);
+        let is_in_range = |(to, range)| self.is_in_range(agent, to, range);
         self.moves_left[agent] == 0 && self.destination(agent).is_some_and(is_in_range)
     }
 }
@@ -91,8 +89,12 @@ impl Sim<'_> {
         if self.is(agent, Flags::HOPPING)
             && let Some((to, range)) = self.destination(agent)
         {
-            let stretch = self.next_stretch(agent, Stretch { to, range, pace: self.gait(agent).1 });
-            self.position[agent] = leg::hop(self.position[agent], stretch);
+            let (from, whole) =
+                (self.position[agent], Stretch { to, range, pace: self.gait(agent).1 });
+            self.position[agent] = match self.ways() {
+                Some(ways) => ways.hop(agent, from, whole),
+                None => hop(from, whole),
+            };
         }
     }
 
@@ -128,7 +130,7 @@ impl Sim<'_> {
         let standing = if is_immobilized { Motion::Immobilized } else { Motion::Idle };
         match self.destination(agent) {
             None => self.stand(agent, standing),
-            Some((to, range)) if self.position[agent].is_within(range, to) => {
+            Some((to, range)) if self.is_in_range(agent, to, range) => {
                 self.stand(agent, standing);
                 self.arrive(agent);
             }
@@ -148,7 +150,16 @@ impl Sim<'_> {
     }
 
     fn set_off(&mut self, agent: usize, whole: Stretch, motion: Motion) {
-        let leg = Leg::plan(self.position[agent], self.next_stretch(agent, whole));
+        let (from, is_stroll) = (self.position[agent], self.errand[agent].is_leisure());
+        let leg = match self.ways_mut().map(|ways| ways.course(agent, from, whole, is_stroll)) {
+            None => Leg::plan(from, whole),
+            Some(Course::Walk(leg)) => leg,
+            Some(Course::Wait) => {
+                self.stand(agent, Motion::Idle);
+                return self.stop_gathering(agent);
+            }
+            Some(Course::NoWay) => return self.abandon(agent, Interrupt::Unreachable),
+        };
         self.velocity[agent] = leg.velocity;
         self.moves_left[agent] = leg.moves;
         self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);
@@ -177,6 +188,9 @@ impl Sim<'_> {
     /// Puts the agent at `at` at once.
     pub(crate) fn place(&mut self, agent: usize, at: Point) {
         self.position[agent] = at;
+        if let Some(ways) = self.ways_mut() {
+            ways.plan_again(agent);
+        }
         self.way_changed(agent);
     }
 

@@ -7,7 +7,8 @@ use crate::{
     state::{Access, Sim, State},
 };
 
-/// Throws at a square until one lands in its circle. All of them miss once in 200,000 times.
+/// Throws at a square until one lands in its circle. On an empty field all of them miss once in
+/// 200,000 times.
 const MOST_THROWS: u64 = 8;
 
 const LONGEST_PAUSE_SECONDS: u32 = 3;
@@ -31,16 +32,15 @@ impl<A: Access> State<A> {
     fn stroll_target(&self, agent: usize) -> Point {
         let (home, radius) = (self.mind[agent].home, self.kind(agent).wander_radius);
         let offset = |dice: u64| radius * Num::from_bits(i32::from(dice as i16) * 2);
-        let mut target = home;
         for throw in 1..=MOST_THROWS {
             let dice = self.dice(agent, throw);
             let landed = Point { x: home.x + offset(dice), y: home.y + offset(dice >> 16) };
-            if home.is_within(radius, landed) {
-                target = landed;
-                break;
+            let target = landed.clamped_to(self.header.size);
+            if home.is_within(radius, landed) && self.has_line_to(agent, target) {
+                return target;
             }
         }
-        target.clamped_to(self.header.size)
+        if self.has_line_to(agent, home) { home } else { self.position[agent] }
     }
 }
 

@@ -1,32 +1,49 @@
-//! The way to a site: whether there is one, how long it is, and its next straight stretch.
+//! The way to a place: whether there is one, how long it is, and its next leg.
 //!
-//! Every search, range and leg asks here. On an empty field a way is a straight line.
+//! Every search, range and leg asks here. On an empty field a way is a straight line. A world with
+//! terrain has [`Ways`] to ask.
 
-use super::Pace;
+use super::{Leg, Pace};
 use crate::{
     Num, Point,
+    extension::Extension,
+    index::RegionMark,
     number::Square,
-    state::{Access, Site, State},
+    state::{Access, Sim, Site, State},
 };
 
 /// How far away a site may be.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Reach {
+    /// From within this it is used.
+    pub(crate) range: Num,
     pub(crate) by_air: Square,
-    /// By the measure of [`State::way_to`].
+    /// The longest [`Ways::way`], of those that are longer than by air.
     pub(crate) by_foot: Square,
 }
 
 impl Reach {
-    pub(crate) const ANY: Self = Self::of(Square::ANY);
+    pub(crate) fn endless(range: Num) -> Self {
+        Self { range, by_air: Square::ANY, by_foot: Square::ANY }
+    }
 
-    pub(crate) const fn of(square: Square) -> Self {
-        Self { by_air: square, by_foot: square }
+    /// That of an agent who stays where it is.
+    pub(crate) fn in_range(range: Num) -> Self {
+        Self { range, by_air: Square::of(range), by_foot: Square::ZERO }
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        self.by_air == Square::ANY
     }
 
     /// No further than `square` by air, too.
     pub(crate) fn within(self, square: Square) -> Self {
         Self { by_air: self.by_air.min(square), ..self }
+    }
+
+    /// With no way that is longer than `square`, too.
+    pub(crate) fn no_longer_than(self, square: Square) -> Self {
+        Self { by_foot: self.by_foot.min(square), ..self.within(square) }
     }
 }
 
@@ -38,34 +55,135 @@ pub(crate) struct Stretch {
     pub(crate) pace: Pace,
 }
 
+/// What an agent does next to get somewhere.
+pub(crate) enum Course {
+    Walk(Leg),
+    /// It stands until its route is planned.
+    Wait,
+    NoWay,
+}
+
+/// What the core asks of terrain. A program links the answers only if a storage has room for it.
+pub(crate) trait Ways {
+    fn is_open(&self, at: Point) -> bool;
+
+    /// That of a site at this place, or the place itself if it has none.
+    fn entrance(&self, site: Point) -> Point;
+
+    /// Whether the straight line could be walked.
+    fn is_clear(&self, from: Point, to: Point) -> bool;
+
+    /// Whether there is any way. It costs no search.
+    fn connects(&self, from: Point, to: Point) -> bool;
+
+    fn region(&self, at: Point) -> RegionMark;
+
+    /// The square of a straight walk over the quickest ground that takes as long as the way, unless
+    /// that is out of `reach` or more than `most`. It is never less than by air, and it is within the
+    /// range of `reach` just when the agent need not move.
+    fn way(&self, from: Point, to: Point, reach: Reach, most: Square) -> Option<Square>;
+
+    /// The speed of the quickest ground on the map.
+    fn top_speed(&self) -> Num;
+
+    fn awaits_route(&self, agent: usize) -> bool;
+
+    /// The first leg of the `whole` walk that is left to the agent. A stroll takes no route.
+    fn course(&mut self, agent: usize, from: Point, whole: Stretch, is_stroll: bool) -> Course;
+
+    /// Where the leg ends that [`Self::course`] gave as a hop.
+    fn hop(&self, agent: usize, from: Point, whole: Stretch) -> Point;
+
+    /// Drops the agent's route. If it waits for one, it keeps its turn.
+    fn plan_again(&mut self, agent: usize);
+
+    /// The agent's errand has ended.
+    fn end_route(&mut self, agent: usize);
+}
+
 impl<A: Access> State<A> {
-    /// What it takes the agent to get to a site that is `by_air` away, as the square of a straight
-    /// walk that takes as long, and so never less than `by_air`. `None` if there is no way.
-    #[inline]
-    pub(crate) fn way_to(&self, agent: usize, site: Site, by_air: Square) -> Option<Square> {
-        self.ask_extensions(Some(by_air), |seams, state, way| {
-            (seams.way_to)(state, agent, site, way?)
-        })
-    }
-
-    /// Whether every way is sure to be a straight line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn are_ways_straight(&self) -> bool {
-        self.header.extensions.present().next().is_none()
+        !self.header.extensions.has(Extension::Terrain)
     }
 
-    /// [`Self::way_to`], if the site is within `reach`.
+    /// `None` on an empty field.
+    #[inline(always)]
+    pub(crate) fn ways(&self) -> Option<&dyn Ways> {
+        if self.are_ways_straight() { None } else { self.terrain_ways() }
+    }
+
+    #[cold]
+    fn terrain_ways(&self) -> Option<&dyn Ways> {
+        self.extensions.holder(Extension::Terrain)?.ways()
+    }
+
+    #[inline]
+    pub(crate) fn region_at(&self, at: Point) -> RegionMark {
+        self.ways().map_or(RegionMark::ANY, |ways| ways.region(at))
+    }
+
+    pub(crate) fn has_way_to(&self, agent: usize, to: Point) -> bool {
+        self.ways().is_none_or(|ways| ways.connects(self.position[agent], to))
+    }
+
+    #[inline]
+    pub(crate) fn has_line_to(&self, agent: usize, to: Point) -> bool {
+        self.ways().is_none_or(|ways| ways.is_clear(self.position[agent], to))
+    }
+
+    /// Nobody works through a wall.
+    #[inline]
+    pub(crate) fn is_in_range(&self, agent: usize, to: Point, range: Num) -> bool {
+        self.position[agent].is_within(range, to) && self.has_line_to(agent, to)
+    }
+
+    pub(crate) fn awaits_route(&self, agent: usize) -> bool {
+        self.ways().is_some_and(|ways| ways.awaits_route(agent))
+    }
+
+    /// The reach of one who has so many moves to get within `range`.
+    pub(crate) fn reach_in(&self, moves: u64, pace: Pace, range: Num) -> Reach {
+        let Some(ways) = self.ways() else {
+            return Reach::endless(range).within(Square::of(range + pace.covers(moves)));
+        };
+        // A route loses a little at its bends, and may not come in range before its very end.
+        let (pace, safe_moves) =
+            (pace.times(ways.top_speed()), (moves - moves / 16).saturating_sub(2));
+        let by_foot = Square::of(pace.covers(safe_moves));
+        Reach { range, by_air: Square::of(range + pace.covers(moves)), by_foot }
+    }
+
+    /// [`Ways::way`] to a site, if that is within `reach`.
     #[inline]
     pub(crate) fn way_within(&self, agent: usize, site: Site, reach: Reach) -> Option<Square> {
-        let by_air = self.position[agent].square_to(self.site_position(site));
-        (by_air <= reach.by_air)
-            .then(|| self.way_to(agent, site, by_air))?
-            .filter(|&way| way <= reach.by_foot)
+        self.way_from(self.position[agent], site, reach)
     }
 
-    /// The first part of the `whole` walk that is left to the agent. It does not end where the agent stands.
     #[inline]
-    pub(crate) fn next_stretch(&self, agent: usize, whole: Stretch) -> Stretch {
-        self.ask_extensions(whole, |seams, state, whole| (seams.next_stretch)(state, agent, whole))
+    fn way_from(&self, from: Point, site: Site, reach: Reach) -> Option<Square> {
+        let to = self.entrance(site);
+        let by_air = Some(from.square_to(to)).filter(|&by_air| by_air <= reach.by_air)?;
+        self.ways().map_or(Some(by_air), |ways| ways.way(from, to, reach, Square::ANY))
+    }
+
+    /// It measures no way that it need not.
+    #[inline]
+    pub(crate) fn is_within_reach(&self, agent: usize, site: Site, reach: Reach) -> bool {
+        self.is_within_reach_from(self.position[agent], site, reach)
+    }
+
+    pub(crate) fn is_within_reach_from(&self, from: Point, site: Site, reach: Reach) -> bool {
+        match reach.is_endless() {
+            true => self.ways().is_none_or(|ways| ways.connects(from, self.entrance(site))),
+            false => self.way_from(from, site, reach).is_some(),
+        }
+    }
+}
+
+impl Sim<'_> {
+    #[inline(always)]
+    pub(crate) fn ways_mut(&mut self) -> Option<&mut dyn Ways> {
+        self.holder_mut(Extension::Terrain)?.ways_mut()
     }
 }

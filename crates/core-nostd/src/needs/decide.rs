@@ -35,7 +35,7 @@ impl<A: Access> State<A> {
     }
 
     /// Whether the item meets the need, and the agent may eat it now.
-    pub(super) fn suits(&self, agent: usize, item: ItemId, need: Need) -> bool {
+    pub(crate) fn suits(&self, agent: usize, item: ItemId, need: Need) -> bool {
         self.edible(agent, item).is_ok_and(|food| food.is_sought_for(need.meter()))
     }
 
@@ -161,7 +161,11 @@ impl Sim<'_> {
         match goal {
             _ if !self.errand[agent].is_none() => {}
             Goal::Rest => self.set_errand(agent, Errand::Recover),
-            Goal::GoTo(to) if to != self.position[agent] && self.can_move(agent) => {
+            Goal::GoTo(to)
+                if to != self.position[agent]
+                    && self.can_move(agent)
+                    && self.has_way_to(agent, to) =>
+            {
                 self.set_errand(agent, Errand::Go { to });
             }
             _ => {}

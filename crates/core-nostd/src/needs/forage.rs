@@ -59,7 +59,7 @@ impl<A: Access> State<A> {
         // One step of energy must be left, and spreading the cost may take one more.
         let spare = Rate::per_tick(self.energy[agent] - Num::DELTA - Num::DELTA).max(Rate::ZERO);
         let moves = (spare.to_bits() / cost.to_bits()) as u64;
-        Reach::of(Square::of(range + self.walking_pace(agent).covers(moves)))
+        self.reach_in(moves, self.walking_pace(agent), range)
     }
 
     /// How far the agent looks for food that it eats from within `range`.
@@ -88,7 +88,7 @@ impl<A: Access> State<A> {
         let start = |range| {
             let reach = match units {
                 Units::Unheld => self.food_reach(agent, need, range),
-                Units::UnheldInRange | Units::HeldFromAfar => Reach::of(Square::of(range)),
+                Units::UnheldInRange | Units::HeldFromAfar => Reach::in_range(range),
             };
             self.start_search(agent, reach)
         };
@@ -164,7 +164,8 @@ impl<A: Access> State<A> {
         let (_, range) = self.destination(agent).filter(|_| errand.meal() == Some(need))?;
         // What an earlier search for the same aim found stays in reach as the agent walks there.
         let is_found = self.has_searched_for_food(agent);
-        let reach = if is_found { Reach::ANY } else { self.food_reach(agent, need, range) };
+        let reach =
+            if is_found { Reach::endless(range) } else { self.food_reach(agent, need, range) };
         Some(Meal { errand, square: self.way_within(agent, errand.site()?, reach)?, holder: None })
     }
 

@@ -18,7 +18,7 @@ plain_data! {
         Refused(Refusal),
         /// The node has no unit.
         Empty,
-        /// The node is beyond `harvest_range`.
+        /// The node is beyond `harvest_range`, or behind a wall.
         OutOfRange,
         /// So much of `harvest_cooldown` is left.
         Cooldown(Ticks),
@@ -62,7 +62,11 @@ impl<A: Access> State<A> {
         if state.spec.amount == 0 {
             return Err(NoHarvest::Empty);
         }
-        if !self.position[agent].is_within(self.header.rules.harvest_range, state.at) {
+        if !self.is_in_range(
+            agent,
+            self.entrance(Site::Node(node)),
+            self.header.rules.harvest_range,
+        ) {
             return Err(NoHarvest::OutOfRange);
         }
         match self.cooldown_left(agent) {

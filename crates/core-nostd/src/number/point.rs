@@ -49,6 +49,17 @@ impl Square {
         Self::of_sides(length.to_bits().unsigned_abs(), 0)
     }
 
+    /// The next one above.
+    pub(crate) fn just_over(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
+    /// That of a way of so many 65536ths. Past [`Num::MAX`] it only keeps their order.
+    pub(crate) fn of_way(length: u64) -> Self {
+        let most = Num::MAX.to_bits() as u64;
+        Self(length.min(most).pow(2).saturating_add(length.saturating_sub(most)))
+    }
+
     /// The sides are in 65536ths.
     pub(crate) fn of_sides(x: u32, y: u32) -> Self {
         Self(u64::from(x).pow(2).saturating_add(u64::from(y).pow(2)))

@@ -4,6 +4,7 @@ use crate::{
     AgentId, BuffId, Command, Death, Domain, Faction, Interrupt, Issuer, ItemId, JobId, KindId,
     Meter, NodeId, NodeKey, Num, Point, Rate, Refusal, RuleKey, Stat, StoreId, Thing, TicketId,
     Ticks, Value,
+    terrain::{Area, GroundId},
 };
 
 /// What a [`Thing`] is.
@@ -135,6 +136,10 @@ arguments! {
         Rule(RuleKey),
         /// A value for the stat or the key in the field before it.
         Setting(Value),
+        /// A ground.
+        Ground(GroundId),
+        /// A tile or a rectangle of them. Its key is `at` or `within`.
+        Area(Area),
     }
     in events alone {
         /// A ticket.

@@ -8,6 +8,7 @@ use crate::{
         ColumnComparer,
         dim::{self, Dim},
     },
+    terrain::Tile,
     wire::{FieldPath, FieldStep, Page, Shown, Wire, plain_data},
 };
 
@@ -39,6 +40,8 @@ plain_data! {
         Zone(u32),
         /// This place in the pool of agents' own stats.
         OwnStat(u32),
+        /// A tile of the terrain.
+        Tile(Tile),
     }
 }
 
@@ -138,6 +141,10 @@ impl Comparer<'_, '_, '_> {
 }
 
 impl ColumnComparer for Comparer<'_, '_, '_> {
+    fn field<T: Wire>(&mut self, subject: Subject, name: &'static str, [own, other]: [T; 2]) {
+        self.cell(subject, &FieldPath { step: FieldStep::Name(name), outer: None }, own, other);
+    }
+
     /// Rows and cells that only one world has show as a count in the header.
     fn column<T: Wire>(&mut self, name: &'static str, [rows, each]: [Dim; 2], columns: [&[T]; 2]) {
         let used = [self.first.state.header.used(), self.second.state.header.used()];

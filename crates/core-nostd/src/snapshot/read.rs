@@ -134,9 +134,7 @@ impl<'a> Snapshot<'a> {
             _ => None,
         };
         let (mut header, mut rest): (Header, _) = (header.ok_or(LoadError::Malformed)?, sections);
-        if !Extension::ALL.is_empty()
-            && let Some((Sizes::TAG, listed)) = next_section(&mut rest)
-        {
+        if let Some((Sizes::TAG, listed)) = next_section(&mut rest) {
             (header.extensions, sections) = (Sizes::read_section(listed)?, rest);
         }
         let snapshot = Self { header, sections, bytes };
@@ -202,6 +200,7 @@ impl<'a> Snapshot<'a> {
                 .ok_or(LoadError::Malformed)?;
         }
         sim.check_references()?;
+        sim.derive_extensions()?;
         sim.derive_all().ok_or(Violation::from(Invariant::Rules))?;
         sim.check_contents()?;
         // Done here, these keep the first step as short as any other.

@@ -34,6 +34,8 @@ impl core::error::Error for BufferTooSmall {}
 pub(crate) struct Pieces<'a> {
     buffer: [u8; PIECE_BYTES],
     take: &'a mut dyn FnMut(&[u8]),
+    /// Columns that have a digest are left out then.
+    pub(crate) is_for_hash: bool,
 }
 
 impl Pieces<'_> {
@@ -83,8 +85,8 @@ fn snapshot_len(header: &Header) -> u64 {
 }
 
 impl View<'_> {
-    fn write_state(&self, take: &mut dyn FnMut(&[u8])) {
-        let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take };
+    fn write_state(&self, is_for_hash: bool, take: &mut dyn FnMut(&[u8])) {
+        let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take, is_for_hash };
         write_frame(HEADER_TAG, Header::WIDTH as u64, pieces.take);
         pieces.column(core::slice::from_ref(self.state.header));
         let extensions = self.state.header.extensions;
@@ -103,10 +105,10 @@ impl View<'_> {
 
     /// The hash of the whole state, the same on any machine and in any storage. Two different
     /// states have the same one about once in 2^32. It takes time in proportion to the snapshot's
-    /// length.
+    /// length, without the tiles of its terrain.
     pub fn hash(&self) -> StateHash {
         let mut hasher = XxHash32::with_seed(HASH_SEED);
-        self.write_state(&mut |bytes| hasher.write(bytes));
+        self.write_state(true, &mut |bytes| hasher.write(bytes));
         StateHash(hasher.finish_32())
     }
 
@@ -167,7 +169,7 @@ impl View<'_> {
         };
         take(&MAGIC);
         take(&VERSION.to_le_bytes());
-        self.write_state(take);
+        self.write_state(false, take);
         for section in host_sections {
             write_frame(section.tag, section.bytes.len() as u64, take);
             take(section.bytes);

@@ -57,11 +57,8 @@ pub(crate) mod dim {
         One,
         Table(Table),
         /// One of an extension's own tables, by its place among them.
-        #[cfg_attr(
-            not(test),
-            expect(dead_code, reason = "so far only the tests have an extension")
-        )]
         Own(Extension, usize),
+        Constant(u32),
     }
 
     pub(crate) const ONE: Dim = Dim::One;
@@ -118,6 +115,7 @@ impl Capacity {
             dim::Dim::One => 1,
             dim::Dim::Table(table) => self.of(table),
             dim::Dim::Own(extension, table) => self.extensions.of(extension, table),
+            dim::Dim::Constant(size) => size,
         }
     }
 

@@ -11,7 +11,7 @@ use super::{
     storage::Scalars,
 };
 use crate::{
-    Buff, Item, Job, Kind, Num, Point, Sink,
+    Buff, Item, Job, Kind, Num, Point, Sink, Subject,
     errand::Errand,
     extension::{Extension, Holders},
     index::{Cover, Halves, NodeEntry, Offer, Room, Span, Spot, StoreEntry},
@@ -92,6 +92,9 @@ pub(crate) trait ColumnReader {
 /// Takes the same column of two worlds, which has a row for each of `rows`.
 pub(crate) trait ColumnComparer {
     fn column<T: Wire>(&mut self, name: &'static str, dims: [dim::Dim; 2], columns: [&[T]; 2]);
+
+    /// Takes the two values of a field that is not a cell by itself.
+    fn field<T: Wire>(&mut self, subject: Subject, name: &'static str, values: [T; 2]);
 }
 
 const ONE: usize = 1;

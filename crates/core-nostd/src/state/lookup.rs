@@ -92,6 +92,16 @@ impl<A: Access> State<A> {
         if point.is_inside(self.header.size) { Ok(()) } else { Err(Refusal::OutsideWorld) }
     }
 
+    /// Whether an agent may be put there.
+    pub(crate) fn open_ground(&self, point: Point) -> Result<(), Refusal> {
+        self.inside(point)?;
+        if self.ways().is_none_or(|ways| ways.is_open(point)) {
+            Ok(())
+        } else {
+            Err(Refusal::Blocked)
+        }
+    }
+
     pub(crate) fn item_ids(&self) -> impl Iterator<Item = ItemId> + Clone + use<A> {
         ItemId::first(self.items.len())
     }
@@ -116,6 +126,13 @@ impl<A: Access> State<A> {
             Site::Node(node) => self.nodes[node].at,
             Site::Store(store) => self.stores[store].at,
         }
+    }
+
+    /// Where a site is used from: its own place, unless that is blocked.
+    #[inline]
+    pub(crate) fn entrance(&self, site: Site) -> Point {
+        let at = self.site_position(site);
+        self.ways().map_or(at, |ways| ways.entrance(at))
     }
 
     pub(crate) fn claims(&self, site: Site) -> Claims {

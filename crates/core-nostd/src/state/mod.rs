@@ -31,4 +31,4 @@ pub(crate) use storage::HeapColumn;
 #[cfg(feature = "alloc")]
 pub use storage::OutOfMemory;
 pub use storage::Storage;
-pub(crate) use storage::{Buffer, Sealed};
+pub(crate) use storage::{Buffer, Scratch, Sealed};

@@ -110,7 +110,7 @@ impl<T> HeapColumn<T> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T: Copy> Clone for HeapColumn<T> {
+impl<T: Clone> Clone for HeapColumn<T> {
     fn clone(&self) -> Self {
         let mut column = alloc::vec::Vec::with_capacity(self.0.capacity());
         column.extend_from_slice(&self.0);
@@ -136,6 +136,42 @@ impl<T: Blank> Buffer<T> for HeapColumn<T> {
 
     fn lengthen(&mut self, count: usize) {
         self.0.resize(count.max(self.0.len()), T::BLANK);
+    }
+}
+
+/// The memory of a column of scratch space, whose cells need not be plain data.
+pub(crate) trait Scratch<T> {
+    fn entries(&self) -> &[T];
+    fn entries_mut(&mut self) -> &mut [T];
+    fn grow(&mut self, count: usize);
+}
+
+impl<T: Default, const ROWS: usize> Scratch<T> for heapless::Vec<T, ROWS> {
+    fn entries(&self) -> &[T] {
+        self
+    }
+
+    fn entries_mut(&mut self) -> &mut [T] {
+        self
+    }
+
+    fn grow(&mut self, count: usize) {
+        while self.len() < count && self.push(T::default()).is_ok() {}
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Default> Scratch<T> for HeapColumn<T> {
+    fn entries(&self) -> &[T] {
+        &self.0
+    }
+
+    fn entries_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+
+    fn grow(&mut self, count: usize) {
+        self.0.resize_with(count.max(self.0.len()), T::default);
     }
 }
 

@@ -163,7 +163,7 @@ impl<'a> Agent<'a> {
         self.state.mind[self.slot].home
     }
 
-    /// The place that it is heading for, or that of the node or store that it is using.
+    /// The place that it is heading for, or the entrance of the node or store that it is using.
     pub fn destination(&self) -> Option<Point> {
         self.state.destination(self.slot).map(|(to, _)| to)
     }

@@ -113,6 +113,7 @@ impl fmt::Display for Reason {
             Self::AboutToSearch => "waiting for its next search for work",
             Self::NoOpenNode(TurnedDown::WrongItem) => "no node has its job's items",
             Self::NoOpenNode(TurnedDown::OutOfReach) => "cannot move, and no node is in range",
+            Self::NoOpenNode(TurnedDown::Unreachable) => "no way leads to its job's nodes",
             Self::NoOpenNode(TurnedDown::Empty) => "its job's nodes are empty",
             Self::NoOpenNode(TurnedDown::Claimed) => "its job's nodes are claimed",
             Self::NoOpenNode(TurnedDown::NoFreeUnits) => "what its job's nodes have is spoken for",

@@ -34,7 +34,7 @@ impl Sim<'_> {
     ) -> Result<usize, Refusal> {
         self.kinds.get(kind.index()).ok_or(Refusal::UnknownKind)?;
         self.known_job(job)?;
-        self.inside(at)?;
+        self.open_ground(at)?;
         let is_free = |&slot: &usize| {
             !self.status[slot].is_present() && self.mind[slot].generation < u32::MAX
         };

@@ -113,7 +113,7 @@ impl Sim<'_> {
         }
     }
 
-    fn wake_wholly(&mut self, agent: usize) {
+    pub(crate) fn wake_wholly(&mut self, agent: usize) {
         self.unsettle(agent);
         self.wake(agent, Due::EVERY_STAGE);
     }

@@ -1,7 +1,6 @@
-//! An extension for the tests alone, which has one of everything.
+//! An extension for the tests alone, which has an errand of its own.
 //!
-//! A courier takes one unit at a time along its route, from one store to another. And everyone keeps
-//! to the streets: along x first, and then along y.
+//! A courier takes one unit at a time along its route, from one store to another.
 
 mod rules;
 mod tests;
@@ -53,12 +52,12 @@ record! {
 }
 
 parameters! {
-    /// The rules of the streets.
+    /// The rules of couriers.
     pub struct Rules {}
 
     /// A key of [`Rules`].
     pub enum Key {
-        /// There is no way to a site that is further by the streets.
+        /// A courier fetches from no store that is further away.
         LongestWay "courier.longest_way" longest_way: Num as Num, Zero;
     }
 }

@@ -1,11 +1,9 @@
 use super::{Command, Event, Invariant, Key, Reason, Route};
 use crate::{
-    Invalid, Issuer, ItemId, Num, Point, Refusal, Thing, Value, Violation,
+    Invalid, Issuer, ItemId, Num, Refusal, Setup, Thing, Value, Violation,
     errand::Errand,
     extension::{Behaviour, Extension},
     goods::{Reservation, Share},
-    movement::{Reach, Stretch},
-    number::Square,
     state::{Access, Shared, Sim, Site, State},
 };
 
@@ -23,7 +21,8 @@ impl<A: Access> State<A> {
         let (from, to) = (self.store_slot(from).ok()?, self.store_slot(to).ok()?);
         let has_a_unit = self.stores[from].serves(self.status[agent].faction)
             && self.shelves[self.shelf_cell(from, item)].unheld() > 0
-            && self.way_within(agent, Site::Store(from), Reach::ANY).is_some();
+            && self.position[agent]
+                .is_within(self.couriers()?.rules[0].longest_way, self.stores[from].at);
         (from != to && has_a_unit && self.room_for(agent, to, item) > 0).then_some((from, to, item))
     }
 }
@@ -32,7 +31,7 @@ impl Behaviour for Couriers {
     type Command = Command;
     type Key = Key;
 
-    fn start(sim: &mut Sim<'_>) {
+    fn start(sim: &mut Sim<'_>, _: &Setup) {
         if let Some(columns) = sim.couriers_mut() {
             columns.rules[0] = columns.rules[0].longest_way(Num::whole(1000));
         }
@@ -71,18 +70,6 @@ impl Behaviour for Couriers {
         let wrong =
             (0..state.agent_slots()).find(is_wrong).map(|agent| state.agent_id(agent).into());
         wrong.map_or(Ok(()), |agent| Err(Violation::in_extension(Invariant::Route, Some(agent))))
-    }
-
-    fn way_to(state: &State<Shared<'_>>, agent: usize, site: Site, _: Square) -> Option<Square> {
-        let (from, to) = (state.position[agent], state.site_position(site));
-        let way = (to.x - from.x).max(from.x - to.x) + (to.y - from.y).max(from.y - to.y);
-        (way <= state.couriers()?.rules[0].longest_way).then(|| Square::of(way))
-    }
-
-    fn next_stretch(state: &State<Shared<'_>>, agent: usize, whole: Stretch) -> Stretch {
-        let (from, to) = (state.position[agent], whole.to);
-        let corner = Stretch { to: Point { x: to.x, y: from.y }, range: Num::ZERO, ..whole };
-        if from.x == to.x || from.y == to.y { whole } else { corner }
     }
 
     fn assign(sim: &mut Sim<'_>, agent: usize) -> bool {

@@ -91,32 +91,25 @@ fn differences(one: &HeapWorld, other: &HeapWorld) -> Vec<String> {
 }
 
 #[test]
-fn a_courier_reserves_both_ends_and_takes_its_unit_along_the_streets() {
+fn a_courier_reserves_both_ends_and_takes_its_unit_along_its_route() {
     let mut world = under_way();
     assert_eq!(set_aside(&world), [1, 1]);
     assert_eq!(world.agent(ADA).unwrap().reason().to_string(), "fetching a parcel");
-    run(&mut world, 24);
-    assert_eq!(world.agent(ADA).unwrap().position(), Point::new(20, 5));
 
-    let events = run(&mut world, 32);
+    let events = run(&mut world, 46);
     let own = events.iter().filter(|it| matches!(it.kind, EventKind::Extension(_)));
     assert!(own.map(|it| it.kind).eq([PickedUp { agent: ADA, store: FROM, item: WOOD }.into()]));
     assert_eq!(world.store(TO).unwrap().stock(WOOD).amount, 1);
 }
 
 #[test]
-fn a_search_goes_by_the_way_and_not_by_air() {
-    let node_of = |world: &mut HeapWorld| {
-        run(world, 1);
-        world.agent(AgentId::new(3, 0)).unwrap().node().map(NodeId::slot)
-    };
-    assert_eq!(node_of(&mut build(heap(), PLAIN)), Some(0));
-    assert_eq!(node_of(&mut build(heap(), PLAIN.with_couriers(2))), Some(1));
-
+fn its_rule_is_read_and_changed_like_any_other() {
     let (mut world, key) = (build(heap(), PLAIN.with_couriers(2)), Key::LongestWay.into());
-    give(&mut world, Command::SetRule { key, value: Num::whole(34).into() });
-    assert_eq!(world.view().rule(key), Ok(Num::whole(34).into()));
-    assert_eq!(node_of(&mut world), None);
+    give(&mut world, Command::SetRule { key, value: Num::whole(28).into() });
+    assert_eq!(world.view().rule(key), Ok(Num::whole(28).into()));
+    give(&mut world, SetRoute { agent: ADA, route: Some(0) });
+    run(&mut world, 1);
+    assert_eq!(set_aside(&world), [0, 0]);
 }
 
 #[test]
@@ -307,7 +300,7 @@ fn its_commands_and_events_are_in_the_schema() {
     );
 
     let keys = crate::extension::ExtensionKey::all().map(|key| key.to_string());
-    assert!(keys.eq(["courier.longest_way"]));
+    assert!(keys.eq(["terrain.work_per_tick", "courier.longest_way"]));
 
     let mut fields = Vec::new();
     EventKind::from(PickedUp { agent: ADA, store: FROM, item: WOOD })

@@ -25,6 +25,7 @@
 //! - `import`: reading `.ngaoblueprint` files.
 //! - `net` (on by default): network games, in lockstep or with rollback.
 //! - `net-args`: the flags of `thorp peer`, for your own `clap` command line.
+//! - `tiled`: maps from the Tiled editor. Its zstd library needs a C compiler.
 //!
 //! What is hidden from these pages serves Thorp's own programs, and may change in any release.
 
@@ -35,6 +36,7 @@ pub mod file;
 #[cfg(feature = "import")]
 pub mod import;
 mod instruction;
+mod map;
 mod names;
 #[cfg(feature = "net")]
 pub mod net;
@@ -48,6 +50,8 @@ pub mod text;
 mod timeline;
 
 pub use instruction::{Instruction, NotGiven, rule_name, value_text};
+#[doc(hidden)]
+pub use map::MapFiles;
 pub use names::Names;
 pub use replay::{
     Divergence, FieldDiff, Fields, Mismatch, Replay, ReplayError, RunRecorder, Verdict,

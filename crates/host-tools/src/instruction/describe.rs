@@ -3,6 +3,7 @@
 use thorp_core::{
     Command, Issuer, Value,
     schema::{Argument, Field, ThingSort},
+    terrain::Area,
 };
 
 use super::{Instruction, rule_name, value_text};
@@ -29,6 +30,10 @@ impl Instruction {
             Argument::Flag(false) | Argument::Setting(Value::None) if field.is_optional => self,
             Argument::Thing(thing) => self.text(ThingSort::of(thing).word(), &names.of(thing)),
             Argument::Place(place) => self.value(key, place),
+            Argument::Area(Area::At(place)) => self.value("at", place),
+            Argument::Area(Area::Within(a, b)) => self.value("within", format_args!("[{a}, {b}]")),
+            Argument::Area(_) => unreachable!("the tools are released with the core"),
+            Argument::Ground(ground) => self.text(key, names.of_ground(ground)),
             Argument::Item(item) => self.text(key, names.of_item(item)),
             Argument::Buff(buff) | Argument::Setting(Value::Buff(buff)) => {
                 self.text(key, names.of_buff(buff))

@@ -91,7 +91,7 @@ impl Instruction {
     /// A short form for people, such as `damage edda: amount 65`.
     pub fn in_words(&self) -> String {
         let plain = |key: &str| self.get(key).map(|value| printable(&value).into_owned());
-        let subject = ["agent", "node", "store", "rule", "name"]
+        let subject = ["agent", "node", "store", "rule", "ground", "name"]
             .into_iter()
             .find(|key| self.entries().any(|(own, _)| own == *key));
         let head: Vec<String> = ["do"].into_iter().chain(subject).filter_map(plain).collect();

@@ -1,5 +1,6 @@
 //! The names of things and of the entries of the rule tables. The core knows only ids.
 
+mod grounds;
 mod saved;
 
 use std::{
@@ -7,6 +8,7 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
+pub(crate) use grounds::GroundName;
 pub(crate) use saved::SavedNames;
 use serde::{Deserialize, Serialize};
 use thorp_core::{
@@ -107,6 +109,8 @@ pub struct Names {
     pub(crate) buffs: Vec<String>,
     pub(crate) kinds: Vec<String>,
     pub(crate) jobs: Vec<String>,
+    /// None without terrain.
+    pub(crate) grounds: Vec<GroundName>,
     series: Vec<Series>,
     /// For each stem, its series by first number.
     by_stem: HashMap<String, BTreeMap<u64, usize>>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use thorp_core::View;
 
-use super::{Named, Names, Series, Sort};
+use super::{GroundName, Named, Names, Series, Sort};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedNames {
@@ -13,6 +13,8 @@ pub(crate) struct SavedNames {
     buffs: Vec<String>,
     kinds: Vec<String>,
     jobs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    grounds: Vec<GroundName>,
     series: Vec<Series>,
     /// Name, sort, slot and generation.
     spawned: Vec<(String, Sort, u32, u32)>,
@@ -28,6 +30,7 @@ impl Names {
             buffs: self.buffs.clone(),
             kinds: self.kinds.clone(),
             jobs: self.jobs.clone(),
+            grounds: self.grounds.clone(),
             series: self.series.clone(),
             spawned: spawned.collect(),
         }
@@ -35,17 +38,23 @@ impl Names {
 
     /// `None` if they are not names that a scenario gives to `world`.
     pub(crate) fn from_saved(saved: SavedNames, world: &View<'_>) -> Option<Self> {
-        let SavedNames { items, buffs, kinds, jobs, series, spawned } = saved;
-        let lengths =
-            [world.items().len(), world.buffs().len(), world.kinds().len(), world.jobs().len()];
+        let SavedNames { items, buffs, kinds, jobs, grounds, series, spawned } = saved;
+        let of_grounds = Vec::from_iter(grounds.iter().map(|ground| ground.name.clone()));
+        let lengths = [
+            world.items().len(),
+            world.buffs().len(),
+            world.kinds().len(),
+            world.jobs().len(),
+            GroundName::numbered(world).len(),
+        ];
         let fits = |(table, len): (&Vec<String>, usize)| {
             table.len() == len && table.iter().collect::<HashSet<_>>().len() == len
         };
-        if ![&items, &buffs, &kinds, &jobs].into_iter().zip(lengths).all(fits) {
+        if ![&items, &buffs, &kinds, &jobs, &of_grounds].into_iter().zip(lengths).all(fits) {
             return None;
         }
 
-        let mut names = Self { items, buffs, kinds, jobs, ..Self::default() };
+        let mut names = Self { items, buffs, kinds, jobs, grounds, ..Self::default() };
         for series in series {
             u32::try_from(series.first).ok()?;
             if let Named::Placed(_, slot) = series.named {
@@ -69,6 +78,7 @@ impl Names {
             buffs: numbered("buff", world.buffs().len()),
             kinds: numbered("kind", world.kinds().len()),
             jobs: numbered("job", world.jobs().len()),
+            grounds: GroundName::numbered(world),
             ..Self::default()
         };
         let nodes = world.nodes().last().map_or(0, |node| node.id().slot() + 1);

@@ -7,9 +7,13 @@ use std::{
 
 use thorp_core::{
     BuffId, HostSection, ItemId, JobId, KindId, Subject, Table, Thing, Tick, schema::ThingSort,
+    terrain::Tile,
 };
 
-use crate::{Names, Run, text::excerpt};
+use crate::{
+    Names, Run,
+    text::{counted, excerpt},
+};
 
 /// One field with two values. It prints as `agents[ada].health 71.25 != 71.5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,11 +41,26 @@ pub struct Fields {
     pub first: Vec<FieldDiff>,
     /// How many differ in all.
     pub count: u64,
+    /// The tiles among them.
+    tiles: Option<Tiles>,
+}
+
+/// The tiles that differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Tiles {
+    count: u64,
+    /// How many of them are among the first fields.
+    named: u64,
+    /// The least and the greatest column and row.
+    corners: [Tile; 2],
 }
 
 impl Fields {
     /// The most fields that are named.
     pub const MOST: usize = 20;
+
+    /// The most tiles among them, so that a painting leaves room for what it has led to.
+    const MOST_TILES: u64 = 8;
 
     /// Compares the worlds of two runs, by the names of the first, and then the host's own sections.
     pub fn between(a: &Run, b: &Run) -> Self {
@@ -92,11 +111,12 @@ impl Fields {
     }
 
     pub(super) fn of_worlds(a: &Run, b: &Run) -> Self {
-        let mut fields = Self { tick: a.world().tick(), first: Vec::new(), count: 0 };
+        let mut fields = Self { tick: a.world().tick(), first: Vec::new(), count: 0, tiles: None };
         let mut lone = HashSet::new();
         a.world().view().diff(&b.world().view(), |difference| {
             let subject = difference.subject();
             let thing = match subject {
+                Subject::Tile(tile) => return fields.add_tile(tile, [a, b]),
                 Subject::Thing(thing) | Subject::Stock(thing, _) => Some(thing),
                 _ => None,
             };
@@ -127,12 +147,34 @@ impl Fields {
         fields
     }
 
+    fn add_tile(&mut self, tile: Tile, runs: [&Run; 2]) {
+        let tiles = self.tiles.get_or_insert(Tiles { count: 0, named: 0, corners: [tile; 2] });
+        let [low, high] = tiles.corners;
+        tiles.corners = [
+            Tile::new(low.column.min(tile.column), low.row.min(tile.row)),
+            Tile::new(high.column.max(tile.column), high.row.max(tile.row)),
+        ];
+        (tiles.count, self.count) = (tiles.count + 1, self.count + 1);
+        if tiles.named < Self::MOST_TILES && self.first.len() < Self::MOST {
+            tiles.named += 1;
+            let values = runs.map(|run| {
+                let ground = run.world().view().terrain().and_then(|it| it.ground_of(tile));
+                ground.map_or("none".into(), |ground| excerpt(run.names().of_ground(ground)))
+            });
+            self.first.push(FieldDiff { field: format!("tiles{}.ground", place(tile)), values });
+        }
+    }
+
     fn add(&mut self, field: impl FnOnce() -> FieldDiff) {
         self.count += 1;
         if self.first.len() < Self::MOST {
             self.first.push(field());
         }
     }
+}
+
+fn place(tile: Tile) -> String {
+    format!("[{}, {}]", tile.column, tile.row)
 }
 
 fn has(run: &Run, thing: Thing) -> bool {
@@ -175,7 +217,16 @@ fn prefix(subject: Subject, names: &Names) -> String {
 impl fmt::Display for Fields {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.first.iter().try_for_each(|field| writeln!(f, "tick {}: {field}", self.tick))?;
-        match self.count - self.first.len() as u64 {
+        let unnamed = self.tiles.map_or(0, |tiles| tiles.count - tiles.named);
+        if let Some(Tiles { count, corners, .. }) = self.tiles.filter(|_| unnamed > 0) {
+            let (count, [low, high]) = (counted(count, "tile"), corners.map(place));
+            writeln!(
+                f,
+                "tick {}: another ground on {count} in all, from {low} to {high}",
+                self.tick
+            )?;
+        }
+        match self.count - unnamed - self.first.len() as u64 {
             0 => Ok(()),
             more => writeln!(f, "and {more} more fields"),
         }

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use serde::Serializer;
 use serde_json::Value;
 use thorp_core::{
-    Event, Issuer,
+    Event, Issuer, Point,
     schema::{Argument, ThingSort},
+    terrain::Area,
 };
 
 use crate::{Names, rule_name};
@@ -22,6 +23,10 @@ pub fn write_event(event: &Event, names: &Names, out: &mut dyn Write) -> io::Res
     let entries = head.into_iter().chain(things.next()).chain(line.verb).chain(line.rest);
     serde_json::Serializer::new(&mut *out).collect_map(entries.chain(things))?;
     writeln!(out)
+}
+
+fn pair(place: Point) -> Value {
+    [place.x.to_f64(), place.y.to_f64()].into()
 }
 
 type Entry = (&'static str, Value);
@@ -56,7 +61,11 @@ impl Line<'_> {
             }
             Argument::Cause(cause) => (key, cause.into()),
             Argument::Ticket(ticket) => (key, ticket.0.into()),
-            Argument::Place(place) => (key, vec![place.x.to_f64(), place.y.to_f64()].into()),
+            Argument::Place(place) => (key, pair(place)),
+            Argument::Area(Area::At(place)) => ("at", pair(place)),
+            Argument::Area(Area::Within(a, b)) => ("within", [pair(a), pair(b)].into()),
+            Argument::Area(_) => unreachable!("the tools are released with the core"),
+            Argument::Ground(ground) => (key, names.of_ground(ground).into()),
             Argument::Item(item) => (key, names.of_item(item).into()),
             Argument::Buff(buff) => (key, names.of_buff(buff).into()),
             Argument::Kind(kind) => (key, names.of_kind(kind).into()),

@@ -17,11 +17,12 @@ const MOST_NODES: usize = 12;
 pub fn write_explanation(agent: &Agent<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
     let (name, tick) = (excerpt(&names.of(agent.id())), agent.world().tick());
     writeln!(out, "{name} at tick {tick}: {}", agent.reason())?;
+    let by = if agent.world().terrain().is_some() { "by air " } else { "" };
     section(out, "State", &[Left, Left], &state(agent, names))?;
     section(out, "Meters", &[Left, Right, Left, Left], &meters(agent))?;
     section(
         out,
-        "Its job's nodes, nearest first",
+        &format!("Its job's nodes, nearest {by}first"),
         &[Left, Right, Right, Left],
         &verdicts(agent, names),
     )
@@ -51,6 +52,8 @@ fn state(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
         )
     });
     let at = agent.position();
+    let ground = agent.world().terrain().and_then(|terrain| terrain.ground_at(at));
+    let route = agent.route().map(|bend| format!("[{:.1}, {:.1}]", bend.x, bend.y));
     let rows = [
         ("kind", Some(names.of_kind(agent.kind()).into())),
         (
@@ -60,6 +63,8 @@ fn state(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
                 .map(|job| format!("{}, at priority {}", names.of_job(job), agent.priority())),
         ),
         ("motion", Some(format!("{}, at [{:.1}, {:.1}]", agent.motion(), at.x, at.y))),
+        ("ground", ground.map(|ground| names.of_ground(ground).into())),
+        ("route", ground.and(list(route.collect()))),
         ("target", site.map(Into::into)),
         ("ticket", ticket),
         ("load", agent.load().map(goods)),

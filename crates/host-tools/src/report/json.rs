@@ -6,8 +6,9 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use thorp_core::{Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store};
+use thorp_core::{Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store, terrain::Terrain};
 
+use super::terrain;
 use crate::{Names, Run};
 
 /// A list that is written as it is made, since a world may have millions of entries.
@@ -50,6 +51,24 @@ struct WorldJson<'a, Agents, Nodes, Stores> {
     nodes: Nodes,
     stores: Stores,
     ledger: ByItem<'a, LedgerJson>,
+    terrain: Option<TerrainJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct TerrainJson<'a> {
+    tile: u16,
+    columns: u16,
+    rows: u16,
+    digest: String,
+    grounds: Vec<GroundJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroundJson<'a> {
+    name: &'a str,
+    sign: Option<char>,
+    speed: f64,
+    tiles: u32,
 }
 
 #[derive(Serialize)]
@@ -73,6 +92,8 @@ struct AgentJson<'a> {
     pockets: ByItem<'a, u32>,
     equipped: ByItem<'a, u32>,
     buffs: Vec<&'a str>,
+    ground: Option<&'a str>,
+    route: Vec<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -103,6 +124,7 @@ struct LedgerJson {
 
 fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
     let meter = |meter| agent.meter(meter).map(decimal);
+    let ground = agent.world().terrain().and_then(|terrain| terrain.ground_at(agent.position()));
     AgentJson {
         name: names.of(agent.id()),
         kind: names.of_kind(agent.kind()),
@@ -123,6 +145,8 @@ fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
         pockets: ByItem::new(names, agent.pockets()),
         equipped: ByItem::new(names, agent.equipped().map(|item| (item, 1))),
         buffs: agent.buffs().map(|buff| names.of_buff(buff)).collect(),
+        ground: ground.map(|ground| names.of_ground(ground)),
+        route: agent.route().map(|bend| [bend.x, bend.y].map(decimal)).collect(),
     }
 }
 
@@ -153,6 +177,22 @@ fn store_json<'a>(store: &Store<'_>, names: &'a Names) -> StoreJson<'a> {
     }
 }
 
+fn terrain_json<'a>(terrain: Terrain<'_>, names: &'a Names) -> TerrainJson<'a> {
+    let grounds = terrain::grounds(terrain).map(|(ground, speed, tiles)| GroundJson {
+        name: names.of_ground(ground),
+        sign: names.sign_of(ground),
+        speed: decimal(speed),
+        tiles,
+    });
+    TerrainJson {
+        tile: terrain.grid().tile_side(),
+        columns: terrain.grid().columns(),
+        rows: terrain.grid().rows(),
+        digest: format!("{:016x}", terrain.digest()),
+        grounds: grounds.collect(),
+    }
+}
+
 /// Writes the run's world as one JSON object, and a line break.
 pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let (world, names) = (run.world().view(), run.names());
@@ -168,6 +208,7 @@ pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         nodes: List(|| world.nodes().map(|node| node_json(&node, names))),
         stores: List(|| world.stores().map(|store| store_json(&store, names))),
         ledger: ByItem::new(names, ledger),
+        terrain: world.terrain().map(|terrain| terrain_json(terrain, names)),
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)

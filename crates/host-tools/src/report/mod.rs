@@ -9,6 +9,7 @@ mod layout;
 mod series;
 mod summary;
 mod tally;
+mod terrain;
 
 pub use census::Census;
 pub use events::write_event;

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use thorp_core::{Activity, Agent, Meter, Table, View};
+use thorp_core::{Activity, Agent, Meter, Num, Table, View, terrain::chunks};
 
 use super::{
     Tally,
@@ -15,6 +15,7 @@ use super::{
         Side::{Left, Right},
         bar, game_time, grouped, memory, percent, section, trend_line,
     },
+    terrain,
 };
 use crate::{
     Names, Run, Scenario,
@@ -102,7 +103,27 @@ pub fn write_state(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let rows: Rows =
         busy.map(|(activity, agents)| vec![activity.to_string(), grouped(agents)]).collect();
     section(out, "Doing now", &[Left, Right], &rows)?;
+    write_terrain(world, run.names(), out)?;
     writeln!(out, "\nHash: {}", world.hash())
+}
+
+fn write_terrain(world: &View<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
+    let Some(terrain) = world.terrain() else { return Ok(()) };
+    let grid = terrain.grid();
+    let all = u64::from(grid.columns()) * u64::from(grid.rows());
+    let row = |(ground, speed, tiles): (_, Num, u32)| {
+        vec![
+            names.sign_of(ground).map_or_else(String::new, String::from),
+            names.of_ground(ground).into(),
+            if speed == Num::ZERO { "blocks".into() } else { format!("speed {speed}") },
+            bar(tiles.into(), all),
+            grouped(tiles),
+        ]
+    };
+    let [columns, rows] = [grid.columns(), grid.rows()].map(grouped);
+    let title = format!("Terrain: {columns} by {rows} tiles, with a side of {}", grid.tile_side());
+    let grounds: Rows = terrain::grounds(terrain).map(row).collect();
+    section(out, &title, &[Left, Left, Left, Left, Right], &grounds)
 }
 
 fn write_holdings(run: &Run, now: &Census, out: &mut dyn Write) -> io::Result<()> {
@@ -236,6 +257,8 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
         excerpt(scenario.title())
     )?;
 
+    write_terrain(&world, scenario.names(), out)?;
+
     // In the order of the parameters of `Heapless`.
     use Table::*;
     let tables =
@@ -248,11 +271,13 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
         &rows,
     )?;
 
-    writeln!(
-        out,
-        "\nType: World<Heapless<{}>>",
-        tables.map(|table| capacity.of(table).to_string()).join(", ")
-    )?;
+    let sizes = tables.map(|table| capacity.of(table).to_string()).join(", ");
+    let mut storage = format!("Heapless<{sizes}>");
+    if let Some(grid) = world.terrain().map(|terrain| terrain.grid()) {
+        let (agents, chunks) = (capacity.of(Agents), chunks(grid.columns(), grid.rows()));
+        storage = format!("Extended<{storage}, TerrainStorage<{agents}, {chunks}>>");
+    }
+    writeln!(out, "\nType: World<{storage}>")?;
     writeln!(
         out,
         "RAM: {} ({} bytes), without the stack",

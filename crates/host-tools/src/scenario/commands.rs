@@ -28,6 +28,7 @@ pub(super) fn verb_of(entry: &Fields<'_>) -> Result<&'static Verb> {
 fn keys_of(verb: &Verb) -> Vec<&'static str> {
     let own = verb.fields.iter().flat_map(|field| match field.sort {
         FieldSort::Thing(sorts) => sorts.iter().map(|sort| sort.word()).collect(),
+        FieldSort::Area => vec!["at", "within"],
         _ => vec![field.key],
     });
     match spawned_sort(verb) {
@@ -137,6 +138,9 @@ impl CueReader<'_, '_> {
         let read = |given: &Field<'_>| self.values(given, field.sort, before);
         let given = match field.sort {
             FieldSort::Thing(sorts) => return Ok(vec![self.thing(sorts)?.into()]),
+            FieldSort::Area => {
+                return Ok(vec![self.words.area(entry, |it| self.point(it))?.into()]);
+            }
             _ if !field.is_optional => Some(read(&entry.require(key)?)?),
             sort if field.may_be_none || sort == FieldSort::Setting => entry.optional(key, read)?,
             _ => entry.read(key, read)?,
@@ -153,6 +157,8 @@ impl CueReader<'_, '_> {
         let words = self.words;
         Ok(vec![match sort {
             FieldSort::Thing(_) => unreachable!("a thing goes by the word for its sort"),
+            FieldSort::Area => unreachable!("an area goes by `at` or `within`"),
+            FieldSort::Ground => words.ground(field)?.into(),
             FieldSort::Place => self.point(field)?.into(),
             FieldSort::Item => words.item(field)?.into(),
             FieldSort::Buff => words.buff(field)?.into(),

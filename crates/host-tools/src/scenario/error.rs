@@ -3,6 +3,7 @@
 use std::{
     cell::{OnceCell, RefCell},
     fmt,
+    path::PathBuf,
 };
 
 use toml::{Spanned, de::DeValue};
@@ -19,12 +20,13 @@ struct Message {
     problem: String,
     /// The text of the line.
     quote: Option<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Message {
     fn in_file(file: &str, problem: impl fmt::Display) -> Self {
         let (origin, problem) = (file.into(), problem.to_string());
-        Self { origin, line: None, key: String::new(), problem, quote: None }
+        Self { origin, line: None, key: String::new(), problem, quote: None, files: Vec::new() }
     }
 }
 
@@ -48,6 +50,17 @@ pub struct ScenarioError(Box<Message>);
 impl ScenarioError {
     pub(super) fn in_file(file: &str, problem: impl fmt::Display) -> Self {
         Self(Box::new(Message::in_file(file, problem)))
+    }
+
+    pub(super) fn with_files(mut self, files: Vec<PathBuf>) -> Self {
+        self.0.files = files;
+        self
+    }
+
+    /// The [other files](crate::Scenario::files) that were asked for until then, found or not. A
+    /// change to one of them may mend it.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0.files
     }
 
     /// The line of the file, from 1, if it is about one.
@@ -185,6 +198,7 @@ impl<'a> Source<'a> {
             key: place.key.clone(),
             problem: problem.to_string(),
             quote: None,
+            files: Vec::new(),
         }
     }
 }

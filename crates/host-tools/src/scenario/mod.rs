@@ -5,7 +5,9 @@ mod commands;
 mod document;
 mod error;
 mod field;
+mod grounds;
 mod naming;
+mod open_tiles;
 mod outline;
 mod overrides;
 mod placement;
@@ -13,10 +15,14 @@ mod plan;
 mod set_rule;
 mod syntax;
 mod tables;
+mod terrain;
 mod things;
 mod values;
 
-use std::{io::ErrorKind, path::Path};
+use std::{
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
 
 use document::Document;
 pub(crate) use document::TOO_MANY_VALUES;
@@ -28,12 +34,14 @@ pub(crate) use outline::is_too_long_to_parse;
 pub use overrides::Override;
 use plan::{Frame, Plan};
 pub(crate) use syntax::cause as syntax_cause;
+use terrain::TerrainPlan;
 use thorp_core::{BuildError, Capacity, HeapWorld, Policy, Storage, World};
 use toml::de::DeValue;
 use values::Vocabulary;
 
 use crate::{
     Instruction, Names, NotGiven, Run,
+    map::{MapFiles, Reading},
     run::Cue,
     text::{self, ReadError},
 };
@@ -50,6 +58,8 @@ const TOP_KEYS: &[&str] = &[
     "start_tick",
     "limits",
     "rules",
+    "terrain",
+    "grounds",
     "items",
     "buffs",
     "jobs",
@@ -61,12 +71,13 @@ const TOP_KEYS: &[&str] = &[
     "commands",
 ];
 
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 6] = [
     ("village", include_str!("../../../../data/village.toml")),
     ("crowd", include_str!("../../../../data/crowd.toml")),
     ("energy", include_str!("../../../../data/energy.toml")),
     ("vitals", include_str!("../../../../data/vitals.toml")),
     ("jobs", include_str!("../../../../data/jobs.toml")),
+    ("terrain", include_str!("../../../../data/terrain.toml")),
 ];
 
 /// A scenario that has been read and found valid, with its world built.
@@ -78,6 +89,7 @@ pub struct Scenario {
     cues: Vec<Cue>,
     warnings: Vec<Warning>,
     world: HeapWorld,
+    files: Vec<PathBuf>,
 }
 
 impl Scenario {
@@ -116,7 +128,8 @@ impl Scenario {
         }
     }
 
-    /// Reads a scenario's text. `file` names it in messages.
+    /// Reads a scenario's text. `file` names it in messages, and the file of its map is looked for
+    /// beside that.
     pub fn parse(file: &str, text: &str) -> Result<Self, ScenarioError> {
         Self::parse_with(file, text, &[])
     }
@@ -127,7 +140,22 @@ impl Scenario {
         text: &str,
         overrides: &[Override],
     ) -> Result<Self, ScenarioError> {
-        with_document(file, text, overrides, |document, _| Self::read(document))
+        Self::parse_sharing(file, text, overrides, &MapFiles::default())
+    }
+
+    /// [`Self::parse_with`], with the maps that `maps` has read before.
+    #[doc(hidden)]
+    pub fn parse_sharing(
+        file: &str,
+        text: &str,
+        overrides: &[Override],
+        maps: &MapFiles,
+    ) -> Result<Self, ScenarioError> {
+        let files = Reading::new(maps);
+        match with_document(file, text, overrides, |document, _| Self::read(document, &files)) {
+            Ok(scenario) => Ok(Self { files: files.into_paths(), ..scenario }),
+            Err(error) => Err(error.with_files(files.into_paths())),
+        }
     }
 
     /// The parts of each override's key, spelt so that keys with the same meaning are equal.
@@ -136,7 +164,7 @@ impl Scenario {
         with_document("", text, overrides, |_, paths| Ok(paths))
     }
 
-    fn read(document: &Document<'_>) -> Result<Self, ScenarioError> {
+    fn read(document: &Document<'_>, files: &Reading<'_>) -> Result<Self, ScenarioError> {
         let (source, root) = (document.source, &document.root()?);
         if let Some(format) = root.get("format")
             && format.whole(1..=u32::MAX)? > FORMAT
@@ -149,25 +177,28 @@ impl Scenario {
         root.allow(&[TOP_KEYS])?;
         let title = root.read("name", Field::name)?.unwrap_or(source.file).to_owned();
 
-        let (frame, mut names) = (Frame::read(root)?, tables::read_names(root)?);
-        let words = Vocabulary { time: frame.time, size: frame.size, names: &names };
+        let (mut frame, mut names) = (Frame::read(root)?, tables::read_names(root)?);
+        let terrain = TerrainPlan::read(root, &mut frame, &mut names, files)?;
+        let grid = terrain.as_ref().map(|terrain| terrain.grid);
+        let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
         let tables = words.tables(root)?;
-        let things = words.things(document, &tables)?;
+        let things = words.things(document, &tables, terrain.as_ref())?;
         let limits = plan::read_limits(root, &things)?;
         names.name_things(document, &things)?;
-        let words = Vocabulary { time: frame.time, size: frame.size, names: &names };
+        let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
         let mut cues = words.cues(document, &tables, frame.start)?;
         names.name_spawns(&mut cues);
 
-        let plan = Plan { frame, limits, tables, things };
+        let plan = Plan { frame, limits, tables, terrain, things };
         let mut world = HeapWorld::with_capacity(plan.capacity())
             .map_err(|error| ScenarioError::in_file(source.file, error))?;
         plan.build(&mut world).map_err(|(place, error)| match place {
             Some(place) => source.error(place, error),
             None => ScenarioError::in_file(source.file, error),
         })?;
-        advice::advise(source, &plan, &names, &cues);
-        Ok(Self { title, plan, names, cues, warnings: source.take_warnings(), world })
+        advice::advise(source, &plan, &names, &cues, &world);
+        let warnings = source.take_warnings();
+        Ok(Self { title, plan, names, cues, warnings, world, files: Vec::new() })
     }
 
     /// Its `name`, or else that of its file.
@@ -178,6 +209,12 @@ impl Scenario {
     /// What is legal in it, but surely a mistake.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The other files that it was read from: that of its map, and a Tiled map's tilesets and
+    /// templates.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// The names of what it places.
@@ -234,7 +271,9 @@ pub(crate) fn read_instruction(instruction: &Instruction, run: &Run) -> Result<V
     let entry = DeValue::parse(&text)
         .map_err(|error| NotGiven::Unreadable(text::printable(error.message()).into()))?;
     let source = Source::new("", &text, &[]);
-    let words = Vocabulary { time: world.tick_rate(), size: world.size(), names: run.names() };
+    let grid = world.terrain().map(|terrain| terrain.grid());
+    let words =
+        Vocabulary { time: world.tick_rate(), size: world.size(), grid, names: run.names() };
     let cues = Field::root(&source, entry.get_ref())
         .table()
         .and_then(|entry| words.cues_of(&entry, None, world.tick()))

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
+use thorp_core::terrain::GroundId;
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -81,12 +82,11 @@ impl Override {
                 DeValue::Table(table) => {
                     // A misspelt name would add an entry that nothing uses, and go unnoticed.
                     let is_name = depth == 1 && NAMED_TABLES.contains(&parent);
-                    if is_name && parts.len() > 2 && !table.contains_key(part.as_str()) {
-                        return Err(error(no_entry(
-                            parent,
-                            part,
-                            table.keys().map(Spanned::get_ref),
-                        )));
+                    let built_in = if parent == "grounds" { &GroundId::BUILT_IN[..] } else { &[] };
+                    let is_known = table.contains_key(part.as_str()) || built_in.contains(&&**part);
+                    if is_name && parts.len() > 2 && !is_known {
+                        let known = table.keys().map(|key| &**key.get_ref());
+                        return Err(error(no_entry(parent, part, known.chain(built_in.to_vec()))));
                     }
                     let key = Spanned::new(offset..offset, Cow::from(part.clone()));
                     table.entry(key).or_insert_with(|| new(DeValue::Table(DeTable::new())))

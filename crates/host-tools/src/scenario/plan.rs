@@ -9,6 +9,7 @@ use super::{
     error::Place,
     field::{Field, Fields, Result},
     tables::Tables,
+    terrain::TerrainPlan,
     things::{Entry, Things, total},
 };
 
@@ -107,6 +108,7 @@ pub(super) struct Plan {
     pub(super) frame: Frame,
     pub(super) limits: Limits,
     pub(super) tables: Tables,
+    pub(super) terrain: Option<TerrainPlan>,
     pub(super) things: Things,
 }
 
@@ -116,8 +118,9 @@ pub(super) type Unbuilt<'p> = (Option<&'p Place>, BuildError);
 impl Plan {
     pub(super) fn capacity(&self) -> Capacity {
         let tables = &self.tables;
-        self.limits
-            .capacity()
+        let capacity = self.limits.capacity();
+        let grid = self.terrain.as_ref().map(|terrain| terrain.grid);
+        grid.map_or(capacity, |grid| capacity.with_terrain(grid.columns(), grid.rows()))
             .with(Table::Items, tables.items.len() as u32)
             .with(Table::Buffs, tables.buffs.len() as u32)
             .with(Table::Kinds, tables.kinds.len() as u32)
@@ -126,7 +129,8 @@ impl Plan {
     }
 
     pub(super) fn points<T>(&self, entry: &Entry<T>) -> impl Iterator<Item = Point> {
-        entry.placement.points(self.frame.seed, self.frame.size)
+        let open = self.terrain.as_ref().map(|terrain| &terrain.open);
+        entry.placement.points(self.frame.seed, self.frame.size, open)
     }
 
     pub(super) fn build<S: Storage, P: Policy>(
@@ -138,8 +142,13 @@ impl Plan {
         }
         let Frame { time, size, seed, start } = self.frame;
         let setup = Setup::new(time, self.limits).size(size).seed(seed).start_tick(start);
+        let setup =
+            self.terrain.as_ref().map_or(setup, |it| setup.with_terrain(it.grid.tile_side()));
         let build = &mut world.build(setup).map_err(|error| (None, error))?;
 
+        if let Some(terrain) = &self.terrain {
+            terrain.build(build).map_err(|error| (Some(&terrain.place), error))?;
+        }
         add_all(build, &self.tables.buffs, Builder::buff)?;
         add_all(build, &self.tables.items, Builder::item)?;
         add_all(build, &self.tables.kinds, Builder::kind)?;

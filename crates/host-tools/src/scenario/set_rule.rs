@@ -8,6 +8,7 @@ use toml::de::DeTable;
 use super::{
     commands::CueReader,
     field::{Field, Result, split_key},
+    grounds::NO_TERRAIN,
     is_too_long_to_parse,
     tables::MOTIONS,
 };
@@ -34,6 +35,9 @@ impl CueReader<'_, '_> {
     fn keys_at(&self, rule: &Field<'_>, parts: &[String]) -> Result<Vec<RuleKey>> {
         let parts: Vec<&str> = parts.iter().map(String::as_str).collect();
         if let Some(key) = ExtensionKey::all().find(|key| key.to_string() == parts.join(".")) {
+            if parts[0] == "terrain" && self.words.grid.is_none() {
+                return Err(rule.error(NO_TERRAIN));
+            }
             return Ok(vec![RuleKey::Extension(key)]);
         }
         match parts[..] {
@@ -87,7 +91,7 @@ impl CueReader<'_, '_> {
             _ => {
                 return Err(rule.expected(
                     "a key of [rules], or one such as \"items.berry.food.energy\", \"kinds.villager.energy.low\", \
-                     \"buffs.weak.duration\" or \"buffs.weak.percent.speed\"",
+                     \"buffs.weak.duration\", \"buffs.weak.percent.speed\" or \"terrain.work_per_tick\"",
                 ));
             }
         })

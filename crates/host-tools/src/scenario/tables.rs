@@ -13,7 +13,7 @@ use super::{
 use crate::Names;
 
 /// The tables whose entries go by their keys.
-pub(super) const NAMED_TABLES: [&str; 4] = ["items", "buffs", "kinds", "jobs"];
+pub(super) const NAMED_TABLES: [&str; 5] = ["items", "buffs", "kinds", "jobs", "grounds"];
 
 /// The keys of a kind's `cost`.
 pub(super) const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];

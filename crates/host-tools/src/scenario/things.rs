@@ -11,6 +11,7 @@ use super::{
     field::{Field, Fields, Result},
     placement::{self, Placement},
     tables::Tables,
+    terrain::TerrainPlan,
     values::Vocabulary,
 };
 use crate::text::excerpt;
@@ -94,18 +95,26 @@ pub(super) fn total<T>(entries: &[Entry<T>]) -> u32 {
 }
 
 impl Vocabulary<'_> {
-    pub(super) fn things(&self, document: &Document<'_>, tables: &Tables) -> Result<Things> {
+    pub(super) fn things(
+        &self,
+        document: &Document<'_>,
+        tables: &Tables,
+        terrain: Option<&TerrainPlan>,
+    ) -> Result<Things> {
         let meters = Meter::ALL.iter().map(|meter| meter.name());
         let agent_keys: Vec<&str> = ["kind", "job", "priority", "faction", "pockets", "stats"]
             .into_iter()
             .chain(meters)
             .collect();
         Ok(Things {
-            agents: self
-                .entries(document, Table::Agents, &agent_keys, |entry| self.agent(entry, tables))?,
-            nodes: self.entries(document, Table::Nodes, NODE_KEYS, |entry| self.node(entry))?,
-            stores: self.entries(document, Table::Stores, STORE_KEYS, |entry| self.store(entry))?,
-            zones: self.entries(document, Table::Zones, &["radius", "buff"], |entry| {
+            agents: self.entries(document, terrain, Table::Agents, &agent_keys, |entry| {
+                self.agent(entry, tables)
+            })?,
+            nodes: self
+                .entries(document, terrain, Table::Nodes, NODE_KEYS, |entry| self.node(entry))?,
+            stores: self
+                .entries(document, terrain, Table::Stores, STORE_KEYS, |entry| self.store(entry))?,
+            zones: self.entries(document, terrain, Table::Zones, &["radius", "buff"], |entry| {
                 Ok(ZonePlan {
                     radius: entry.require("radius")?.amount()?,
                     buff: self.buff(&entry.require("buff")?)?,
@@ -117,6 +126,7 @@ impl Vocabulary<'_> {
     fn entries<T>(
         &self,
         document: &Document<'_>,
+        terrain: Option<&TerrainPlan>,
         table: Table,
         keys: &[&str],
         plan: impl Fn(&Fields<'_>) -> Result<T>,
@@ -125,6 +135,8 @@ impl Vocabulary<'_> {
         document.each_entry(table.name(), |index, entry| {
             entry.allow(&[&["name"], keys, placement::KEYS])?;
             let placement = self.placement(entry, table, index)?;
+            terrain
+                .map_or(Ok(()), |terrain| self.check_footing(entry, table, &placement, terrain))?;
             placed += placement.count();
             if placed > table.most() {
                 return Err(entry.error(format_args!(

@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt::Display, ops::RangeInclusive};
 
 use thorp_core::{
     Assignment, BuffId, Domain, Faction, Invalid, ItemId, JobId, KindId, Num, ParseError, Point,
-    Rate, Stat, Table, TickRate, Ticks, Unit, Value,
+    Rate, Stat, Table, TickRate, Ticks, Unit, Value, terrain::Grid,
 };
 use toml::de::DeValue;
 
@@ -21,6 +21,8 @@ const A_DURATION: &str =
 pub(super) struct Vocabulary<'n> {
     pub(super) time: TickRate,
     pub(super) size: Point,
+    /// Of a world with terrain.
+    pub(super) grid: Option<Grid>,
     pub(super) names: &'n Names,
 }
 
@@ -107,7 +109,15 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn is_none(&self) -> bool {
+    /// `[[x, y], [x, y]]`, with each read by `point`.
+    pub(super) fn corners(&self, point: impl Fn(&Self) -> Result<Point>) -> Result<[Point; 2]> {
+        match self.list().as_slice() {
+            [first, second] if first.value.is_array() => Ok([point(first)?, point(second)?]),
+            _ => Err(self.expected("two corners such as [[0, 0], [16, 16]]")),
+        }
+    }
+
+    pub(super) fn is_none(&self) -> bool {
         let word = self.value.as_str().map(str::trim).unwrap_or_default();
         ["none", "never"].iter().any(|none| word.eq_ignore_ascii_case(none))
     }
@@ -271,11 +281,11 @@ impl Vocabulary<'_> {
     }
 }
 
-fn id_of<T>(
+pub(super) fn id_of<T>(
     field: &Field<'_>,
     what: &str,
     name: &str,
-    known: &[String],
+    known: impl IntoIterator<Item: AsRef<str>> + Clone,
     id: fn(usize) -> Option<T>,
 ) -> Result<T> {
     id(field.find(what, name, known)?).ok_or_else(|| field.error("there are too many"))

@@ -13,6 +13,8 @@ use std::{
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use look_alikes::{code_point, is_invisible, is_odd_space, look_alike};
+#[cfg(feature = "tiled")]
+pub(crate) use slips::listed;
 pub(crate) use slips::suggestion;
 #[cfg(feature = "import")]
 pub(crate) use slips::{did_you_mean, nearest};

@@ -32,7 +32,6 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
 
 /// What would be right in the place of `wrong`: the nearest of `known`, or else the first few.
 pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MOST_LISTED: usize = 40;
     let known: Vec<S> = known.into_iter().collect();
     match nearest(wrong, known.iter().map(S::as_ref)) {
         Some(name) => {
@@ -42,11 +41,13 @@ pub(crate) fn suggestion<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<It
             format!("did you mean {}?{}", quoted(name), difference.unwrap_or_default())
         }
         None if known.is_empty() => "the file defines none".into(),
-        None => {
-            let listed =
-                Vec::from_iter(known.iter().take(MOST_LISTED).map(|it| quoted(it.as_ref())));
-            let more = if known.len() > MOST_LISTED { ", …" } else { "" };
-            format!("expected one of {}{more}", listed.join(", "))
-        }
+        None => format!("expected one of {}", listed(&known)),
     }
+}
+
+/// The first few names, each in backquotes.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST_LISTED: usize = 40;
+    let first = Vec::from_iter(names.iter().take(MOST_LISTED).map(|it| quoted(it.as_ref())));
+    first.join(", ") + if names.len() > MOST_LISTED { ", …" } else { "" }
 }

@@ -6,6 +6,7 @@ mod releases;
 #[cfg(unix)]
 mod signals;
 mod sweep;
+mod terrain;
 
 use std::{
     fs,
@@ -140,7 +141,7 @@ fn json_has_every_key_and_flags_change_the_run() {
             "name": "foreman", "kind": "worker", "alive": true, "x": 12.0, "y": 12.0, "motion": "idle",
             "energy": null, "health": null, "stamina": null, "satiation": null, "teleport": null,
             "starving": false, "phase": "idle", "node": null, "store": null,
-            "carry": {}, "pockets": {}, "equipped": {}, "buffs": []
+            "carry": {}, "pockets": {}, "equipped": {}, "buffs": [], "ground": null, "route": []
         })
     );
 

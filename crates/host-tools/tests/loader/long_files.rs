@@ -38,7 +38,7 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn peak_mib<T>(work: impl FnOnce() -> T) -> (T, isize) {
+pub(crate) fn peak_mib<T>(work: impl FnOnce() -> T) -> (T, isize) {
     HEAP.set((0, 0));
     (work(), HEAP.get().1 >> 20)
 }

@@ -2,8 +2,13 @@
 
 mod advice;
 mod characters;
+mod cut_off;
 mod long_files;
+mod maps;
 mod overrides;
+mod terrain;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use thorp_core::{
     Command, FoodKey, Issuer, Kind, KindKey, Meter, NodeKey, NodeSpec, Num, Part, Point, Refusal,

@@ -11,3 +11,4 @@ mod processes;
 mod stalls;
 mod start;
 mod sync_test;
+mod terrain;

@@ -59,7 +59,8 @@ impl GroundId {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    pub(super) fn built_in_speed(self) -> Option<Num> {
+    /// The speed that a built-in ground has unless a world changes it.
+    pub fn built_in_speed(self) -> Option<Num> {
         match self {
             Self::GRASS => Some(Num::ONE),
             Self::ROAD => Some(Num::ratio(3, 2)),

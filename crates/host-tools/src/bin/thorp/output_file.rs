@@ -1,6 +1,9 @@
 //! Checks and messages for the files that a command writes.
 
-use std::{io, path::Path};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use thorp_tools::{
     Run,
@@ -29,6 +32,15 @@ pub(crate) fn check_distinct(uses: &[(&str, Option<&Path>)]) -> Result<(), Failu
         seen.push((purpose, file));
     }
     Ok(())
+}
+
+/// Refuses to write over a file of the scenario's map.
+pub(crate) fn check_apart_from_maps(
+    maps: &[PathBuf],
+    outputs: &[(&str, Option<&Path>)],
+) -> Result<(), Failure> {
+    maps.iter()
+        .try_for_each(|map| check_distinct(&[&[("the map", Some(&**map))], outputs].concat()))
 }
 
 pub(crate) fn written<T>(path: &Path, outcome: io::Result<T>) -> Result<T, Failure> {

@@ -43,7 +43,7 @@ struct Keeper<'a> {
 
 pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     catch_interrupts();
-    let (run, format) = run::open(&args.run)?;
+    let (run, origin) = run::open(&args.run)?;
     let ticks = crate::args::length(
         args.run.flags.ticks,
         args.run.flags.duration.as_deref(),
@@ -55,7 +55,7 @@ pub(crate) fn peer(args: &PeerCommand) -> Result<Outcome, Failure> {
     let config = if is_endless { config } else { config.ticks(ticks) }.speed(args.speed);
     let mut peer = Peer::bind(listen, config, run).map_err(Failure::new)?;
     let mut keeper = Keeper {
-        files: RunFiles::create(&args.run, format, peer.confirmed())?,
+        files: RunFiles::create(&args.run, &origin, peer.confirmed())?,
         start: Some(peer.confirmed().clone()),
         done: 0,
         issuers: peer

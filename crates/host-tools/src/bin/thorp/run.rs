@@ -1,6 +1,9 @@
 //! `thorp run`.
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use thorp_core::Violation;
 use thorp_tools::{
@@ -21,13 +24,19 @@ use crate::{
 
 const DEFAULT_SCENARIO: &str = "village";
 
+/// What a run was read from, beside its own file.
+pub(crate) struct Origin {
+    pub(crate) is_save: bool,
+    pub(crate) maps: Vec<PathBuf>,
+}
+
 pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let flags = &args.flags;
     catch_interrupts();
 
-    let (mut run, format) = open(args)?;
+    let (mut run, origin) = open(args)?;
     let ticks = length(flags.ticks, flags.duration.as_deref(), &run.world().view())?;
-    let mut files = RunFiles::create(args, format, &run)?;
+    let mut files = RunFiles::create(args, &origin, &run)?;
     files.start_recording(&run);
     let mut tally = (!flags.json).then(|| Tally::new(&run.world().view()));
 
@@ -65,13 +74,13 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
-pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
+pub(crate) fn open(args: &RunArgs) -> Result<(Run, Origin), Failure> {
     let seed = args.flags.seed.map(|seed| Override::new("seed", seed));
     let overrides: Vec<Override> = args.flags.set.iter().cloned().chain(seed).collect();
     let scenario = match args.file.as_deref().map(|path| (path, Format::of_file(path))) {
         Some((path, Format::Save)) if overrides.is_empty() => {
             let Opened::Save(run) = Input(path).open()? else { return Err(is_a_recording(path)) };
-            return Ok((*run, Format::Save));
+            return Ok((*run, Origin { is_save: true, maps: Vec::new() }));
         }
         Some((path, Format::Save)) => {
             return Err(Failure::of_file(
@@ -88,7 +97,8 @@ pub(crate) fn open(args: &RunArgs) -> Result<(Run, Format), Failure> {
         }
     };
     tell_warnings(scenario.warnings());
-    Ok((scenario.start(), Format::Other))
+    let origin = Origin { is_save: false, maps: scenario.files().into() };
+    Ok((scenario.start(), origin))
 }
 
 fn is_a_recording(path: &Path) -> Failure {

@@ -9,7 +9,7 @@ use std::{
 use thorp_core::{Event, Ticks};
 use thorp_tools::{
     Run, RunRecorder,
-    file::{Draft, Format},
+    file::Draft,
     report::{self, Series},
 };
 
@@ -17,6 +17,7 @@ use crate::{
     args::{RunArgs, duration},
     console::{Failure, tell},
     output_file::{self, commit_save, written},
+    run::Origin,
 };
 
 /// The most of a recording that a kill loses, beside the step that is under way.
@@ -83,7 +84,7 @@ pub(crate) struct RunFiles<'a> {
 
 impl<'a> RunFiles<'a> {
     /// They are opened before the run, so that a bad path costs no time.
-    pub(crate) fn create(args: &'a RunArgs, input: Format, run: &Run) -> Result<Self, Failure> {
+    pub(crate) fn create(args: &'a RunArgs, origin: &Origin, run: &Run) -> Result<Self, Failure> {
         let (flags, time) = (&args.flags, run.world().view().tick_rate());
         let outputs = [
             ("--csv", &flags.csv),
@@ -93,7 +94,7 @@ impl<'a> RunFiles<'a> {
         ];
         let outputs = outputs.map(|(flag, path)| (flag, path.as_deref()));
         // A save may take the place of the one that it goes on from.
-        let (purpose, others) = if input == Format::Save {
+        let (purpose, others) = if origin.is_save {
             ("the save", &outputs[..3])
         } else {
             ("the scenario", &outputs[..])
@@ -102,6 +103,7 @@ impl<'a> RunFiles<'a> {
             &[&[(purpose, args.file.as_deref().filter(|path| path.is_file()))], others].concat(),
         )?;
         output_file::check_distinct(&outputs)?;
+        output_file::check_apart_from_maps(&origin.maps, &outputs)?;
 
         let keyframe_interval = duration("--keyframe-every", &flags.keyframe_every, time)?;
         let mut files = Self {

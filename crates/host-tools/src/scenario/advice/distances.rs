@@ -48,8 +48,8 @@ impl Adviser<'_> {
     /// How far from a node a kind can start, and get in range on one full meter of energy.
     fn reach(&self, kind: &Kind) -> f64 {
         let range = self.rule(WorldKey::HarvestRange).max(self.rule(WorldKey::WorkRange));
-        let (walk, cost) = (size(kind.get(KindKey::Walk)), kind.cost(Motion::Walking).to_f64());
-        match (kind.has(Part::Movement) && walk > 0.0, kind.has(Part::Energy) && cost > 0.0) {
+        let (walk, cost) = (self.pace(kind), kind.cost(Motion::Walking).to_f64());
+        match (walk > 0.0, kind.has(Part::Energy) && cost > 0.0) {
             (false, _) => range,
             (true, false) => f64::INFINITY,
             (true, true) => range + walk * size(kind.get(KindKey::MaxEnergy)) / cost,
@@ -68,7 +68,7 @@ impl Adviser<'_> {
         let mut pairs = 0;
         for nodes in &self.plan.things.nodes {
             // For each node that is out of everyone's reach: the gap and the reach of the nearest miss.
-            let mut misses = self.plan.points(nodes).filter_map(|at| {
+            let mut misses = self.entrances(nodes).filter_map(|at| {
                 let mut nearest: Option<(f64, f64)> = None;
                 for &(agents, bounds, reach) in &groups {
                     pairs += 1;

@@ -1,16 +1,17 @@
 //! Warnings of a world that is legal, but cannot work.
 
+mod cut_off;
 mod distances;
 mod figures;
 mod food;
 mod thresholds;
 mod work;
 
-use std::collections::BTreeSet;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use thorp_core::{
-    Buff, Command, Faction, Food, ItemId, Kind, KindId, KindKey, Meter, Motion, Stat, Value,
-    WorldKey,
+    Buff, Command, Faction, Food, HeapWorld, ItemId, Kind, KindId, KindKey, Meter, Motion, Num,
+    Part, Point, Stat, Value, View, WorldKey, extension::ExtensionCommand, terrain,
 };
 
 use super::{
@@ -18,7 +19,7 @@ use super::{
     plan::Plan,
     things::{AgentPlan, Entry},
 };
-use crate::{Names, run::Cue};
+use crate::{Names, map::MOST_COVERED, run::Cue};
 
 struct Adviser<'a> {
     source: &'a Source<'a>,
@@ -27,12 +28,24 @@ struct Adviser<'a> {
     cues: &'a [Cue],
     /// Those that some buff may raise.
     stats_raised: Vec<Stat>,
+    /// The world at its start, with every way open that a command paints.
+    world: View<'a>,
+    /// The speed of the fastest ground that is on the map or is painted.
+    best_ground: f64,
 }
 
-pub(super) fn advise(source: &Source<'_>, plan: &Plan, names: &Names, cues: &[Cue]) {
+pub(super) fn advise(
+    source: &Source<'_>,
+    plan: &Plan,
+    names: &Names,
+    cues: &[Cue],
+    world: &HeapWorld,
+) {
     let is_raised = |&stat: &Stat| plan.tables.buffs.iter().any(|(_, buff)| raises(buff, stat));
     let stats_raised = Stat::ALL.iter().copied().filter(is_raised).collect();
-    let adviser = Adviser { source, plan, names, cues, stats_raised };
+    let (opened, best_ground) = (with_all_ways_open(world, plan, cues), best_ground(plan, cues));
+    let world = opened.as_deref().unwrap_or(world).view();
+    let adviser = Adviser { source, plan, names, cues, stats_raised, world, best_ground };
     for meter in [Meter::Energy, Meter::Satiation] {
         adviser.on_meals(meter);
         adviser.on_growth(meter);
@@ -46,6 +59,42 @@ pub(super) fn advise(source: &Source<'_>, plan: &Plan, names: &Names, cues: &[Cu
     adviser.on_jobs();
     adviser.on_workers();
     adviser.on_distances();
+    if opened.is_some() {
+        adviser.on_cut_offs();
+    }
+}
+
+fn paintings(cues: &[Cue]) -> impl Iterator<Item = (&Cue, terrain::GroundId, terrain::Area)> {
+    cues.iter().filter_map(|cue| match cue.command {
+        Command::Extension(ExtensionCommand::Terrain(terrain::Command::Paint { ground, area })) => {
+            Some((cue, ground, area))
+        }
+        _ => None,
+    })
+}
+
+/// `None` without terrain, or if so much is painted that it would take long.
+fn with_all_ways_open<'w>(
+    world: &'w HeapWorld,
+    plan: &Plan,
+    cues: &[Cue],
+) -> Option<Cow<'w, HeapWorld>> {
+    let (terrain, mut world, mut covered) = (plan.terrain.as_ref()?, Cow::Borrowed(world), 0);
+    for (cue, _, area) in paintings(cues).filter(|it| terrain.speed(it.1) > Num::ZERO) {
+        covered += terrain.grid.tiles(area).count() as u64;
+        if covered > MOST_COVERED {
+            return None;
+        }
+        // What the world refuses opens nothing.
+        let _ = world.to_mut().apply(cue.issuer, cue.command, &mut ());
+    }
+    Some(world)
+}
+
+fn best_ground(plan: &Plan, cues: &[Cue]) -> f64 {
+    let Some(terrain) = &plan.terrain else { return 1.0 };
+    let used = terrain.tiles.grounds().iter().copied().chain(paintings(cues).map(|it| it.1));
+    used.map(|ground| terrain.speed(ground)).max().map_or(1.0, Num::to_f64)
 }
 
 /// A number, a rate for each tick, or a duration in ticks. Advice needs no exactness.
@@ -90,6 +139,21 @@ impl Adviser<'_> {
 
     fn kind(&self, kind: KindId) -> &Kind {
         &self.plan.tables.kinds[kind.index()].1
+    }
+
+    /// How far it walks in a tick, at best.
+    fn pace(&self, kind: &Kind) -> f64 {
+        if kind.has(Part::Movement) {
+            size(kind.get(KindKey::Walk)) * self.best_ground
+        } else {
+            0.0
+        }
+    }
+
+    /// The places from which the sites of an entry are used.
+    fn entrances<T>(&self, sites: &Entry<T>) -> impl Iterator<Item = Point> {
+        let terrain = self.world.terrain();
+        self.plan.points(sites).map(move |at| terrain.and_then(|it| it.entrance(at)).unwrap_or(at))
     }
 
     fn food(&self, item: ItemId, meter: Meter) -> Option<&Food> {

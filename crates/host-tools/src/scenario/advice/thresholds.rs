@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, collections::BTreeMap};
 
 use thorp_core::{
-    Command, JobId, Kind, KindId, KindKey, Meter, Motion, Part, Point, RuleKey, Stat, WorldKey,
+    Command, JobId, KindId, KindKey, Meter, Motion, Part, Point, RuleKey, Stat, WorldKey,
 };
 
 use super::{
@@ -19,11 +19,6 @@ use crate::{
 
 const RESTING_STATS: [Stat; 2] = [Stat::Rest, Stat::RestMultiplier];
 const STARVING_STATS: [Stat; 3] = [Stat::MaxHealth, Stat::ActiveHealth, Stat::SatiationRate];
-
-/// How far it walks in a tick.
-fn pace(kind: &Kind) -> f64 {
-    if kind.has(Part::Movement) { size(kind.get(KindKey::Walk)) } else { 0.0 }
-}
 
 impl Adviser<'_> {
     /// The first group of each kind that looks after itself, by rules that no command changes.
@@ -59,7 +54,7 @@ impl Adviser<'_> {
         for id in self.settled_kinds().into_keys() {
             let kind = self.kind(id);
             let cost = |motion| kind.cost(motion).to_f64();
-            let goes_about = pace(kind) > 0.0
+            let goes_about = self.pace(kind) > 0.0
                 && (size(kind.get(KindKey::WanderRadius)) > 0.0
                     || kind.has(Part::Work)
                     || living_cost(kind, Meter::Satiation) > 0.0);
@@ -128,10 +123,10 @@ impl Adviser<'_> {
     fn food_sites(&self, meter: Meter) -> Vec<(Point, f64)> {
         let (things, is_food) = (&self.plan.things, |item| self.food(item, meter).is_some());
         let nodes = things.nodes.iter().filter(|nodes| is_food(nodes.plan.item));
-        let nodes = nodes.flat_map(|nodes| self.plan.points(nodes));
+        let nodes = nodes.flat_map(|nodes| self.entrances(nodes));
         let stores = things.stores.iter();
         let stores = stores.filter(|stores| stores.plan.shelves.iter().any(|it| is_food(it.item)));
-        let stores = stores.flat_map(|stores| self.plan.points(stores));
+        let stores = stores.flat_map(|stores| self.entrances(stores));
         let [at_node, at_store] =
             [WorldKey::HarvestRange, WorldKey::DepositRange].map(|key| self.rule(key));
         nodes.map(|at| (at, at_node)).chain(stores.map(|at| (at, at_store))).collect()
@@ -141,7 +136,7 @@ impl Adviser<'_> {
     fn workplaces(&self) -> BTreeMap<JobId, Bounds> {
         let mut of_items = BTreeMap::new();
         for nodes in &self.plan.things.nodes {
-            if let Some(bounds) = Bounds::of(self.plan.points(nodes)) {
+            if let Some(bounds) = Bounds::of(self.entrances(nodes)) {
                 let all = of_items.entry(nodes.plan.item).or_insert(bounds);
                 *all = all.join(bounds);
             }
@@ -176,7 +171,8 @@ impl Adviser<'_> {
         for agents in self.agents().take(MOST_PAIRS / sites.len().max(1)) {
             let (id, kind) = (agents.plan.kind, self.kind(agents.plan.kind));
             let ticks = self.ticks_to_spare(&agents.plan, meter);
-            let Some(ticks) = ticks.filter(|_| kinds.contains_key(&id) && pace(kind) > 0.0) else {
+            let Some(ticks) = ticks.filter(|_| kinds.contains_key(&id) && self.pace(kind) > 0.0)
+            else {
                 continue;
             };
             let job = agents.plan.job.filter(|_| kind.has(Part::Work));
@@ -189,7 +185,7 @@ impl Adviser<'_> {
             let Some(bounds) = bounds else { continue };
             let walks = sites.iter().map(|&(at, range)| bounds.gap_to(at) - leeway - range);
             if let Some(walk) = walks.reduce(f64::min)
-                && let (Ordering::Greater, walk, reach) = compare(walk, ticks * pace(kind))
+                && let (Ordering::Greater, walk, reach) = compare(walk, ticks * self.pace(kind))
             {
                 let threshold = if meter == Meter::Energy { "low" } else { "hungry" };
                 let problem = format_args!(

@@ -25,7 +25,7 @@ use thorp_tools::{file::Draft, text::grouped};
 
 use crate::{
     console::{Failure, Outcome, print_result, tell, tell_warnings},
-    output_file::{check_distinct, written},
+    output_file::{check_apart_from_maps, check_distinct, written},
     progress::Progress,
     signals::{catch_interrupts, is_interrupted},
 };
@@ -35,6 +35,7 @@ pub(crate) fn sweep(args: &SweepArgs) -> Result<Outcome, Failure> {
     let pool = pool.map_err(|error| Failure::new(format_args!("no threads to run on: {error}")))?;
     let plan = pool.install(|| Plan::new(args))?;
     check_distinct(&[("the scenario", Some(&args.file)), ("--summary", args.summary.as_deref())])?;
+    check_apart_from_maps(&plan.maps.paths(), &[("--summary", args.summary.as_deref())])?;
     let draft = args.summary.as_ref().map(|path| written(path, Draft::create(path))).transpose()?;
     tell_warnings(&plan.warnings);
     catch_interrupts();

@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::RangeInclusive, path::Path};
 use rayon::prelude::*;
 use thorp_core::ItemId;
 use thorp_tools::{
-    Override, Scenario,
+    MapFiles, Override, Scenario,
     file::Format,
     text::{self, grouped, printable},
 };
@@ -19,6 +19,8 @@ pub(super) struct Plan<'a> {
     args: &'a SweepArgs,
     /// Read once, so that an edit of the file cannot reach some of the runs.
     text: String,
+    /// Likewise.
+    pub(super) maps: MapFiles,
     /// `None` for the scenario's own.
     seeds: Option<RangeInclusive<u64>>,
     seed_count: u64,
@@ -52,6 +54,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             args,
             text,
+            maps: MapFiles::default(),
             seeds,
             seed_count,
             ticks: Vec::new(),
@@ -162,8 +165,8 @@ impl<'a> Plan<'a> {
         let seed =
             self.seeds.as_ref().map(|it| Override::new("seed", it.start() + run % self.seed_count));
         let overrides: Vec<_> = self.args.set.iter().chain(&varied).chain(&seed).cloned().collect();
-        let scenario =
-            Scenario::parse_with(&self.args.file.to_string_lossy(), &self.text, &overrides);
+        let file = self.args.file.to_string_lossy();
+        let scenario = Scenario::parse_sharing(&file, &self.text, &overrides, &self.maps);
         scenario.map_err(|error| {
             let own: Vec<_> = varied.iter().chain(&seed).map(ToString::to_string).collect();
             match printable(&own.join(" ")) {

@@ -24,6 +24,11 @@ pub fn setup() -> Setup {
     Setup::new(TIME, Limits::new(32, 32, 8).own_stats(64)).size(Point::new(256, 256))
 }
 
+/// Room for 64 in every table.
+pub fn capacity() -> Capacity {
+    Table::ALL.iter().fold(Capacity::new(), |room, &table| room.with(table, 64))
+}
+
 /// The number that decimal `text` stands for.
 pub fn num(text: &str) -> Num {
     text.parse().expect("a number")
@@ -52,12 +57,20 @@ impl Fixture {
 }
 
 impl<P: Policy> Fixture<P> {
-    /// [`Fixture::new`], for another setup or policy. Every table has room for 64.
+    /// [`Fixture::new`], for another setup or policy.
     pub fn with_setup<T>(
         setup: Setup,
         fill: impl FnOnce(&mut Builder<'_, Heap>) -> T,
     ) -> (Self, T) {
-        let capacity = Table::ALL.iter().fold(Capacity::new(), |room, &table| room.with(table, 64));
+        Self::with_capacity(capacity(), setup, fill)
+    }
+
+    /// [`Fixture::with_setup`], for a world that needs more than [`capacity`].
+    pub fn with_capacity<T>(
+        capacity: Capacity,
+        setup: Setup,
+        fill: impl FnOnce(&mut Builder<'_, Heap>) -> T,
+    ) -> (Self, T) {
         let mut world = HeapWorld::with_capacity(capacity).expect("memory");
         let filled = fill(&mut world.build(setup).expect("a valid setup"));
         world.view().check().expect("a sound world once built");

@@ -7,6 +7,7 @@ pub mod crowd;
 pub mod fixture;
 pub mod fuzzing;
 pub mod simulator;
+pub mod terrain;
 
 use proptest::test_runner::{Config, RngSeed};
 

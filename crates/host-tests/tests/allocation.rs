@@ -52,7 +52,7 @@ fn assert_no_allocation<P: Policy>() {
     // The same worlds serve every seed, so that they also grow and shrink.
     let (mut world, mut loaded, mut copy) = (empty::<P>(), empty::<P>(), empty::<P>().clone());
     let (mut buffer, mut events) = (vec![0; 1 << 17], EventQueue::<64>::new());
-    for seed in 0..8 {
+    for seed in fuzzing::first_seeds(9) {
         Recipe { is_large: seed % 2 == 1, ..Recipe::new(seed) }.build(&mut world).unwrap();
         let fuzzer = CommandFuzzer::new(seed);
         for _ in 0..100 {

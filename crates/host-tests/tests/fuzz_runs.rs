@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Debug};
 
 use thorp_core::{
     Command, Death, Event, EventKind, HeapWorld, Interrupt, Issuer, Policy, PolicyId, RuleKey,
-    Standard, Storage, Tick, Value, World, WorldKey,
+    Standard, Storage, Tick, Value, World, WorldKey, terrain,
 };
 use thorp_tests::fuzzing::{
     self, CommandFuzzer, FuzzStorage, RandomPolicy, Recipe, Referee, read_everything,
@@ -281,21 +281,21 @@ fn variant(value: impl Debug) -> String {
 /// All that happens in the committed batch, by name.
 fn happenings<P: Policy>() -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
-    for seed in 0..SEEDS {
+    for seed in fuzzing::first_seeds(SEEDS) {
         let (mut world, fuzzer) =
             (built(Recipe::new(seed), empty::<P>()), CommandFuzzer::new(seed));
         let mut events = Vec::new();
         for _ in 0..TICKS {
             for (issuer, command) in fuzzer.commands(world.view()) {
                 seen.insert(match world.apply(issuer, command, &mut events) {
-                    Ok(_) => format!("accepted {}", variant(command)),
+                    Ok(_) => format!("accepted {}", command.name()),
                     Err(refusal) => format!("refused {}", variant(refusal)),
                 });
             }
             world.step(&mut events);
         }
         for event in events {
-            seen.insert(format!("event {}", variant(event.kind)));
+            seen.insert(format!("event {}", event.kind.name()));
             match event.kind {
                 EventKind::JobInterrupted { cause, .. } => {
                     seen.insert(format!("interrupt {cause}"))
@@ -313,11 +313,12 @@ fn committed_batch_meets_every_command_event_cause_and_refusal() {
     let seen = &happenings::<Standard>() | &happenings::<RandomPolicy>();
     let count = |sort: &str| seen.iter().filter(|name| name.starts_with(sort)).count();
     assert_eq!(count("accepted"), thorp_core::schema::Verb::all().count(), "{seen:?}");
-    assert_eq!(count("event"), EventKind::NAMES.len(), "{seen:?}");
+    assert_eq!(count("event"), EventKind::NAMES.len() + terrain::Event::NAMES.len(), "{seen:?}");
     assert_eq!(count("interrupt"), Interrupt::ALL.len(), "{seen:?}");
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
-    // All but `Garbled` and `NoWorld`, which take bytes or an empty world.
-    assert_eq!(count("refused"), 28, "{seen:?}");
+    // All but `Garbled`, `NoWorld` and `NoExtension`, which take bytes, an empty world or a command
+    // that the world lacks.
+    assert_eq!(count("refused"), 32, "{seen:?}");
 }
 
 #[test]

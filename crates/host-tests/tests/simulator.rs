@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use thorp_core::{Command, HeapWorld, Interrupt, Issuer};
 use thorp_tests::{
-    fuzzing::{self, Recipe},
+    fuzzing::{self, FIRST_TERRAIN_SEED, Land, Recipe},
     simulator::{Fault, LivenessCheck, Stall, Tally, simulate},
 };
 
@@ -14,15 +14,18 @@ const SEEDS: u64 = 30;
 fn every_seed_survives_its_commands_and_goes_back_to_work() {
     let (seeds, mut tally) = (fuzzing::seeds(SEEDS), Tally::default());
     fuzzing::each_seed(seeds.clone(), |seed| simulate(seed, &mut tally));
-    println!("seeds {seeds:?}: {tally:?}");
+    println!("{tally:?}");
     // A single seed may well have nobody who works.
-    if seeds.count() as u64 >= SEEDS {
+    if seeds.clone().count() as u64 >= SEEDS {
         let Tally { tickets_completed, tickets_dropped, meals, .. } = tally;
         let Tally { rewinds, overflows, ticks_repeated, visits, .. } = tally;
         let of_liveness = [tickets_completed, tickets_dropped, meals];
         let of_travels = [rewinds, overflows, ticks_repeated, visits];
         assert!(of_liveness.into_iter().chain(of_travels).all(|count| count >= 20), "{tally:?}");
         assert!(tally.stalls.contains(&Stall::IdleBesideWork), "{tally:?}");
+    }
+    if seeds.filter(|&seed| Recipe::new(seed).land == Land::Map).count() as u64 >= SEEDS / 3 {
+        assert!(tally.tickets_on_painted_maps >= 5, "{tally:?}");
     }
 }
 
@@ -94,6 +97,19 @@ fn liveness_check_objects_to_a_ticket_that_is_dropped_for_no_cause_of_its_own() 
         ),
         [Fault::Dropped(agent, Interrupt::Unavailable)]
     );
+}
+
+#[test]
+fn liveness_check_objects_to_a_walk_to_and_fro_on_a_map() {
+    let is_circling = |seed: u64| {
+        let [here, there] = [5, 6].map(|age| world_at(Recipe::new(seed), age));
+        let (mut liveness, mut tally) = (LivenessCheck::default(), Tally::default());
+        [(&here, &there), (&there, &here), (&here, &there)]
+            .into_iter()
+            .flat_map(|(from, to)| liveness.after_step(from.view(), to.view(), &[], &mut tally))
+            .any(|fault| matches!(fault, Fault::Circling(_)))
+    };
+    assert!((FIRST_TERRAIN_SEED..).take(10).any(is_circling));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use thorp_core::{
     AgentId, BuffId, Command, Faction, FoodKey, Issuer, ItemId, JobId, KindId, KindKey, Meter,
     NodeId, NodeKey, Num, Point, Rate, RuleKey, Stat, StoreId, Thing, Ticks, Value, View, WorldKey,
     schema::{Argument, FieldSort, ThingSort, Verb},
+    terrain::{self, Area, GroundId},
 };
 
 use super::{Dice, recipe::FACTIONS, values::Values};
@@ -101,7 +102,7 @@ impl CommandFuzzer {
             }
         }
         for verb in view.verbs().skip(SORTS.len()) {
-            if picker.chance(self.pace.div_ceil(4)) {
+            if picker.chance(self.pace.div_ceil(2)) {
                 let command = picker.by_schema(verb);
                 commands.push((picker.issuer(command), command));
             }
@@ -214,6 +215,36 @@ impl Picker<'_> {
         if self.errs() { Point { x: self.values.dice.pick(&outside), ..inside } } else { inside }
     }
 
+    /// Blocked and open ones come about as often, so that a map stays as passable as it was.
+    fn ground(&mut self) -> GroundId {
+        let any = self.values.dice.below(GroundId::COUNT as u32) as usize;
+        let index = self.values.dice.pick(&[0, 0, 1, 2, 3, 3, 4, GroundId::COUNT - 1, any]);
+        GroundId::from_index(index).expect("an index below the count")
+    }
+
+    /// Most are small, or lines, and lie on or ahead of an agent.
+    fn area(&mut self) -> Area {
+        let (size, anywhere) = (self.view.size(), self.point());
+        let dice = &mut self.values.dice;
+        let agent = dice.pick_from(self.view.agents());
+        let ahead = agent.iter().flat_map(|it| it.route().chain([it.position()]));
+        let from = dice.pick_from(ahead).filter(|_| dice.percent(60)).unwrap_or(anywhere);
+        let tile_side = self.view.terrain().map_or(1, |terrain| terrain.grid().tile_side());
+        let tile = Num::from(tile_side as i16);
+        let mut near = |own: Num, end: Num| {
+            (own + tile * dice.pick(&[-3, -1, 1, 2]).into()).clamp(Num::ZERO, end)
+        };
+        let to = Point { x: near(from.x, size.x), y: near(from.y, size.y) };
+        match dice.below(20) {
+            0..7 => Area::At(from),
+            7..14 => Area::Within(from, to),
+            14..16 => Area::Within(Point { x: Num::ZERO, ..from }, Point { x: size.x, ..to }),
+            16..18 => Area::Within(Point { y: Num::ZERO, ..from }, Point { y: size.y, ..to }),
+            18 => Area::Within(from, dice.point(size)),
+            _ => Area::Within(size, dice.pick(&[from, Point::new(0, 0)])),
+        }
+    }
+
     fn points(&mut self) -> Num {
         let usual = Num::whole(self.values.dice.within(0..=60) as i16);
         if self.chance(10) {
@@ -262,6 +293,9 @@ impl Picker<'_> {
     }
 
     fn rule_key(&mut self) -> RuleKey {
+        if self.view.terrain().is_some() && self.chance(20) {
+            return terrain::Key::WorkPerTick.into();
+        }
         let stat = self.values.dice.pick(Stat::ALL);
         match self.values.dice.below(14) {
             0..4 => RuleKey::World(self.values.dice.pick(WorldKey::ALL)),
@@ -296,6 +330,8 @@ impl Picker<'_> {
                 ThingSort::Store => self.store().into(),
             },
             FieldSort::Place => self.point().into(),
+            FieldSort::Ground => self.ground().into(),
+            FieldSort::Area => self.area().into(),
             FieldSort::Item => self.item().into(),
             FieldSort::Buff => self.buff().into(),
             FieldSort::Kind => self.kind().into(),

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use thorp_core::{Agent, ItemId, Meter, NodeId, Part, RuleKey, Stat, View, WorldKey};
+use thorp_core::{Agent, ItemId, Meter, NodeId, Part, Rate, RuleKey, Stat, View, WorldKey};
 
 /// Calls every reader and every explanation, and gives a digest of the answers. Worlds with the
 /// same state give the same digest, within one build of the tests.
@@ -25,7 +25,19 @@ pub fn read_everything(view: View<'_>) -> u64 {
         store.stocks().for_each(|stock| note(&stock));
     }
     view.agents().for_each(|agent| read_agent(&agent, &mut note));
+    read_terrain(view, &mut note);
     digest.finish()
+}
+
+/// Regions are left out, since they are only for comparing within one world.
+fn read_terrain(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
+    let Some(terrain) = view.terrain() else { return };
+    note(&(terrain.grid(), terrain.digest(), Vec::from_iter(terrain.grounds())));
+    for (agent, node) in view.agents().zip(view.nodes().chain(view.nodes())) {
+        let (from, entrance) = (agent.position(), terrain.entrance(node.position()));
+        let time = entrance.map(|to| terrain.walking_time(from, to, Rate::ratio(1, 64)));
+        note(&(terrain.ground_at(from), entrance, time));
+    }
 }
 
 fn read_agent(agent: &Agent<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
@@ -36,6 +48,7 @@ fn read_agent(agent: &Agent<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
     note(&(agent.store(), agent.load(), agent.job(), agent.priority(), agent.is_available()));
     note(&(agent.is_reserved(), agent.phase(), agent.ticket(), agent.activity()));
     note(&agent.reason().to_string());
+    agent.route().for_each(|bend| note(&bend));
     Part::ALL.iter().for_each(|&part| note(&agent.has(part)));
     for &meter in Meter::ALL {
         note(&(

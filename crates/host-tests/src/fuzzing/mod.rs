@@ -25,12 +25,14 @@
 mod commands;
 mod dice;
 mod inspect;
+mod linesman;
 mod policy;
 mod recipe;
 mod referee;
 mod values;
 
 use std::{
+    iter::Chain,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
 };
@@ -39,7 +41,7 @@ pub use commands::CommandFuzzer;
 pub use dice::Dice;
 pub use inspect::read_everything;
 pub use policy::RandomPolicy;
-pub use recipe::{FuzzStorage, Recipe, capacity};
+pub use recipe::{FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity};
 pub use referee::Referee;
 
 /// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as
@@ -51,18 +53,27 @@ pub fn chosen_seeds() -> Option<String> {
     [SEEDS_VARIABLE, "THORP_STORM_SEEDS"].into_iter().find_map(|name| std::env::var(name).ok())
 }
 
-/// The seeds that [`SEEDS_VARIABLE`] names, or else the first `count`.
+/// The seeds that [`SEEDS_VARIABLE`] names, or else those of `count`. A count stands for so many of
+/// the first seeds, and a third as many of the first with terrain.
 ///
 /// # Panics
 ///
 /// If the variable is neither a count nor a range.
-pub fn seeds(count: u64) -> Range<u64> {
-    let Some(text) = chosen_seeds() else { return 0..count };
-    let (start, end) = text.split_once("..").unwrap_or(("0", &text));
-    match (start.parse(), end.parse()) {
-        (Ok(start), Ok(end)) => start..end,
-        _ => panic!("{SEEDS_VARIABLE} must be a count or a range, not {text:?}"),
+pub fn seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
+    let text = chosen_seeds().unwrap_or_else(|| count.to_string());
+    let number = |part: &str| -> u64 {
+        part.parse()
+            .unwrap_or_else(|_| panic!("{SEEDS_VARIABLE} must be a count or a range, not {text:?}"))
+    };
+    match text.split_once("..") {
+        Some((start, end)) => (number(start)..number(end)).chain(0..0),
+        None => first_seeds(number(&text)),
     }
+}
+
+/// What [`seeds`] gives for a count, whatever [`SEEDS_VARIABLE`] says.
+pub fn first_seeds(count: u64) -> Chain<Range<u64>, Range<u64>> {
+    (0..count).chain(FIRST_TERRAIN_SEED..FIRST_TERRAIN_SEED + count / 3)
 }
 
 /// Runs `test` for each seed, also after one has failed.

@@ -4,12 +4,24 @@ use thorp_core::{
     AgentSpec, Buff, BuffId, BuildError, Builder, Capacity, Faction, Food, FoodKey, Heapless, Item,
     ItemId, Job, JobId, Kind, KindId, KindKey, Limits, Meter, NodeKey, NodeSpec, Num, Part, Point,
     Policy, Rules, Setup, Stat, StockSpec, Storage, Tick, TickRate, Value, World, WorldKey, Zone,
+    extension::Extended,
+    terrain::{self, TerrainStorage},
 };
 
 use super::{Dice, values::Values};
+use crate::terrain::{Chart, Obstacles, Surface};
+
+/// So many seeds have worlds without terrain, the next so many have it, and so on.
+pub const FIRST_TERRAIN_SEED: u64 = 1_000_000;
+
+/// The most tiles along a side of a recipe's map.
+const MOST_TILES: u16 = 64;
 
 /// A storage with no allocator that the world of every [`Recipe`] fits in.
-pub type FuzzStorage = Heapless<48, 400, 80, 5, 6, 4, 3, 12, 4, 4, 16>;
+pub type FuzzStorage = Extended<
+    Heapless<48, 400, 80, 5, 6, 4, 3, 12, 4, 4, 16>,
+    TerrainStorage<48, { terrain::chunks(MOST_TILES, MOST_TILES) }>,
+>;
 
 /// The room that the world of every [`Recipe`] fits in.
 pub fn capacity() -> Capacity {
@@ -20,7 +32,7 @@ pub fn capacity() -> Capacity {
 pub(super) const FACTIONS: [Faction; 6] =
     [Faction(0), Faction(0), Faction(0), Faction(1), Faction(1), Faction(32)];
 
-/// A random world. Changing a field other than the seed leaves the rest of it as it was.
+/// A random world. Changing its start or its cap leaves the rest of it as it was.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     /// Decides all that the other fields do not.
@@ -31,6 +43,19 @@ pub struct Recipe {
     pub searches_per_tick: Option<u32>,
     /// Whether it has hundreds of nodes, which makes for deep trees.
     pub is_large: bool,
+    /// What it lies on.
+    pub land: Land,
+}
+
+/// What a world lies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Land {
+    /// It has no terrain.
+    Field,
+    /// It has terrain that is all grass, and is otherwise as on a field.
+    Grass,
+    /// It has a random map.
+    Map,
 }
 
 impl Recipe {
@@ -44,6 +69,7 @@ impl Recipe {
             start: Tick(start),
             searches_per_tick: dice.percent(40).then(|| 1 + dice.below(3)),
             is_large: dice.percent(10),
+            land: if seed / FIRST_TERRAIN_SEED % 2 == 1 { Land::Map } else { Land::Field },
         }
     }
 
@@ -73,9 +99,16 @@ impl Recipe {
         let size = Point { x: side(), y: side() };
         let time = TickRate::new(dice.pick(&[1, 10, 10, 10, 60, 10_000]));
         let setup = Setup::new(time, limits).size(size).seed(self.seed).start_tick(self.start);
+        let chart = (self.land == Land::Map).then(|| random_chart(size, &mut dice));
+        let setup = match &chart {
+            Some(chart) => chart.shape(setup),
+            None if self.land == Land::Grass => setup.with_terrain(least_tile_side(size)),
+            None => setup,
+        };
 
         let mut maker = Maker {
             build: world.build(setup)?,
+            chart,
             values: Values { dice, wildness },
             time,
             size,
@@ -84,6 +117,7 @@ impl Recipe {
             kinds: Vec::new(),
             jobs: Vec::new(),
         };
+        maker.terrain()?;
         maker.tables()?;
         maker.rules(self.searches_per_tick)?;
         (0..nodes).try_for_each(|_| maker.node())?;
@@ -92,8 +126,19 @@ impl Recipe {
     }
 }
 
+fn least_tile_side(size: Point) -> u16 {
+    (size.x.max(size.y).to_bits() as u32).div_ceil(u32::from(MOST_TILES) << 16) as u16
+}
+
+fn random_chart(size: Point, dice: &mut Dice) -> Chart {
+    let tile_side = least_tile_side(size) * dice.pick(&[1, 1, 1, 2, 3]);
+    let (obstacles, surface) = (dice.pick(&Obstacles::ALL), dice.pick(&Surface::ALL));
+    Chart::new(size, tile_side).landscaped(obstacles, surface, dice)
+}
+
 struct Maker<'w, S: Storage> {
     build: Builder<'w, S>,
+    chart: Option<Chart>,
     values: Values,
     time: TickRate,
     size: Point,
@@ -110,6 +155,19 @@ impl<S: Storage> Maker<'_, S> {
 
     fn point(&mut self) -> Point {
         self.values.dice.point(self.size)
+    }
+
+    fn open_point(&mut self) -> Point {
+        match &self.chart {
+            Some(chart) => chart.random_open_place(&mut self.values.dice),
+            None => self.point(),
+        }
+    }
+
+    fn terrain(&mut self) -> Result<(), BuildError> {
+        let Some(chart) = &self.chart else { return Ok(()) };
+        chart.lay_out(&mut self.build)?;
+        self.build.work_per_tick(self.values.work_per_tick())
     }
 
     fn tables(&mut self) -> Result<(), BuildError> {
@@ -264,7 +322,7 @@ impl<S: Storage> Maker<'_, S> {
                 }
             }
         }
-        let at = self.point();
+        let at = self.open_point();
         self.build.agent(at, spec).map(drop)
     }
 }

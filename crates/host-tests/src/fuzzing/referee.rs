@@ -7,13 +7,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use thorp_core::{
     Agent, AgentId, BuffId, BuffSource, Event, EventKind, ItemId, KindKey, Meter, Motion, NodeId,
-    Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey,
+    Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey, terrain,
 };
+
+use super::linesman::Linesman;
+use crate::terrain::reach;
 
 /// Watches one world, and panics when it breaks a rule. It must be shown every move.
 #[derive(Clone, Debug)]
 pub struct Referee {
     records: BTreeMap<AgentId, Record>,
+    linesman: Option<Linesman>,
 }
 
 /// What is known of an agent from what came before.
@@ -43,12 +47,13 @@ impl Referee {
             let (buffs, is_starving) = (agent.buffs().collect(), agent.is_starving());
             (agent.id(), Record { buffs, is_starving, ..Record::default() })
         };
-        Self { records: view.agents().map(record).collect() }
+        Self { records: view.agents().map(record).collect(), linesman: Linesman::new(view) }
     }
 
     /// Takes the world after a command, and the command's events.
     pub fn after_command(&mut self, view: View<'_>, events: &[Event]) {
         self.follow(view, events);
+        self.linesman.iter_mut().for_each(|it| it.after_command(view, events));
         // It may have changed what anyone is waiting for.
         self.records.values_mut().for_each(|record| record.stall = None);
     }
@@ -56,6 +61,7 @@ impl Referee {
     /// Takes the world before and after a step, and the step's events.
     pub fn after_step(&mut self, before: View<'_>, after: View<'_>, events: &[Event]) {
         self.follow(after, events);
+        self.linesman.iter_mut().for_each(|it| it.after_step(after));
         check_ranges(before, after, events);
         for node in after.nodes() {
             assert_ne!(node.next_unit_in(), Some(Ticks(0)), "{:?} is late to grow", node.id());
@@ -160,9 +166,17 @@ fn ticks(view: View<'_>, key: WorldKey) -> u64 {
     ticks.0.into()
 }
 
-fn is_in_range(agent: &Agent<'_>, key: WorldKey, place: Point) -> bool {
+fn range(agent: &Agent<'_>, key: WorldKey) -> Num {
     let Value::Number(range) = agent.world().rules().get(key) else { panic!("{key} is no range") };
-    agent.position().is_within(range, place)
+    range
+}
+
+fn is_in_range(agent: &Agent<'_>, key: WorldKey, site: Point) -> bool {
+    reach::may_be_in_range(agent, range(agent, key), site)
+}
+
+fn is_at_store(agent: &Agent<'_>, store: &Store<'_>) -> bool {
+    reach::is_surely_in_range(agent, range(agent, WorldKey::DepositRange), store.position())
 }
 
 fn serves(store: &Store<'_>, agent: &Agent<'_>) -> bool {
@@ -222,10 +236,13 @@ fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
     let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };
     let kind = old.world().kinds()[old.kind().index()];
     if let (Value::Rate(pace), Value::Number(factor)) = (kind.get(key), old.stat(Stat::Speed)) {
-        let most = (pace * factor).to_bits() >> 16;
+        let most = (pace * factor * reach::ground_speed(old)).to_bits() >> 16;
         // Each coordinate is rounded, and a last move may take in what rounding left over.
         assert!(i64::from(moved.to_bits()) <= most + 4, "{} moves {moved}", name(new));
-        if let Some(to) = old.destination().filter(|&to| new.destination() == Some(to)) {
+        let is_straight = old.world().terrain().is_none();
+        if let Some(to) =
+            old.destination().filter(|&to| is_straight && new.destination() == Some(to))
+        {
             let slack = Num::from_bits(3);
             assert!(
                 new.position().distance(to) <= old.position().distance(to) + slack,
@@ -257,15 +274,23 @@ fn stall_of(agent: &Agent<'_>) -> Option<Stall> {
         let can_go = agent.motion() != Motion::Immobilized && agent.has(thorp_core::Part::Movement);
         serves(&store, agent)
             && stock.amount + stock.reserved < stock.capacity
-            && (can_go || is_in_range(agent, WorldKey::DepositRange, store.position()))
+            && reach::has_way_to(agent, store.position())
+            && (can_go || is_at_store(agent, &store))
     };
+    let awaits_room = [Reason::AwaitingRoom, terrain::Reason::StoresCutOff.into()];
     match agent.reason() {
         _ if view.kinds()[agent.kind().index()].get(KindKey::Autonomous) == false.into() => None,
         _ if agent.order().is_none() && agent.is_starving() && is_beside_food(agent) => {
             Some(Stall::StarvingBesideFood)
         }
         Reason::AboutToSearch => Some(Stall::WithWorkToTake),
-        Reason::AwaitingRoom if view.stores().any(has_room) => Some(Stall::WithRoomToDeliverTo),
+        reason
+            if awaits_room.contains(&reason)
+                && agent.load().is_some()
+                && view.stores().any(has_room) =>
+        {
+            Some(Stall::WithRoomToDeliverTo)
+        }
         Reason::Needs(_) => Some(Stall::BeforeLookingForFood),
         Reason::WaitingToEat(_) => Some(Stall::AtItsFood),
         _ => None,
@@ -286,7 +311,7 @@ fn is_beside_food(agent: &Agent<'_>) -> bool {
     });
     let in_store = view.stores().any(|store| {
         serves(&store, agent)
-            && is_in_range(agent, WorldKey::DepositRange, store.position())
+            && is_at_store(agent, &store)
             && store.stocks().any(|(item, stock)| suits(item) && stock.amount > stock.held)
     });
     let in_hand = agent.pockets().chain(agent.load()).any(|(item, _)| suits(item));

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use thorp_core::{
     Assignment, BuffId, Domain, FoodKey, KindKey, NodeKey, Num, Rate, RuleKey, Stat, Ticks, Unit,
-    Value, WorldKey,
+    Value, WorldKey, terrain,
 };
 
 use super::Dice;
@@ -24,8 +24,13 @@ impl Values {
             RuleKey::Food(_, key) => self.food(key),
             RuleKey::BuffFlat(_, stat) => self.flat(stat),
             RuleKey::BuffPercent(..) => self.percent().into(),
+            _ if key == terrain::Key::WorkPerTick.into() => self.work_per_tick().into(),
             _ => self.of(key.domain(), 1..=40),
         }
+    }
+
+    pub(super) fn work_per_tick(&mut self) -> Option<u32> {
+        self.dice.percent(40).then(|| self.dice.pick(&[1, 5, 20, 100, u32::MAX]))
     }
 
     pub(super) fn world(&mut self, key: WorldKey) -> Value {

@@ -10,6 +10,7 @@ use super::{
     outlook::{ONE_UNIT, ticks},
     stalls::Turn,
     step::Step,
+    trips::Trips,
 };
 
 /// Watches a world under the standard policy that gets no commands, to see that work flows.
@@ -17,6 +18,7 @@ use super::{
 pub struct LivenessCheck {
     waits: BTreeMap<(AgentId, Stall), Wait>,
     churn: Churn,
+    trips: Trips,
 }
 
 /// How work has failed to flow.
@@ -26,12 +28,14 @@ pub enum Fault {
     Stuck(AgentId, Stall),
     /// The agent dropped a ticket, for a cause that nothing in the step bears out.
     Dropped(AgentId, Interrupt),
+    /// The agent has come back to where it was on the same errand.
+    Circling(AgentId),
 }
 
 impl Fault {
     /// Who it is about.
     pub fn agent(self) -> AgentId {
-        let (Self::Stuck(agent, _) | Self::Dropped(agent, _)) = self;
+        let (Self::Stuck(agent, _) | Self::Dropped(agent, _) | Self::Circling(agent)) = self;
         agent
     }
 }
@@ -65,6 +69,7 @@ impl LivenessCheck {
         let earlier = std::mem::take(&mut self.waits);
         for turn in &turns {
             let agent = &turn.new.agent;
+            faults.extend(self.trips.watch(turn));
             for stall in Stall::ALL.into_iter().filter(|&stall| turn.is_spent(stall)) {
                 let mut wait = earlier.get(&(agent.id(), stall)).copied().unwrap_or_default();
                 wait.steps += 1;

@@ -7,10 +7,13 @@ mod stalls;
 mod step;
 mod travel;
 mod trial;
+mod trips;
 
 use std::collections::BTreeSet;
 
-use thorp_core::{Agent, Command, HeapWorld, Issuer, Logged, Meter, Rewind, Thing, Ticks, View};
+use thorp_core::{
+    Agent, Command, HeapWorld, Issuer, Logged, Meter, Rewind, Thing, Ticks, Value, View, terrain,
+};
 
 pub use liveness::{Fault, LivenessCheck};
 pub use stalls::Stall;
@@ -42,6 +45,8 @@ pub struct Tally {
     pub ticks_repeated: u64,
     /// The visits to a branch that had been left.
     pub visits: u64,
+    /// The tickets that were completed in a liveness phase on a map that had been painted.
+    pub tickets_on_painted_maps: u64,
 }
 
 /// Runs one seed, and adds what it sees to `tally`.
@@ -61,6 +66,8 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
     let mut log = vec![Logged::EMPTY; dice.pick(&[0, 3, 20, 1000, 1000])];
     let interval = Ticks(dice.pick(&[1, 7, 20, 50]));
     let rewind = Rewind::new(&world, &mut keyframes, &mut log, interval).expect("a keyframe");
+    let digest = |world: &HeapWorld| world.view().terrain().map(|terrain| terrain.digest());
+    let first_map = digest(&world);
     let mut trial = Trial::new(world, rewind);
 
     let mut fuzzer = CommandFuzzer::new(seed);
@@ -82,7 +89,7 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
     if dice.percent(50) {
         trial.tick(relief(trial.world.view()));
     }
-    let mut liveness = LivenessCheck::default();
+    let (mut liveness, completed) = (LivenessCheck::default(), tally.tickets_completed);
     for _ in 0..LIVENESS_TICKS {
         let past = trial.tick(Vec::new());
         let (before, after) = (trial.before.view(), trial.world.view());
@@ -94,6 +101,9 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
             );
         }
     }
+    if digest(&trial.world) != first_map {
+        tally.tickets_on_painted_maps += tally.tickets_completed - completed;
+    }
     trial.look_back(&mut dice, tally);
     trial.visit_a_branch(&mut dice, tally);
 }
@@ -104,6 +114,8 @@ fn relief(view: View<'_>) -> Vec<(Issuer, Command)> {
     let stores = view.stores().map(|store| (store.id().into(), store.claims()));
     let claimed = nodes.chain(stores).filter(|(_, claims)| !claims.is_empty());
     let mut commands: Vec<_> = claimed.map(|(site, _)| Command::Release { site }).collect();
+    let no_cap = Command::SetRule { key: terrain::Key::WorkPerTick.into(), value: Value::None };
+    commands.extend(view.terrain().map(|_| no_cap));
     for it in view.agents() {
         let agent = it.id();
         let cures = [

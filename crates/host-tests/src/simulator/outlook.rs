@@ -4,8 +4,10 @@
 
 use thorp_core::{
     Agent, FoodKey, ItemId, Kind, KindKey, Meter, Motion, Node, NodeKey, Num, Part, Point, Rate,
-    Stat, Store, Value, View, WorldKey,
+    Stat, Store, Value, View, WorldKey, terrain,
 };
+
+use crate::terrain::reach;
 
 /// A rate of one step of a meter or a place, in each tick.
 pub(super) const ONE_STEP: i64 = 1 << 16;
@@ -48,6 +50,21 @@ impl<'a> Outlook<'a> {
 
     /// Whether it is near enough to where it is going.
     pub(super) fn has_arrived(&self) -> bool {
+        self.is_at_its_end(reach::is_surely_in_range)
+    }
+
+    /// Likewise, or it is a matter of a hair whether a wall is in the way.
+    pub(super) fn may_have_arrived(&self) -> bool {
+        self.is_at_its_end(reach::may_be_in_range)
+    }
+
+    /// Whether it stands in a world in which it may have to wait for its route.
+    pub(super) fn may_await_a_route(&self) -> bool {
+        let cap = self.view.rule(terrain::Key::WorkPerTick.into());
+        self.agent.motion() == Motion::Idle && matches!(cap, Ok(Value::Count(_)))
+    }
+
+    fn is_at_its_end(&self, is_in_range: fn(&Agent<'_>, Num, Point) -> bool) -> bool {
         let agent = &self.agent;
         let key = match (agent.node(), agent.store()) {
             (Some(_), _) if agent.is_reserved() => WorldKey::WorkRange,
@@ -55,15 +72,20 @@ impl<'a> Outlook<'a> {
             (_, Some(_)) => WorldKey::DepositRange,
             _ => return agent.destination() == Some(agent.position()),
         };
-        agent.destination().is_some_and(|to| self.is_in_range(key, to))
+        agent.destination().is_some_and(|to| is_in_range(agent, self.range(key), to))
     }
 
     pub(super) fn is_in_range(&self, range: WorldKey, place: Point) -> bool {
-        self.agent.position().is_within(number(self.view.rules().get(range)), place)
+        reach::is_surely_in_range(&self.agent, self.range(range), place)
+    }
+
+    fn range(&self, key: WorldKey) -> Num {
+        number(self.view.rules().get(key))
     }
 
     fn can_reach(&self, range: WorldKey, place: Point) -> bool {
-        self.pace > Rate::ZERO || self.is_in_range(range, place)
+        (self.pace > Rate::ZERO && reach::has_way_to(&self.agent, place))
+            || self.is_in_range(range, place)
     }
 
     /// Whether it would get there alive, with a move and some rounding to spare.
@@ -73,10 +95,18 @@ impl<'a> Outlook<'a> {
             return self.can_reach(range, place);
         };
         let moves = (i128::from(energy.to_bits() - 2) << 16) / cost - 1;
+        if let Some(terrain) = self.view.terrain() {
+            // A choice goes by an estimate, and a route loses time at its bends.
+            let from = self.agent.position();
+            let time =
+                terrain.entrance(place).and_then(|to| terrain.walking_time(from, to, self.pace));
+            let has_time = time.is_some_and(|time| i128::from(time.0) * 2 + 4 < moves);
+            return has_time || self.is_in_range(range, place);
+        }
         let way = (moves * i128::from(self.pace.to_bits() - ONE_STEP / 64)) >> 16;
         let way = Num::from_bits((way - 8).clamp(0, i32::MAX.into()) as i32);
         let way = if moves > 0 { way } else { Num::ZERO };
-        self.agent.position().is_within(number(self.view.rules().get(range)) + way, place)
+        self.agent.position().is_within(self.range(range) + way, place)
     }
 
     /// What a tick of rest adds to its energy, after the cost.
@@ -175,7 +205,9 @@ impl<'a> Outlook<'a> {
             return self.can_reach(range, place);
         }
         let radius = number(self.kind.get(KindKey::ForageRadius));
-        let is_wanted = (for_energy && agent.position().is_within(radius, place))
+        let entrance = reach::entrance(self.view, place);
+        let is_wanted = (for_energy
+            && entrance.is_some_and(|it| agent.position().is_within(radius, it)))
             || (for_hunger && (agent.is_starving() || !can_rest));
         is_wanted && self.can_reach_alive(range, place)
     }

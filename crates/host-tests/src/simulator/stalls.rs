@@ -11,6 +11,7 @@ use super::{
     outlook::{ONE_STEP, Outlook},
     step::Step,
 };
+use crate::terrain::reach;
 
 /// What an agent must soon get over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +32,7 @@ pub enum Stall {
     AtItsNode,
     /// It stands at its store with its load.
     AtItsStore,
-    /// It gets no nearer to where it is going.
+    /// It gets no nearer to where it is going, or on a map does not move.
     OnItsWay,
     /// It is recovering with no meal, and does not rest or gains nothing by it.
     NotRecovering,
@@ -107,9 +108,13 @@ impl<'a> Turn<'a> {
                 new.is_reserved() && is_there && stays() && !self.step.has_goods_moved_by(id)
             }
             Stall::OnItsWay => new.destination().is_some_and(|to| {
+                let gets_on = match self.new.view.terrain() {
+                    Some(_) => new.position() != old.position() || self.old.may_await_a_route(),
+                    None => new.position().distance(to) < old.position().distance(to),
+                };
                 self.keeps_its_errand()
-                    && new.position().distance(to) >= old.position().distance(to)
-                    && self.always(|it| !it.has_arrived() && !is_too_slow(it))
+                    && !gets_on
+                    && self.always(|it| !it.may_have_arrived() && !is_too_slow(it))
             }),
             Stall::NotRecovering => {
                 self.always(|it| {
@@ -216,7 +221,7 @@ impl<'a> Turn<'a> {
                     other.node().map(Thing::from).or(other.store().map(Thing::from)) == Some(site)
                 });
                 let eaters =
-                    there.map(Outlook::new).filter(|it| it.holds_meal() && it.has_arrived());
+                    there.map(Outlook::new).filter(|it| it.holds_meal() && it.may_have_arrived());
                 held.min(eaters.count() as u32)
             },
         )
@@ -263,7 +268,7 @@ fn is_too_slow(it: &Outlook<'_>) -> bool {
     let pace = if it.agent.motion() == Motion::Running { it.running_pace() } else { it.pace };
     match pace.to_bits() {
         0 => it.agent.order().is_some(),
-        pace => pace < 4 * ONE_STEP,
+        _ => (pace * reach::ground_speed(&it.agent)).to_bits() < 4 * ONE_STEP,
     }
 }
 

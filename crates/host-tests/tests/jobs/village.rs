@@ -88,7 +88,12 @@ pub(crate) fn village_with<P: Policy, T>(
     setup: Setup,
     fill: impl FnOnce(&mut Plan<'_, '_>) -> T,
 ) -> (Fixture<P>, T) {
-    Fixture::with_setup(setup, |build| {
+    Fixture::with_setup(setup, |build| fill(&mut Plan::new(build)))
+}
+
+impl<'a, 'w> Plan<'a, 'w> {
+    /// Adds the village's buff, items, jobs and kinds.
+    pub(crate) fn new(build: &'a mut Builder<'w, Heap>) -> Self {
         build.buff(Buff::new().percent(Stat::Speed, 100)).unwrap();
         let berry = Food::new().energy(50).satiation(50).into();
         for item in [Item::new(), Item::new(), berry, Item::new().equipped_for(HASTE)] {
@@ -109,8 +114,8 @@ pub(crate) fn village_with<P: Policy, T>(
         for kind in [worker, mortal, rooted, worker.autonomous(false), idler] {
             build.kind(kind).unwrap();
         }
-        fill(&mut Plan { build })
-    })
+        Self { build }
+    }
 }
 
 /// One agent, one node and one store.

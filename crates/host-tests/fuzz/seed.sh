@@ -5,25 +5,38 @@ thorp=${1:-thorp}
 corpus=$(dirname "$0")/corpus
 mkdir -p "$corpus/save" "$corpus/recording" "$corpus/command"
 
-for name in vitals jobs energy; do
+# The yard's saves are short enough to be mutated well, and have routes that are waited for.
+for scenario in vitals jobs energy terrain "$(dirname "$0")/../tests/firmware/yard.toml"; do
+    name=$(basename "$scenario" .toml)
     for ticks in 55 300; do
-        "$thorp" run "$name" --ticks "$ticks" --save "$corpus/save/$name-$ticks" >/dev/null
+        "$thorp" run "$scenario" --ticks "$ticks" --save "$corpus/save/$name-$ticks" >/dev/null
     done
     # Short, since each input is played several times.
     seed=$corpus/recording/$name
-    "$thorp" run "$name" --ticks 12 --record "$seed" --keyframe-every "6 ticks" >/dev/null
-    "$thorp" run "$name" --ticks 12 --record "$seed-other" --seed 7 >/dev/null
+    "$thorp" run "$scenario" --ticks 12 --record "$seed" --keyframe-every "6 ticks" >/dev/null
+    "$thorp" run "$scenario" --ticks 12 --record "$seed-other" --seed 7 >/dev/null
     "$thorp" run "$corpus/save/$name-55" --ticks 12 --record "$seed-later" >/dev/null
     cat "$seed" "$seed-other" >"$seed-pair"
 done
 
 # Each tag with zeros for its fields, in each world: most bytes must be zero to be a command.
-for world in 0 1 2; do
+for world in 0 1 2 3; do
     for tag in $(seq 255); do
         {
             printf "\\$world\\$(printf %o "$tag")"
             head -c 31 /dev/zero
             printf '\4'
         } >"$corpus/command/$world-$tag"
+    done
+done
+
+# In the world with terrain, `paint` with each ground and each sort of area.
+for ground in 0 1 2 3 4 5; do
+    for area in 0 1; do
+        {
+            printf "\\3\\200\\1\\$ground\\$area\\0\\0\\30\\0\\0\\0\\24\\0"
+            head -c 20 /dev/zero
+            printf '\4'
+        } >"$corpus/command/paint-$ground-$area"
     done
 done

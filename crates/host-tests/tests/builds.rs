@@ -53,8 +53,10 @@ fn random_worlds_play_the_same_in_every_build() {
 }
 
 #[test]
-fn the_village_plays_the_same_in_every_build() {
-    let village = Scenario::open("village", &[]).unwrap();
-    plays_the_same!(thorp_core_small, village.world().clone(), 1, 1_000);
-    plays_the_same!(thorp_core_narrow, village.world().clone(), 1, 1_000);
+fn the_village_and_the_valley_play_the_same_in_every_build() {
+    for (name, ticks) in [("village", 1_000), ("terrain", 300)] {
+        let scenario = Scenario::open(name, &[]).unwrap();
+        plays_the_same!(thorp_core_small, scenario.world().clone(), 1, ticks);
+        plays_the_same!(thorp_core_narrow, scenario.world().clone(), 1, ticks);
+    }
 }

@@ -5,6 +5,7 @@ use std::{collections::HashSet, mem::discriminant};
 use proptest::prelude::*;
 use thorp_core::{
     Command, EventKind, Issuer, KindKey, Rate, RuleKey, Tick, Ticks, Value, WorldKey, schema::Verb,
+    terrain,
 };
 use thorp_tests::fuzzing::CommandFuzzer;
 use thorp_tools::{
@@ -15,6 +16,10 @@ fn village() -> Run {
     Scenario::open("village", &[]).unwrap().start()
 }
 
+fn valley() -> Run {
+    Scenario::open("terrain", &[]).unwrap().start()
+}
+
 fn said(line: &str) -> Instruction {
     line.parse().unwrap()
 }
@@ -22,21 +27,24 @@ fn said(line: &str) -> Instruction {
 #[test]
 fn the_manual_lists_every_command_and_event() {
     let manual = [include_str!("../../../docs/scenario.md"), include_str!("../../../docs/cli.md")];
-    let names = Verb::all().map(|verb| verb.name).chain(EventKind::NAMES.iter().copied());
+    let names = Verb::all()
+        .map(|verb| verb.name)
+        .chain(EventKind::NAMES.iter().chain(terrain::Event::NAMES).copied());
     let is_missing = |name: &&str| !manual.concat().contains(&format!("`{name}`"));
     assert_eq!(names.filter(is_missing).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 fn a_command_made_by_the_schema_reads_back_from_its_bytes_and_its_words() {
-    let (run, fuzzer) = (village(), CommandFuzzer::new(0));
-    for (verb, nth) in Verb::all().flat_map(|verb| (0..30).map(move |nth| (verb, nth))) {
+    let (runs, fuzzer) = ([village(), valley()], CommandFuzzer::new(0));
+    for (verb, nth) in Verb::all().flat_map(|verb| (0..60).map(move |nth| (verb, nth))) {
+        let run = &runs[nth as usize / 30];
         let command = fuzzer.command_of(verb, run.world().view(), nth);
         assert_eq!((command.name(), command.needs_admin()), (verb.name, verb.needs_admin));
         assert_eq!(Command::from_bytes(&command.to_bytes()), Ok(command));
 
         let (mut by_command, mut by_words) = (run.clone(), run.clone());
-        let words = Instruction::of(Issuer::Admin, command, &run);
+        let words = Instruction::of(Issuer::Admin, command, run);
         if by_command.apply(Issuer::Admin, command, &mut ()).is_ok() {
             by_words.give(&words, &mut ()).unwrap();
             assert_eq!(by_words.commands_since_step(), by_command.commands_since_step(), "{words}");
@@ -59,9 +67,10 @@ fn a_rule_is_named_whatever_its_kind_is_called() {
 #[test]
 fn the_words_for_any_accepted_command_are_that_command_again() {
     let mut sorts = HashSet::new();
-    for seed in 0..12 {
-        let (mut run, fuzzer) = (village(), CommandFuzzer::new(seed));
-        let (names, admin) = (run.names(), Issuer::Admin);
+    for seed in 0..16 {
+        let (mut run, fuzzer) =
+            (if seed < 12 { village() } else { valley() }, CommandFuzzer::new(seed));
+        let (names, admin) = (village().names().clone(), Issuer::Admin);
         let (agent, axe) = (names.agent("ada").unwrap(), names.item("axe").unwrap());
         // A fuzz run seldom finds the few pockets that are not empty.
         let mut from_pockets = vec![

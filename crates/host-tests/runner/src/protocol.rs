@@ -5,6 +5,13 @@
 
 use core::fmt;
 
+use thorp_core::{Heapless, extension::Extended, terrain::TerrainStorage};
+
+/// All the room that a Cortex-M0 has for a world with terrain.
+#[allow(dead_code, reason = "the other machines have more")]
+pub(crate) type SmallMap =
+    Extended<Heapless<4, 3, 1, 2, 0, 1, 1, 0, 1, 0, 0>, TerrainStorage<4, 4>>;
+
 /// The longest script that any machine takes.
 pub(crate) const MOST_SCRIPT_BYTES: usize = 4 << 20;
 

@@ -90,7 +90,11 @@ impl Linesman {
             let (id, at) = (agent.id(), agent.position());
             assert!(self.chart.is_open_at(at), "{id:?} is on a blocked tile, at {at:?}");
             if let Some(to) = agent.destination() {
-                assert!(terrain.can_reach(at, to), "{id:?} at {at:?} is cut off from {to:?}");
+                assert!(
+                    terrain.can_reach(at, to),
+                    "{id:?} at {at:?} is cut off from {to:?}: {}",
+                    agent.reason()
+                );
             }
         }
         self.places = places(view);

@@ -26,7 +26,7 @@ impl Trips {
     pub(super) fn watch(&mut self, turn: &Turn<'_>) -> Option<Fault> {
         let (grid, id) = (turn.step.after.terrain()?.grid(), turn.new.agent.id());
         let (from, to) = (turn.old.agent.position(), turn.new.agent.position());
-        if !turn.keeps_its_errand() {
+        if !turn.keeps_its_errand() || turn.new.agent.destination().is_none() {
             self.0.remove(&id);
             return None;
         }

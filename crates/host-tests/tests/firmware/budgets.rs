@@ -10,8 +10,8 @@ use crate::{
     device::{Device, FIRMWARE, image_for_a_board},
     image::{Fault, Image},
     probe::hex,
-    profiler::{M0, M4},
-    worlds::{HAMLET, STRETCH_TICKS, Stretch, TOWN, bytes_by_formula, scenario},
+    profiler::{M0, M4, Reading},
+    worlds::{BOROUGH, HAMLET, STRETCH_TICKS, Stretch, TOWN, YARD, bytes_by_formula, scenario},
 };
 
 const KIB: u64 = 1024;
@@ -39,6 +39,19 @@ impl Figures {
     fn limit(&mut self, what: &'static str, figure: u64, most: u64) {
         writeln!(self.text, "  {what:<44}{figure:>9}  of {most}").unwrap();
         self.misses.extend((figure > most).then_some(what));
+    }
+
+    /// `without` is the same program with no room for terrain.
+    fn add_terrain(&mut self, reading: &Reading, without: &Image, [ram, flash]: [u64; 2]) {
+        let image = &reading.image;
+        self.limit("RAM, bytes", image.static_bytes() + reading.stack_bytes, ram);
+        self.note("  the world", image.world_bytes());
+        self.note("  stack", reading.stack_bytes);
+        self.limit("flash, bytes", image.flash_bytes(), flash);
+        self.note("  for terrain", image.flash_bytes() - without.flash_bytes());
+        self.note("instructions for a hash", reading.hash);
+        self.note("instructions for a load", reading.load);
+        self.note("instructions in a tick, most", reading.worst_step());
     }
 
     fn judge(self) {
@@ -83,11 +96,7 @@ fn work_the_firmware() -> u64 {
     let ticks = Vec::from_iter(replay.keyframe_ticks());
     let commands = (ticks[0].0..ticks[1].0).flat_map(|tick| replay.commands_at(Tick(tick)));
     let sorts: HashSet<_> = commands.map(|(_, command)| discriminant(&command)).collect();
-    assert_eq!(
-        sorts.len(),
-        thorp_core::schema::Verb::all().count(),
-        "every sort of command is given"
-    );
+    assert_eq!(sorts.len(), guide.world().view().verbs().count(), "every sort of command is given");
 
     device.ask("save", "saved");
     device.stack_bytes()
@@ -147,6 +156,37 @@ fn the_town_fits_a_cortex_m4() {
 
     assert_eq!(image.faults(), []);
     check_formula(image, TOWN);
+}
+
+#[test]
+#[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
+fn the_yard_with_its_terrain_fits_a_cortex_m0() {
+    let stretch = Stretch::of_the_yard();
+    let (reading, without) = (M0.measure(YARD, &stretch.end), Image::open(&M0.build("profiler")));
+
+    let mut figures = Figures::new("Cortex-M0: 4 agents on 32 by 8 tiles", &stretch);
+    figures.add_terrain(&reading, &without, [16 * KIB, 160 * KIB]);
+    figures.note("instructions in a tick, mean", reading.mean_step());
+    figures.judge();
+    assert_eq!(reading.image.faults(), []);
+}
+
+#[test]
+#[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
+fn the_borough_with_its_terrain_fits_a_cortex_m4() {
+    let stretch = Stretch::of(BOROUGH);
+    let (reading, without) =
+        (M4.measure(BOROUGH, &stretch.end), Image::open(&M4.build("profiler")));
+
+    let mut figures = Figures::new("Cortex-M4: 600 agents on 64 by 64 tiles with roads", &stretch);
+    figures.add_terrain(&reading, &without, [256 * KIB, 192 * KIB]);
+    figures.limit(
+        "instructions for each agent and tick, mean",
+        reading.mean_step().div_ceil(600),
+        700,
+    );
+    figures.judge();
+    assert_eq!(reading.image.faults(), []);
 }
 
 #[test]

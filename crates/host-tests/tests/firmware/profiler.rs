@@ -60,7 +60,8 @@ impl Chip {
 
     /// Steps the scenario at `path`, from the save that `thorp` makes of it, until it is `end`.
     pub(crate) fn measure(&self, path: &str, end: &Run) -> Reading {
-        let (elf, desk) = (self.build("profiler"), Desk::new());
+        let example = if end.world().view().terrain().is_some() { "terrain" } else { "profiler" };
+        let (elf, desk) = (self.build(example), Desk::new());
         fs::copy(cross::repository().join(path), desk.path("world.toml")).unwrap();
         let (save, ticks) = (desk.save_of("world.toml --ticks 0"), end.world().tick().0 as u32);
         desk.put(

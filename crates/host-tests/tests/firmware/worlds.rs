@@ -1,13 +1,18 @@
-//! The two worlds of the budgets, played on the host: they must be what the budgets say they are.
+//! The worlds of the budgets, played on the host: they must be what the budgets say they are.
 
 use std::fs;
 
-use thorp_core::{Activity, Agent, Capacity, Event, EventKind, Table};
-use thorp_tests::cross;
+use thorp_core::{
+    Activity, Agent, Capacity, Event, EventKind, Table,
+    terrain::{GroundId, Tile},
+};
+use thorp_tests::{cross, terrain::Chart};
 use thorp_tools::{Override, Run, Scenario, report::Census};
 
 pub(crate) const HAMLET: &str = "crates/firmware/hamlet.toml";
 pub(crate) const TOWN: &str = "crates/host-tests/tests/firmware/town.toml";
+pub(crate) const YARD: &str = "crates/host-tests/tests/firmware/yard.toml";
+pub(crate) const BOROUGH: &str = "crates/host-tests/tests/firmware/borough.toml";
 
 /// The measured stretch, from the first tick: ten minutes of game time.
 pub(crate) const STRETCH_TICKS: u64 = 6_000;
@@ -26,6 +31,20 @@ pub(crate) struct Stretch {
 impl Stretch {
     /// Checks that at least half of the agents work, and that all three systems do.
     pub(crate) fn of(path: &str) -> Self {
+        let (stretch, seen) = Self::play(path);
+        assert_eq!(seen, [true; 4], "{path}: harvests, meals, buffs and deliveries");
+        assert!(stretch.percent_working >= 50, "{path}: only {}% work", stretch.percent_working);
+        stretch
+    }
+
+    /// The yard has no buffs, and its few agents mostly walk.
+    pub(crate) fn of_the_yard() -> Self {
+        let (stretch, seen) = Self::play(YARD);
+        assert_eq!(seen, [true, true, false, true], "harvests, meals and deliveries");
+        stretch
+    }
+
+    fn play(path: &str) -> (Self, [bool; 4]) {
         let mut run = scenario(path).start();
         let (mut working, mut all, mut seen) = (0, 0, [false; 4]);
         for _ in 0..STRETCH_TICKS {
@@ -41,18 +60,16 @@ impl Stretch {
             working += world.agents().filter(is_working).count() as u64;
             all += u64::from(world.agent_slots());
         }
-        assert_eq!(seen, [true; 4], "{path}: harvests, meals, buffs and deliveries");
-        assert!(2 * working >= all, "{path}: only {working} of {all} are working");
-        Self { end: run, percent_working: 100 * working / all }
+        (Self { end: run, percent_working: 100 * working / all }, seen)
     }
 }
 
 #[test]
-fn both_have_the_villages_rules_and_the_sizes_of_the_budgets() {
-    for (path, sizes) in [(HAMLET, [32, 16, 2]), (TOWN, [1000, 200, 8])] {
+fn each_has_the_villages_rules_and_the_sizes_of_the_budgets() {
+    for (path, sizes) in [(HAMLET, [32, 16, 2]), (TOWN, [1000, 200, 8]), (BOROUGH, [600, 120, 8])] {
         let scenario = scenario(path);
         let world = scenario.world().view();
-        let cap = (path == TOWN).then(|| Override::new("rules.searches_per_tick", 12));
+        let cap = (path != HAMLET).then(|| Override::new("rules.searches_per_tick", 12));
         let village = Scenario::open("village", cap.as_slice()).unwrap();
         let village = village.world().view();
 
@@ -63,6 +80,17 @@ fn both_have_the_villages_rules_and_the_sizes_of_the_budgets() {
         let room = scenario.capacity();
         assert_eq!([room.of(Table::Pockets), room.of(Table::TimedBuffs)], [4, 4]);
     }
+}
+
+#[test]
+fn the_borough_has_64_by_64_tiles_with_roads_and_about_a_tenth_blocked() {
+    let scenario = scenario(BOROUGH);
+    let chart = Chart::of(scenario.world().view()).unwrap();
+    let count = |is_meant: &dyn Fn(Tile) -> bool| chart.tiles().filter(|&it| is_meant(it)).count();
+    assert_eq!([chart.grid().columns(), chart.grid().rows()], [64; 2]);
+    assert!(count(&|tile| chart.ground(tile) == GroundId::ROAD) > 200);
+    assert!((400..450).contains(&count(&|tile| !chart.is_open(tile))));
+    assert_eq!(scenario.warnings(), []);
 }
 
 #[test]

@@ -1,10 +1,6 @@
 //! How a world goes in this process: what every target is held to.
 
-use std::{
-    collections::HashSet,
-    fmt::Write,
-    mem::{Discriminant, discriminant},
-};
+use std::{collections::HashSet, fmt::Write};
 
 use thorp_core::{Command, Event, EventKind, Issuer, StateHash, View};
 use thorp_tools::Run;
@@ -31,15 +27,15 @@ pub(crate) struct Life {
     pub(crate) delivered: u64,
     /// The agents that live at the end.
     pub(crate) alive: usize,
-    pub(crate) sorts_accepted: HashSet<Discriminant<Command>>,
-    pub(crate) sorts_of_event: HashSet<Discriminant<EventKind>>,
+    pub(crate) sorts_accepted: HashSet<&'static str>,
+    pub(crate) sorts_of_event: HashSet<&'static str>,
 }
 
 impl Life {
     fn note(&mut self, commands: &[(Issuer, Command)], events: &[Event]) {
         let mut accepted = commands.to_vec();
         for event in events {
-            self.sorts_of_event.insert(discriminant(&event.kind));
+            self.sorts_of_event.insert(event.kind.name());
             match event.kind {
                 EventKind::CommandRejected { issuer, command, .. } => {
                     let place = accepted.iter().position(|&given| given == (issuer, command));
@@ -54,7 +50,7 @@ impl Life {
             self.events += 1;
         }
         self.accepted += accepted.len();
-        self.sorts_accepted.extend(accepted.iter().map(|(_, command)| discriminant(command)));
+        self.sorts_accepted.extend(accepted.iter().map(|(_, command)| command.name()));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, fs, path::Path};
 
+use thorp_core::{EventKind, schema::Verb, terrain};
 use thorp_tools::Scenario;
 use twox_hash::XxHash32;
 
@@ -64,15 +65,13 @@ fn a_scenario_with_windows_line_endings_starts_the_same() {
 fn the_fuzz_runs_that_every_target_plays_have_every_sort_of_command_and_event() {
     let fuzz_runs: Vec<_> = worlds::standard()
         .iter()
-        .filter(|course| course.world.name.starts_with("fuzz"))
+        .filter(|course| course.world.name.contains("fuzz"))
         .filter(|course| TARGETS.iter().all(|target| target.has_ram_for(&course.world)))
         .map(|course| &course.life)
         .collect();
-    assert_eq!(fuzz_runs.len(), SMALL_FUZZ_RUNS);
+    assert_eq!(fuzz_runs.len(), SMALL_FUZZ_RUNS + 1, "those, and the yard's");
     let commands: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_accepted).collect();
     let events: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_of_event).collect();
-    assert_eq!(
-        (commands.len(), events.len()),
-        (thorp_core::schema::Verb::all().count(), thorp_core::EventKind::NAMES.len())
-    );
+    let sorts_of_event = EventKind::NAMES.len() + terrain::Event::NAMES.len();
+    assert_eq!((commands.len(), events.len()), (Verb::all().count(), sorts_of_event));
 }

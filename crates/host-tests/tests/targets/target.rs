@@ -15,7 +15,7 @@ use thorp_tests::cross::{self, Build, Emulator, Failure};
 
 use crate::{
     answer::{Answer, Machine},
-    protocol::MOST_SCRIPT_BYTES,
+    protocol::{MOST_SCRIPT_BYTES, SmallMap},
     worlds::World,
 };
 
@@ -96,6 +96,10 @@ impl Target {
 
     /// Whether it has to play this world. If it then finds no room, that is a failure.
     pub(crate) fn has_ram_for(&self, world: &World) -> bool {
+        let start = world.start.world();
+        if self.profile == "small" && start.view().terrain().is_some() {
+            return thorp_core::World::<SmallMap>::extended().copy_from(start).is_ok();
+        }
         world.bytes() < self.ram_bytes
     }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use thorp_core::{HeapWorld, Sink};
-use thorp_tests::fuzzing::{self, CommandFuzzer, Recipe};
+use thorp_tests::fuzzing::{self, CommandFuzzer, FIRST_TERRAIN_SEED, Recipe};
 use thorp_tools::{Run, Scenario};
 
 use crate::course::{Course, snapshot};
@@ -12,6 +12,8 @@ use crate::course::{Course, snapshot};
 pub(crate) const SMALL_FUZZ_RUNS: usize = 30;
 /// The fuzz runs with hundreds of nodes, and so with deep search trees.
 const LARGE_FUZZ_RUNS: usize = 4;
+/// The fuzz runs on random maps.
+const TERRAIN_FUZZ_RUNS: usize = 8;
 const FUZZ_TICKS: usize = 1000;
 
 /// A start, and where its commands come from.
@@ -37,9 +39,15 @@ impl World {
         Self { name: format!("fuzz-{seed}"), start, ticks: FUZZ_TICKS, fuzzer }
     }
 
-    fn village_in_a_fuzz_run() -> Self {
-        let village = Self::shipped("village", FUZZ_TICKS);
-        Self { name: "village-fuzz".to_owned(), fuzzer: Some(CommandFuzzer::new(1)), ..village }
+    /// The one world with terrain that fits a Cortex-M0.
+    fn yard() -> Self {
+        let start = Scenario::parse("yard", include_str!("../firmware/yard.toml")).unwrap().start();
+        Self { name: "yard".to_owned(), start, ticks: 3000, fuzzer: None }
+    }
+
+    fn in_a_fuzz_run(self) -> Self {
+        let (name, fuzzer) = (format!("{}-fuzz", self.name), Some(CommandFuzzer::new(1)));
+        Self { name, ticks: FUZZ_TICKS, fuzzer, ..self }
     }
 
     /// Gives `run` the commands of its tick, and steps it.
@@ -63,9 +71,15 @@ pub(crate) fn standard() -> &'static [Course] {
     static COURSES: LazyLock<Vec<Course>> = LazyLock::new(|| {
         let shipped = Scenario::built_in_names()
             .map(|name| World::shipped(name, if name == "crowd" { 300 } else { 6000 }));
-        let named = shipped.chain([World::village_in_a_fuzz_run()]).map(Course::of);
-        let small = lively_fuzz_runs(false).take(SMALL_FUZZ_RUNS);
-        named.chain(small).chain(lively_fuzz_runs(true).take(LARGE_FUZZ_RUNS)).collect()
+        let fuzzed = [World::shipped("village", 0), World::shipped("terrain", 0), World::yard()];
+        let named = shipped.chain([World::yard()]).chain(fuzzed.map(World::in_a_fuzz_run));
+        let of_size = |is_large| (0..2000).filter(move |&it| Recipe::new(it).is_large == is_large);
+        named
+            .map(Course::of)
+            .chain(lively_fuzz_runs(of_size(false)).take(SMALL_FUZZ_RUNS))
+            .chain(lively_fuzz_runs(of_size(true)).take(LARGE_FUZZ_RUNS))
+            .chain(lively_fuzz_runs((FIRST_TERRAIN_SEED..).take(2000)).take(TERRAIN_FUZZ_RUNS))
+            .collect()
     });
     &COURSES
 }
@@ -77,8 +91,7 @@ pub(crate) fn chosen() -> Option<Vec<Course>> {
 }
 
 /// Many random worlds die or stall early, and would agree on every target for that reason alone.
-fn lively_fuzz_runs(is_large: bool) -> impl Iterator<Item = Course> {
-    let seeds = (0..2000).filter(move |&seed| Recipe::new(seed).is_large == is_large);
+fn lively_fuzz_runs(seeds: impl Iterator<Item = u64>) -> impl Iterator<Item = Course> {
     seeds.map(World::fuzzer).map(Course::of).filter(|course| {
         let life = &course.life;
         life.accepted >= 50 && life.meals + life.delivered >= 20 && life.alive > 0

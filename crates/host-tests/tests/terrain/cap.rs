@@ -96,14 +96,12 @@ fn wait_is_the_work_of_those_ahead_over_the_cap_and_a_repeated_route_costs_as_mu
 
 #[test]
 fn delayed_route_is_the_same_route() {
-    let [mut free, mut delayed] = [None, Some(2)].map(|cap| {
+    let [free, delayed] = [None, Some(2)].map(|cap| {
         let (mut world, agents) = sent(cap, IN_TURN);
-        trail(&mut world, agents[7])
+        waits(&mut world, agents);
+        Vec::from_iter(world.agent(agents[7]).route())
     });
-    assert!(delayed.len() > free.len());
-    free.dedup();
-    delayed.dedup();
-    assert_eq!(free, delayed);
+    assert!(free.len() > 1 && free == delayed, "{free:?} and {delayed:?}");
 }
 
 #[test]

@@ -33,8 +33,14 @@ fn busy() -> HeapWorld {
 
 /// Where the contents of a section lie.
 fn section(tag: &[u8; 4], bytes: &[u8]) -> Range<usize> {
-    let start = bytes.windows(4).position(|window| window == tag).unwrap() + 8;
-    start..start + u32::from_le_bytes(bytes[start - 4..start].try_into().unwrap()) as usize
+    let mut start = 20;
+    loop {
+        let end = start + u32::from_le_bytes(bytes[start - 4..start].try_into().unwrap()) as usize;
+        if bytes[start - 8..].starts_with(tag) {
+            return start..end;
+        }
+        start = end + 8;
+    }
 }
 
 fn forged(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {

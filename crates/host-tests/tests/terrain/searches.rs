@@ -243,7 +243,13 @@ fn walked_time_is_near_the_least_and_is_what_the_query_says() {
                 means[land.surface as usize].add(time, least);
             }
             let said = f64::from(terrain_of(&world).walking_time(from, to, pace).unwrap().0);
-            assert!((said - ticks).abs() <= 0.1 * ticks + 8.0, "{said} said, and {ticks} taken");
+            // A move from a fast ground gets well into a slow one at the old speed.
+            let slack = if land.surface == Surface::Patchwork {
+                0.2 * ticks + 40.0
+            } else {
+                0.1 * ticks + 8.0
+            };
+            assert!((said - ticks).abs() <= slack, "{said} said, and {ticks} taken");
         }
     });
     means[Surface::Grass as usize].assert_at_most(0.98, "on grass");

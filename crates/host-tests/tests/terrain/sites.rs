@@ -13,7 +13,9 @@ use crate::{scene::*, village::*};
 
 #[test]
 fn tree_in_a_lake_is_cut_from_the_nearest_shore() {
-    let map = Drawing::new("a.....~~~~~~~~. s.....~~~~~T~~e ......~~~~~~~~. ...............");
+    let map = Drawing::new(
+        "a.....~~~~~~~~. s.....~~~~~T~~e ......~~~~~~~~. ......~~~~~~~~. ......~~~~~~~~. ...............",
+    );
     let (mut world, agent) = map.village(|plan| {
         plan.ranges(0);
         plan.tree_at(map['T']);

@@ -1,9 +1,12 @@
 //! The viewer's own work in a frame, as a share of one frame at 60 Hz: the steps, the scene, the
 //! panels, and their tessellation. Nothing is drawn.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
-use egui::{Context, Event, Key, Modifiers, RawInput, Rect, vec2};
+use egui::{Context, Event, Key, Modifiers, RawInput, Rect, pos2, vec2};
 use thorp_core::Tick;
 use thorp_viewer::Viewer;
 
@@ -51,6 +54,29 @@ impl Bench {
     }
 }
 
+fn print_row(agents: u32, view: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let mean = times.iter().sum::<Duration>() / FRAMES as u32;
+    let [mean, slow] = [mean, times[FRAMES * 99 / 100]].map(|it| it.div_duration_f64(FRAME));
+    println!("| {agents} | {view} | {mean:.2} | {slow:.2} |");
+}
+
+/// The cost of showing tiles does not depend on their grounds, so the map is all grass.
+fn largest_map(folder: &Path) {
+    let path = folder.join("map.toml");
+    std::fs::write(&path, "size = [4096, 4096]\n[terrain]").unwrap();
+    let viewer = Viewer::open(Some(&path)).unwrap();
+    let mut bench = Bench { ctx: Context::default(), viewer, frames: 0 };
+    bench.frame(vec![Event::PointerMoved(pos2(700.0, 350.0))]);
+    let still = (0..FRAMES).map(|_| bench.frame(Vec::new()));
+    print_row(0, "All of the largest map", still.collect());
+    // It doubles or halves four times a second, and turns every two seconds.
+    let zoom =
+        |nth: usize| Event::Zoom((if nth % 240 < 120 { 1.0f32 } else { -1.0 } / 15.0).exp2());
+    let zooming = (0..FRAMES).map(|nth| bench.frame(vec![zoom(nth)]));
+    print_row(0, "The same, while zooming in and out", zooming.collect());
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     println!("| Agents | In sight | Mean | 99th percentile |\n|---|---|---|---|");
@@ -78,11 +104,8 @@ fn main() {
             let working = world.agents().filter(|agent| agent.is_reserved()).count();
             assert!(world.tick().0.abs_diff(FIRST_TICK.0 + 200) <= 2, "at tick {}", world.tick());
             assert!(working >= agents as usize / 2, "{working} have a ticket");
-            times.sort();
-            let mean = times.iter().sum::<Duration>() / FRAMES as u32;
-            let [mean, slow] =
-                [mean, times[FRAMES * 99 / 100]].map(|it| it.div_duration_f64(FRAME));
-            println!("| {agents} | {view} | {mean:.2} | {slow:.2} |");
+            print_row(agents, view, times);
         }
     }
+    largest_map(folder.path());
 }

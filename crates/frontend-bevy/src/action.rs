@@ -1,6 +1,6 @@
 //! All that the user can ask for. Panels only ask; the viewer acts once they are drawn.
 
-use thorp_core::{Thing, Tick};
+use thorp_core::{Thing, Tick, terrain::Area};
 use thorp_tools::Instruction;
 
 use crate::{
@@ -17,6 +17,7 @@ pub(crate) enum Action {
     NextIdle,
     /// A click on the map that the tools have asked for.
     Pick(Spot),
+    PickArea(Area),
     Fit,
     ToggleFollow,
     ToggleHelp,

@@ -16,5 +16,5 @@ mod shortcuts;
 mod viewer;
 mod words;
 
-pub use map::{Atlas, Scene};
+pub use map::{Atlas, GroundLook, Grounds, Scene, Sheet, Surface};
 pub use viewer::Viewer;

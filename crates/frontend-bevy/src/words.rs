@@ -1,6 +1,10 @@
 //! Times, names and events as people read them.
 
-use thorp_core::{Activity, Agent, Claims, EventKind, Issuer, ItemId, Thing, Ticks, View};
+use thorp_core::{
+    Activity, Agent, Claims, EventKind, Issuer, ItemId, Num, Point, Thing, Ticks, View,
+    extension::ExtensionEvent,
+    terrain::{self, GroundId},
+};
 use thorp_tools::{
     Instruction, Run,
     text::{grouped, printable},
@@ -78,6 +82,20 @@ pub(crate) fn state(agent: &Agent<'_>) -> &'static str {
         Some(activity) => activity.name(),
         None if agent.is_alive() => "signed out",
         None => "dead",
+    }
+}
+
+/// A place for people, to a tenth of a unit.
+pub(crate) fn point(point: Point) -> String {
+    format!("{:.1}, {:.1}", point.x.to_f32(), point.y.to_f32())
+}
+
+/// Its name, and what it does to those who walk.
+pub(crate) fn ground(ground: GroundId, run: &Run) -> String {
+    let name = short(run.names().of_ground(ground));
+    match run.world().view().terrain().and_then(|terrain| terrain.speed(ground)) {
+        Some(speed) if speed > Num::ZERO => format!("{name}, speed {speed}"),
+        _ => format!("{name}, blocked"),
     }
 }
 
@@ -162,6 +180,14 @@ pub(crate) fn entry(entry: &Entry, run: &Run) -> String {
         }
         Custom { issuer: by, tag, value, .. } => {
             return format!("Custom event of {}: tag {tag}, value {value}", issuer(by));
+        }
+        Extension(ExtensionEvent::Terrain(terrain::Event::Painted { ground, tiles, .. })) => {
+            let (noun, ground) =
+                (if tiles == 1 { "tile" } else { "tiles" }, run.names().of_ground(ground));
+            return format!("{} {noun} became {}", grouped(tiles), short(ground));
+        }
+        Extension(ExtensionEvent::Terrain(terrain::Event::Displaced { to, .. })) => {
+            format!("was moved off a blocked tile, to {}", point(to))
         }
         other => spaced(other.name()) + &at("at"),
     };

@@ -2,6 +2,7 @@
 
 mod ask;
 mod export;
+mod map_file;
 mod open;
 mod scenario_text;
 mod watch;
@@ -14,15 +15,17 @@ use std::{
 
 use egui_file_dialog::FileDialog;
 pub(crate) use export::{Export, ExportSort};
+pub(crate) use map_file::with_same_map;
 pub(crate) use open::{Opened, Wanted, open};
 pub(crate) use scenario_text::{Keeping, entries, set, with_edits};
 use thorp_tools::{
+    Scenario, ScenarioError,
     file::{self, Draft},
     text::printable,
 };
-use watch::Watch;
+use watch::{Change, Watch};
 
-use crate::session::{Branch, BranchNumber};
+use crate::session::{Branch, BranchNumber, Source};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,15 +115,27 @@ impl Files {
         self.scenario_error = error;
     }
 
-    /// The scenario's new text, once for each change on disk. `now` is in seconds.
-    pub(crate) fn changed_text(&mut self, now: f64) -> Option<Result<Arc<str>, String>> {
+    /// Parses the open file's text, and from then on watches the files of its map.
+    pub(crate) fn parse_and_watch(&mut self, source: &Source) -> Result<Scenario, String> {
+        let scenario = source.parse();
+        if let Some(watch) = &mut self.watch {
+            watch.set_map_files(
+                scenario.as_ref().map_or_else(ScenarioError::files, Scenario::files),
+            );
+        }
+        scenario.map_err(|error| error.to_string())
+    }
+
+    /// The scenario as it is now, once for each change to it or its map. `now` is in seconds.
+    pub(crate) fn changed_source(&mut self, now: f64) -> Option<Result<Source, String>> {
         let watch = self.watch.as_mut()?;
-        let text = watch.poll(now)?;
+        let (change, text) = (watch.poll(now)?, watch.read());
         let is_same = text.as_ref().is_ok_and(|text| *text == watch.text);
         if let Ok(text) = &text {
             watch.text = text.clone();
         }
-        (!is_same || self.scenario_error.is_some()).then_some(text)
+        (!is_same || change == Change::Map || self.scenario_error.is_some())
+            .then(|| text.map(|text| Source::new(&watch.path, text)))
     }
 
     /// Whether saving `branch` there would write over changes that it does not have.

@@ -41,7 +41,7 @@ pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
         Wanted::File(path) => path,
         Wanted::BuiltIn(name) => {
             let text = Scenario::built_in_text(name).unwrap_or_default().into();
-            return scenario(name, text, Files::new(Path::new(name), None));
+            return scenario(Source::new(Path::new(name), text), Files::new(Path::new(name), None));
         }
     };
     let of_file = |problem: &dyn Display| format!("{}: {problem}", shown(path));
@@ -57,7 +57,7 @@ pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
             }
             Err(error) => return Err(of_file(&error)),
         };
-        return scenario(&path.to_string_lossy(), text.clone(), Files::new(path, Some(text)));
+        return scenario(Source::new(path, text.clone()), Files::new(path, Some(text)));
     }
 
     let files = Files::new(path, None);
@@ -78,10 +78,9 @@ pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
     Ok(Opened { session: Session::new(run, None, Some(recorded)), files, warnings })
 }
 
-fn scenario(name: &str, text: Arc<str>, files: Files) -> Result<Opened, String> {
-    let scenario = Scenario::parse(name, &text).map_err(|error| error.to_string())?;
+fn scenario(source: Source, mut files: Files) -> Result<Opened, String> {
+    let scenario = files.parse_and_watch(&source)?;
     let warnings = scenario.warnings().iter().map(ToString::to_string).collect();
-    let source = Source { as_read: text.clone(), text };
     Ok(Opened { session: Session::new(scenario.start(), Some(source), None), files, warnings })
 }
 

@@ -6,7 +6,7 @@ use thorp_tools::{Instruction, Scenario};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::{
-    session::{Edit, Moment},
+    session::{Edit, Moment, Source},
     words,
 };
 
@@ -30,13 +30,21 @@ pub(crate) struct Written {
     pub(crate) left_out: Vec<String>,
 }
 
-pub(crate) fn with_edits(text: &str, edits: &[Edit], keeping: Keeping) -> Result<Written, String> {
+pub(crate) fn with_edits(
+    source: &Source,
+    edits: &[Edit],
+    keeping: Keeping,
+) -> Result<Written, String> {
+    let text = &*source.text;
     if edits.is_empty() {
         return Ok(Written { text: text.into(), last_command: None, left_out: Vec::new() });
     }
     let mut document: DocumentMut =
         text.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
-    let is_valid = |document: &DocumentMut| Scenario::parse("", &document.to_string()).is_ok();
+    // With a map that cannot be read, every edit would seem not to apply.
+    source.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
+    let is_valid =
+        |document: &DocumentMut| Scenario::parse(&source.file, &document.to_string()).is_ok();
     // A command would undo a value that holds from the start, so a later edit of its key is one too.
     let own_commands = document.get_mut("commands").map(entries).unwrap_or_default();
     let mut commanded: HashSet<_> =

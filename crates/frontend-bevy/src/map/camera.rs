@@ -1,7 +1,7 @@
 //! Which part of the world the map shows.
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
-use thorp_core::{Point, View};
+use thorp_core::{Num, Point, View};
 
 /// The closest zoom, in points for one unit of the world.
 const CLOSEST: f32 = 80.0;
@@ -22,7 +22,14 @@ pub(crate) fn place(point: Point) -> Pos2 {
     pos2(point.x.to_f32(), point.y.to_f32())
 }
 
-/// The part of the world that has anything in it.
+/// The other way.
+pub(super) fn point(place: Pos2) -> Point {
+    let [x, y] =
+        [place.x, place.y].map(|it| Num::from_bits((it * Num::ONE.to_bits() as f32) as i32));
+    Point { x, y }
+}
+
+/// The part of the world that has anything in it, or all of a map that is not much larger.
 pub(super) fn settled_area(world: &View<'_>) -> Rect {
     let sites = world.nodes().map(|it| it.position()).chain(world.stores().map(|it| it.position()));
     let mut area = Rect::NOTHING;
@@ -32,7 +39,9 @@ pub(super) fn settled_area(world: &View<'_>) -> Rect {
         let size = Vec2::splat(2.0 * zone.radius().to_f32());
         area |= Rect::from_center_size(place(zone.position()), size).intersect(whole);
     }
-    if area.is_finite() { area.expand(5.0) } else { whole }
+    let area = if area.is_finite() { area.expand(5.0) } else { whole };
+    let is_most = world.terrain().is_some() && area.size().length() * 2.0 > whole.size().length();
+    if is_most { whole.expand(whole.size().min_elem() * 0.02) } else { area }
 }
 
 impl Camera {

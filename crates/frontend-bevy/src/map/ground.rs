@@ -1,11 +1,13 @@
-//! Grass, zones, and the edge of the world.
+//! Grass or terrain, zones, and the edge of the world.
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use thorp_core::Point;
 
 use super::{
-    Painter,
+    Grounds, Painter, Surface,
     atlas::Sprite,
-    camera::place,
+    camera::{place, point},
+    ground_looks,
     scene::{Pose, Tint},
 };
 use crate::palette::{self, BEYOND, GRASS, INK, hex};
@@ -22,33 +24,69 @@ pub(super) fn scatter(x: u32, y: u32) -> u32 {
 
 impl Painter<'_> {
     pub(super) fn ground(&mut self) {
-        let (camera, frame) = (self.camera, self.camera.frame);
-        self.scene.block(frame, GRASS);
-        for side in [600.0, 90.0, 14.0] {
-            for (at, bits) in self.cells(side) {
-                let tone = [hex(0x8bab68), hex(0xb9cc88), hex(0x97b674)][bits as usize % 3];
-                let patch = Pose::around(at, side * 2.0 * camera.zoom);
-                self.scene.sprite(Sprite::Blur, patch, Tint::from(tone).faded(0.45));
+        let last = self.scene.grounds.take();
+        match self.world.terrain().zip(ground_looks(self.session.branch().run())) {
+            Some((terrain, looks)) => {
+                self.scene.grounds = Some(Grounds::new(last, &terrain, looks, &self.camera));
+                self.tufts();
             }
-        }
-        if self.is_close {
-            for (at, bits) in self.cells(3.5).filter(|(_, bits)| bits % 16 < 7) {
-                let sprite = match bits % 16 {
-                    0 => Sprite::Flowers,
-                    1 => Sprite::Pebbles,
-                    _ => Sprite::Tuft,
-                };
-                self.scene.sprite(sprite, Pose::around(at, camera.unit() * 1.1), Tint::NONE);
-            }
-            for store in self.world.stores() {
-                if let Some(at) = self.if_in_sight(place(store.position())) {
-                    let yard = Pose::lying(at, camera.unit() * 20.0);
-                    self.scene.sprite(Sprite::Blur, yard, hex(0xcdb88a));
-                }
+            None => {
+                self.field();
+                self.tufts();
+                self.yards();
             }
         }
         self.zones();
         self.beyond_the_edge();
+    }
+
+    /// What the ground at a place looks like.
+    pub(super) fn surface_at(&self, at: Point) -> Surface {
+        let ground = self.world.terrain().and_then(|terrain| terrain.ground_at(at));
+        let both = ground.zip(self.scene.grounds.as_ref());
+        both.map_or(Surface::Grass, |(ground, it)| it.sheet.looks[ground.index()].surface)
+    }
+
+    fn field(&mut self) {
+        self.scene.block(self.camera.frame, GRASS);
+        for side in [600.0, 90.0, 14.0] {
+            for (at, bits) in self.cells(side) {
+                let tone = [hex(0x8bab68), hex(0xb9cc88), hex(0x97b674)][bits as usize % 3];
+                let patch = Pose::around(at, side * 2.0 * self.camera.zoom);
+                self.scene.sprite(Sprite::Blur, patch, Tint::from(tone).faded(0.45));
+            }
+        }
+    }
+
+    fn tufts(&mut self) {
+        if !self.is_close {
+            return;
+        }
+        let side = self.camera.unit() * 1.1;
+        for (at, bits) in self.cells(3.5).filter(|(_, bits)| bits % 16 < 7) {
+            let sprite = match bits % 16 {
+                0 => Sprite::Flowers,
+                1 => Sprite::Pebbles,
+                _ => Sprite::Tuft,
+            };
+            let corners = [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(-0.5, 0.5), vec2(0.5, 0.5)];
+            let places = corners.map(|corner| point(self.camera.in_world(at + corner * side)));
+            if places.into_iter().all(|at| self.surface_at(at) == Surface::Grass) {
+                self.scene.sprite(sprite, Pose::around(at, side), Tint::NONE);
+            }
+        }
+    }
+
+    fn yards(&mut self) {
+        if !self.is_close {
+            return;
+        }
+        for store in self.world.stores() {
+            if let Some(at) = self.if_in_sight(place(store.position())) {
+                let yard = Pose::lying(at, self.camera.unit() * 20.0);
+                self.scene.sprite(Sprite::Blur, yard, hex(0xcdb88a));
+            }
+        }
     }
 
     /// One place in each square of the ground that is in sight, with its bits.
@@ -97,8 +135,6 @@ impl Painter<'_> {
             self.scene.block(side, BEYOND);
         }
         let edge = [near, pos2(far.x, near.y), far, pos2(near.x, far.y), near];
-        for ends in edge.windows(2) {
-            self.scene.line(ends[0], ends[1], 2.0, Tint::from(INK).faded(0.6));
-        }
+        self.scene.path(&edge, 2.0, Tint::from(INK).faded(0.6));
     }
 }

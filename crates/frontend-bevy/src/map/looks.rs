@@ -25,26 +25,27 @@ const WORDS: [(Look, &[&str]); 5] = [
     (Look::Fruit, &["berry", "berries", "fruit", "apple", "herb", "nut"]),
 ];
 
+/// The first of `choices` that has a word of this name.
+pub(super) fn named<T: Copy>(name: &str, choices: &[(T, &[&str])]) -> Option<T> {
+    let name = name.to_lowercase();
+    // The last word is the noun: a stone-fruit is a fruit.
+    name.rsplit(|c: char| !c.is_alphabetic()).find_map(|word| {
+        let is_it = |own: &&str| word == *own || word.strip_suffix('s') == Some(own);
+        choices.iter().find(|(_, words)| words.iter().any(is_it)).map(|&(choice, _)| choice)
+    })
+}
+
 impl Look {
     /// By item.
     pub(crate) fn of_items(run: &Run) -> Vec<Self> {
         let items = run.world().view().items();
         let look = |item: ItemId| {
-            Self::named(run.names().of_item(item)).unwrap_or(match items[item.index()].food() {
+            named(run.names().of_item(item), &WORDS).unwrap_or(match items[item.index()].food() {
                 Some(_) => Self::Fruit,
                 None => Self::Other(palette::nth(item.index())),
             })
         };
         ItemId::first(items.len()).map(look).collect()
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
-        // The last word is the noun: a stone-fruit is a fruit.
-        name.rsplit(|c: char| !c.is_alphabetic()).find_map(|word| {
-            let is_it = |own: &&str| word == *own || word.strip_suffix('s') == Some(own);
-            WORDS.iter().find(|(_, words)| words.iter().any(is_it)).map(|&(look, _)| look)
-        })
     }
 
     /// One unit, as it is carried.

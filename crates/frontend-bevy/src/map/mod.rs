@@ -2,29 +2,39 @@
 
 mod art;
 mod atlas;
+mod brush;
 mod camera;
 mod canvas;
 mod ground;
+mod ground_looks;
 mod labels;
 mod looks;
 mod menu;
 mod overlays;
 mod painter;
+mod routes;
 mod scene;
+mod sheet;
 mod sites;
 mod villagers;
 
 pub use atlas::Atlas;
 pub(crate) use atlas::Sprite;
-use camera::{Camera, place, settled_area};
-use egui::{CursorIcon, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use brush::Brush;
+use camera::{Camera, place, point, settled_area};
+use egui::{
+    CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType,
+};
+pub(crate) use ground_looks::ground_looks;
+pub use ground_looks::{GroundLook, Surface};
 pub(crate) use looks::{BADGES, Look, badges, dress, dress_of};
 pub(crate) use overlays::Overlays;
 pub(crate) use painter::place_of;
 use painter::{Painter, Sight};
 pub use scene::Scene;
+pub use sheet::{Grounds, Sheet};
 pub(crate) use sites::regrowth;
-use thorp_core::Thing;
+use thorp_core::{Point, Thing};
 
 use crate::{action::Action, panels::Desk, session::Session};
 
@@ -39,9 +49,19 @@ pub(crate) struct Spot {
     pub(crate) thing: Option<Thing>,
 }
 
+/// What the tools want from the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Picking {
+    Spot,
+    Tiles,
+}
+
 pub(crate) struct Map {
     pub(crate) overlays: Overlays,
     pub(crate) is_following: bool,
+    /// The place under the pointer, which may be outside the world.
+    pub(crate) pointed_at: Option<Point>,
+    brush: Brush,
     camera: Camera,
     /// What stays fitted to the map's size, until the user moves the camera.
     fitted: Option<Rect>,
@@ -56,6 +76,8 @@ impl Map {
         Self {
             overlays: Overlays::AT_FIRST,
             is_following: false,
+            pointed_at: None,
+            brush: Brush::default(),
             camera: Camera::new(),
             fitted: Some(settled_area(&session.branch().world())),
             sight: Sight::default(),
@@ -110,20 +132,26 @@ impl Map {
         }
     }
 
-    /// Takes all the room that is left. While `is_picking`, a click is for the tools.
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, is_picking: bool) {
-        let session = desk.session;
+    /// Takes all the room that is left. While `picking`, a click is for the tools.
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, picking: Option<Picking>) {
+        let (session, is_picking) = (desk.session, picking.is_some());
+        let terrain = desk.world().terrain().filter(|_| picking == Some(Picking::Tiles));
         let response =
             ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Map"));
         self.camera.frame = response.rect;
-        self.steer(ui, &response, desk);
+        self.steer(ui, &response, desk, terrain.is_some());
         self.sight.look(session, &self.camera);
 
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let spot = pointer.or(response.interact_pointer_pos()).map(|at| self.spot_at(at, session));
         let hovered = spot.filter(|_| pointer.is_some()).and_then(|spot| spot.thing);
-        if let Some(spot) = spot.filter(|_| response.clicked()) {
+        self.pointed_at = response.hover_pos().map(|at| point(self.camera.in_world(at)));
+        if let Some(terrain) = terrain {
+            let painter = ui.painter_at(response.rect);
+            let area = self.brush.show(&painter, &response, &self.camera, terrain.grid());
+            area.into_iter().for_each(|area| desk.ask(Action::PickArea(area)));
+        } else if let Some(spot) = spot.filter(|_| response.clicked()) {
             desk.ask(if is_picking { Action::Pick(spot) } else { Action::Select(spot.thing) });
         }
         if response.double_clicked() && matches!(hovered, Some(Thing::Agent(_))) && !is_picking {
@@ -145,8 +173,12 @@ impl Map {
         self.write_labels(&ui.painter_at(response.rect), desk, hovered);
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, desk: &Desk<'_>) {
-        if response.drag_delta() != Vec2::ZERO {
+    fn steer(&mut self, ui: &Ui, response: &Response, desk: &Desk<'_>, has_brush: bool) {
+        let is_brushing = has_brush && response.dragged_by(PointerButton::Primary);
+        if !has_brush {
+            self.brush = Brush::default();
+        }
+        if response.drag_delta() != Vec2::ZERO && !is_brushing {
             self.pan_by(response.drag_delta(), desk.session);
         }
         let factor = ui.input(|it| it.zoom_delta() * (it.smooth_scroll_delta.y * 0.004).exp());
@@ -164,7 +196,8 @@ impl Map {
 
     fn spot_at(&self, pointer: Pos2, session: &Session) -> Spot {
         let far_corner = place(session.branch().world().size());
-        let at = (self.camera.in_world(pointer) * 10.0).round() / 10.0;
+        // Rounded up, it could be on the next tile.
+        let at = (self.camera.in_world(pointer) * 10.0).floor() / 10.0;
         let place = at.clamp(Pos2::ZERO, far_corner).into();
         Spot { place, thing: self.sight.pick(pointer, &self.camera) }
     }

@@ -1,6 +1,6 @@
 //! What explains the picture: reservations, ranges, the trail and the selection.
 
-use egui::{Pos2, Rect};
+use egui::Pos2;
 use thorp_core::{Agent, KindKey, Part, RuleKey, Thing, Value, WorldKey};
 
 use super::{
@@ -46,6 +46,7 @@ impl Painter<'_> {
         // Those of what is selected are always shown.
         if let Some(agent) = &agent {
             self.errand(agent, 2.0);
+            self.route(agent);
         }
         if overlays.reservations || (selected.is_some() && agent.is_none()) {
             let mut lines = 0;
@@ -76,20 +77,6 @@ impl Painter<'_> {
         }
     }
 
-    /// Dark for work, and light for food or an order. It says whether the line is in sight.
-    fn errand(&mut self, agent: &Agent<'_>, width: f32) -> bool {
-        let Some(to) = agent.destination() else { return false };
-        let from = self.camera.on_screen(self.session.pace.place(agent).into());
-        let to = self.camera.on_screen(place(to));
-        let is_in_sight = Rect::from_two_pos(from, to).intersects(self.camera.frame);
-        if is_in_sight {
-            let tint = Tint::from(if agent.is_reserved() { INK } else { PAPER }).faded(0.85);
-            self.scene.line(from, to, width, tint);
-            self.scene.sprite(Sprite::Disc, Pose::around(to, 3.5 * width), tint);
-        }
-        is_in_sight
-    }
-
     fn trail(&mut self, agent: &Agent<'_>) {
         let Some(trail) = &self.session.trail else { return };
         let past = trail.up_to(self.session.branch().now().minus(1));
@@ -114,7 +101,11 @@ impl Painter<'_> {
         let shown = self.camera.shown();
         let in_sight = of_stores.chain(of_nodes).filter(|&(at, ..)| shown.contains(place(at)));
         for (at, key, colour) in in_sight.take(MOST_RANGES) {
-            self.range(place(at), RuleKey::World(key), Tint::from(colour).faded(0.6));
+            self.range(
+                place(self.used_from(at)),
+                RuleKey::World(key),
+                Tint::from(colour).faded(0.6),
+            );
         }
         let Some(agent) = selected else { return };
         let of_kind = |key| RuleKey::Kind(agent.kind(), key);

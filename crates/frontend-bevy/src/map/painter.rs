@@ -136,6 +136,7 @@ impl<'a> Painter<'a> {
             self.layer(sight, Self::node_gauge, Self::villager_signs, |_, _, _| {});
             self.recent_handovers();
         }
+        selected.into_iter().for_each(|thing| self.entrance(thing));
     }
 
     pub(super) fn place_of(&self, thing: Thing) -> Option<Pos2> {

@@ -4,7 +4,7 @@ use std::{f32::consts::TAU, sync::LazyLock};
 
 use egui::{Color32, Pos2, Rect, Vec2, ecolor::linear_f32_from_gamma_u8, emath::Rot2, vec2};
 
-use super::{art::FOOT, atlas::Sprite};
+use super::{Grounds, art::FOOT, atlas::Sprite};
 
 /// Triangles with the [`Atlas`](super::Atlas) as their texture, blended in their order.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Scene {
     pub colours: Vec<[f32; 4]>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    /// What lies behind the triangles, in a world with terrain.
+    pub grounds: Option<Grounds>,
 }
 
 /// A colour as a vertex has it.
@@ -104,6 +106,11 @@ impl Scene {
         for aside in [aside, -aside] {
             self.plain([from, to, to + aside, from + aside], tints);
         }
+    }
+
+    pub(super) fn path(&mut self, points: &[Pos2], width: f32, tint: impl Into<Tint>) {
+        let tint = tint.into();
+        points.windows(2).for_each(|ends| self.line(ends[0], ends[1], width, tint));
     }
 
     pub(super) fn disc(&mut self, middle: Pos2, radius: f32, tint: impl Into<Tint>) {

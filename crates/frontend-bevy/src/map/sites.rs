@@ -4,7 +4,7 @@ use egui::{Color32, Pos2, Rect, vec2};
 use thorp_core::{Claims, Node, NodeKey, Store, Value};
 
 use super::{
-    Painter,
+    Painter, Surface,
     atlas::Sprite,
     ground::scatter,
     looks::Look,
@@ -48,10 +48,12 @@ impl Painter<'_> {
     /// What lies flat, and so under everything that stands.
     pub(super) fn node_bed(&mut self, node: &Node<'_>, at: Pos2) {
         let unit = self.camera.unit();
+        let is_wet = matches!(self.surface_at(node.position()), Surface::Water | Surface::Shallows);
         match self.looks[node.item().index()] {
             Look::Grain => {
                 self.scene.sprite(Sprite::Field, Pose::around(at, 6.5 * unit), Tint::NONE)
             }
+            Look::Fish if is_wet => {}
             Look::Fish => self.scene.sprite(Sprite::Pond, Pose::around(at, 6.5 * unit), Tint::NONE),
             _ => self.shadow(at, 3.6),
         }

@@ -8,7 +8,7 @@ use super::{
     widgets::{heading, picture, portrait},
 };
 use crate::{
-    map::{BADGES, Sprite, dress_of},
+    map::{BADGES, Sprite, dress_of, ground_looks},
     palette::{self, PAPER},
     shortcuts::{HELD, SHORTCUTS},
     words,
@@ -91,6 +91,13 @@ fn legend(ui: &mut Ui, desk: &Desk<'_>) {
     BADGES.into_iter().for_each(|(sprite, meaning)| entry(ui, sprite, Color32::WHITE, meaning));
     entry(ui, Sprite::Grave, Color32::WHITE, "dead");
     entry(ui, Sprite::Flag, PAPER, "claimed");
+    if let Some((terrain, looks)) = desk.world().terrain().zip(ground_looks(desk.run())) {
+        heading(ui, "Grounds");
+        for (ground, _) in terrain.grounds() {
+            let meaning = words::ground(ground, desk.run());
+            entry(ui, Sprite::Solid, looks[ground.index()].colour, &meaning);
+        }
+    }
     heading(ui, "Jobs");
     let wearer = |ui: &mut Ui, (hat, colour), meaning: &str| {
         ui.horizontal(|ui| {

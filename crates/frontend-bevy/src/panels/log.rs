@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use egui::{Align, Layout, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder};
-use thorp_core::{EventKind, Thing};
+use thorp_core::{EventKind, Thing, extension::ExtensionEvent, terrain};
 
 use super::{Desk, widgets::search_box};
 use crate::{
@@ -23,6 +23,9 @@ fn topic(entry: &Entry) -> usize {
     use EventKind::*;
     match entry.what {
         Happening::Command(..) | Happening::Event(CommandRejected { .. } | Custom { .. }) => 3,
+        Happening::Event(Extension(ExtensionEvent::Terrain(terrain::Event::Painted {
+            ..
+        }))) => 3,
         Happening::Event(Ate { .. } | BuffBegan { .. } | BuffEnded { .. }) => 1,
         Happening::Event(
             JobAssigned { .. }

@@ -4,6 +4,7 @@ mod branches;
 mod desk;
 mod fields;
 mod game;
+mod ground_card;
 mod help;
 mod inspector;
 mod log;
@@ -23,12 +24,18 @@ mod widgets;
 pub(crate) use desk::Desk;
 use egui::{Align, Layout, Panel, ScrollArea, Ui};
 pub(crate) use game::game_card;
+pub(crate) use ground_card::ground_card;
 pub(crate) use map_bar::map_bar;
 pub(crate) use notices::Notices;
 pub(crate) use style::set_style;
-use thorp_core::Thing;
+use thorp_core::{Thing, terrain::Area};
 
-use crate::{action::Action, files::Files, map::Spot, session::Session};
+use crate::{
+    action::Action,
+    files::Files,
+    map::{Picking, Spot},
+    session::Session,
+};
 
 /// The transport under it needs so much.
 const LEAST_MAP_WIDTH: f32 = 680.0;
@@ -165,9 +172,9 @@ impl Panels {
         });
     }
 
-    /// Whether the next click on the map is for the tools.
-    pub(crate) fn is_picking(&self) -> bool {
-        self.picking_hint().is_some()
+    /// What the next click on the map chooses, if it is for the tools.
+    pub(crate) fn picking(&self) -> Option<Picking> {
+        self.tools.picking()
     }
 
     pub(crate) fn picking_hint(&self) -> Option<String> {
@@ -180,6 +187,10 @@ impl Panels {
 
     pub(crate) fn pick(&mut self, spot: Spot) {
         self.tools.pick(spot);
+    }
+
+    pub(crate) fn pick_area(&mut self, area: Area) {
+        self.tools.pick_area(area);
     }
 
     /// The user has selected something.

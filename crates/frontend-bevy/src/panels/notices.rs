@@ -55,8 +55,8 @@ impl Notices {
         if self.news.is_some() {
             ctx.request_repaint_after(Duration::from_secs(1));
         }
-        let news = hint.as_ref().or(self.news.as_ref().map(|(news, _)| news));
-        if news.is_none() && self.problems.is_empty() && scenario_error.is_none() {
+        let news = Vec::from_iter(self.news.iter().map(|(news, _)| news).chain(&hint));
+        if news.is_empty() && self.problems.is_empty() && scenario_error.is_none() {
             return;
         }
         let area = Area::new(Id::new("notices")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM);
@@ -78,7 +78,7 @@ impl Notices {
                     .inner
                 })
             });
-            if let Some(news) = news {
+            for news in news {
                 card(ui, SKY, |ui| ui.label(news));
             }
         });

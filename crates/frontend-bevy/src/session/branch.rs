@@ -1,9 +1,9 @@
 //! One course of events, with all that the viewer keeps of it.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use thorp_core::{Event, StateHash, View};
-use thorp_tools::{Instruction, Played, Run, Timeline, net::Confirmed};
+use thorp_tools::{Instruction, Played, Run, Scenario, ScenarioError, Timeline, net::Confirmed};
 
 use super::{Calendar, Chart, Deadline, Edit, Happening, Journal, Moment, Shadow, online::Online};
 
@@ -24,6 +24,19 @@ pub(crate) struct Source {
     pub(crate) text: Arc<str>,
     /// What its file said before the viewer changed anything.
     pub(crate) as_read: Arc<str>,
+    /// The path of its file, beside which its map is looked for, or else its built-in name.
+    pub(crate) file: Arc<str>,
+}
+
+impl Source {
+    /// What a file says, with no change.
+    pub(crate) fn new(file: &Path, text: Arc<str>) -> Self {
+        Self { as_read: text.clone(), text, file: file.to_string_lossy().into() }
+    }
+
+    pub(crate) fn parse(&self) -> Result<Scenario, ScenarioError> {
+        Scenario::parse(&self.file, &self.text)
+    }
 }
 
 /// What a recording says of each tick.

@@ -30,11 +30,12 @@ impl Viewer {
 
     pub(super) fn act_on(&mut self, action: Action, elapsed: Duration) -> Result<(), String> {
         match action {
-            Action::Select(None) if self.panels.is_picking() => self.panels.stop_picking(),
+            Action::Select(None) if self.panels.picking().is_some() => self.panels.stop_picking(),
             Action::Select(thing) => self.set_selected(thing),
             Action::Reveal(thing) => self.reveal(thing),
             Action::NextIdle => self.reveal_next_idle(),
             Action::Pick(spot) => self.panels.pick(spot),
+            Action::PickArea(area) => self.panels.pick_area(area),
             Action::Fit => self.map.fit(&self.session),
             Action::ToggleFollow if self.map.is_following => self.map.is_following = false,
             Action::ToggleFollow if self.selected.is_some() => self.map.follow(),
@@ -57,7 +58,8 @@ impl Viewer {
             Action::SwitchTo(number) => self.keeping_selection(|it| it.session.switch_to(number)),
             Action::CompareWith(number) => self.session.compare_with(number),
             Action::Restart { label, source } => {
-                self.restart(&label, source, true)?;
+                let scenario = source.parse().map_err(|error| error.to_string())?;
+                self.restart(&label, scenario, source, true);
                 self.panels.restarted(&self.session);
                 self.tell_of_new_branch();
             }
@@ -132,15 +134,14 @@ impl Viewer {
         instruction.text("name", &name.unwrap_or_default())
     }
 
-    /// Starts a branch from a scenario's text, with this branch's edits or with none.
+    /// Starts a branch from a scenario and its text, with this branch's edits or with none.
     pub(super) fn restart(
         &mut self,
         label: &str,
+        scenario: Scenario,
         source: Source,
         keeps_edits: bool,
-    ) -> Result<(), String> {
-        let scenario =
-            Scenario::parse(self.files.name(), &source.text).map_err(|it| it.to_string())?;
+    ) {
         self.notices.warn_of(scenario.warnings());
         let (run, own) = (scenario.start(), self.session.branch().edits());
         let edits = own.iter().filter(|_| keeps_edits).map(|edit| edit.for_start(&run)).collect();
@@ -149,7 +150,6 @@ impl Viewer {
         if self.run().world().view().size() != size {
             self.map.fit(&self.session);
         }
-        Ok(())
     }
 
     fn take_back(&mut self, nth: usize) {

@@ -17,11 +17,13 @@ impl Viewer {
         let dropped = ctx.input(|it| it.raw.dropped_files.first().map(|file| file.path().into()));
         self.actions.extend(dropped.map(|path| Action::File(FileAction::Open(Wanted::File(path)))));
 
-        if let Some(text) = self.files.changed_text(ctx.input(|input| input.time)) {
+        if let Some(source) = self.files.changed_source(ctx.input(|input| input.time)) {
             let (old, had_own_text) =
                 (self.session.branch().number.0, self.session.branch().has_unsaved_text);
-            let reloaded = text.and_then(|text| {
-                self.restart("reloaded", Source { as_read: text.clone(), text }, true)
+            let reloaded = source.and_then(|source| {
+                let scenario = self.files.parse_and_watch(&source)?;
+                self.restart("reloaded", scenario, source, true);
+                Ok(())
             });
             if reloaded.is_ok() {
                 let name = self.files.name();
@@ -109,19 +111,21 @@ impl Viewer {
     fn save_scenario(&mut self, path: &Path, keeping: Keeping) -> Result<(), String> {
         let branch = self.session.branch();
         let source = branch.source.clone().ok_or("This world did not come from a scenario.")?;
-        let written = files::with_edits(&source.text, branch.edits(), keeping)?;
-        let text = written.text.into();
+        let written = files::with_edits(&source, branch.edits(), keeping)?;
+        let moved = files::with_same_map(&written.text, Path::new(&*source.file), path);
+        let text = moved.unwrap_or(written.text).into();
         self.files.write_scenario(path, &text)?;
 
         let edits = branch.edits().to_vec();
         self.session.mark_edits_saved(&edits);
         self.session.mark_text_saved(&source.text);
-        let saved = Source { as_read: text.clone(), text };
+        let saved = Source::new(path, text);
+        let scenario = self.files.parse_and_watch(&saved);
         if edits.is_empty() {
             self.session.branch_mut().source = Some(saved);
         } else {
             let compared = self.session.compared().map(|branch| branch.number);
-            self.restart("as saved", saved, false)?;
+            self.restart("as saved", scenario?, saved, false);
             self.session.compare_with(compared);
         }
         // A scenario's commands come with the step, and the edit would seem to be undone.

@@ -101,9 +101,10 @@ impl Viewer {
         let mut desk = Desk::new(&self.session, self.selected, &mut self.actions);
         self.panels.show(ui, &mut desk, &self.files);
         let frame = ui.available_rect_before_wrap();
-        self.map.show(ui, &mut desk, self.panels.is_picking());
+        self.map.show(ui, &mut desk, self.panels.picking());
         panels::map_bar(ui, frame, &mut desk, &mut self.map);
         panels::game_card(ui, frame, &desk);
+        panels::ground_card(ui, frame, &desk, self.map.pointed_at);
         self.notices.show(&ctx, frame, self.files.scenario_error(), self.panels.picking_hint());
         self.files.show(&ctx, &mut desk, self.panels.has_draft());
 

@@ -5,6 +5,7 @@ mod files;
 mod game;
 mod looking;
 mod saving;
+mod terrain;
 mod time;
 mod tools;
 mod user;

@@ -81,6 +81,13 @@ fn every_command_of_the_reference_is_given_with_no_key_pressed() {
     user.click("revive");
     given.extend(give(&mut user, "revive").get("do"));
 
+    let mut user = User::at("terrain", 0);
+    user.click("Tools");
+    user.click("paint");
+    user.click_at(user.rect_of("Map").center(), PointerButton::Primary);
+    let (issuer, command) = user.run().commands_since_step()[0];
+    given.extend(Instruction::of(issuer, command, user.run()).get("do"));
+
     let chapter = REFERENCE.split("\n## ").find(|it| it.starts_with("Commands")).unwrap();
     let first_cells = chapter.lines().filter_map(|line| line.split('|').nth(1));
     let verbs =

@@ -9,7 +9,9 @@ use std::{
 
 use egui::Pos2;
 use tempfile::TempDir;
+use thorp_core::terrain::GroundId;
 use thorp_tools::{Run, Scenario};
+use thorp_viewer::GroundLook;
 
 use crate::user::{HALVED, PATIENCE, User, village_hash};
 
@@ -167,6 +169,32 @@ fn a_screenshot_has_the_size_asked_for_and_a_villager_where_it_stands() {
     };
     assert_eq!(late.dimensions(), (1280, 720));
     assert_eq!([&early, &late].map(is_grass), [true, false]);
+}
+
+#[test]
+#[ignore = "needs Xvfb and a Vulkan driver; .ci/run installs them"]
+fn a_screenshot_shows_each_ground_where_the_text_map_has_it() {
+    let (screen, (_folder, path)) = (Screen::new(), crate::terrain::field());
+    let status = screen.command(VIEWER).arg(&path).args(["--screenshot", "shot.png"]).status();
+    assert!(status.unwrap().success());
+    let picture = image::open(screen.folder.path().join("shot.png")).unwrap().into_rgb8();
+    let replica = User::at(&path, 0);
+    let looks = &replica.viewer().scene().grounds.as_ref().unwrap().sheet.looks;
+    let nearest_ground = |(column, row)| {
+        let at = replica.tile(column, row);
+        let pixel = picture.get_pixel(at.x as u32, at.y as u32).0;
+        let miss = |&(_, look): &(&str, &GroundLook)| -> u32 {
+            look.colour
+                .to_array()
+                .iter()
+                .zip(pixel)
+                .map(|(own, it)| u32::from(own.abs_diff(it)))
+                .sum()
+        };
+        GroundId::BUILT_IN.into_iter().zip(looks).min_by_key(miss).unwrap().0
+    };
+    let tiles = [(12, 1), (1, 8), (0, 9), (0, 0), (16, 7)];
+    assert_eq!(tiles.map(nearest_ground), GroundId::BUILT_IN);
 }
 
 #[test]

@@ -13,6 +13,9 @@ use bevy::{
 use bevy_egui::{EguiContexts, EguiPostUpdateSet};
 use thorp_viewer::{Atlas, Viewer};
 
+/// egui's y grows downwards.
+pub(crate) const FROM_EGUI: Transform = Transform::from_scale(Vec3::new(1.0, -1.0, 1.0));
+
 pub(crate) fn plugin(app: &mut App) {
     // Or the map and new glyphs would come a frame after the panels, which may be long after.
     let panels_first = EguiPostUpdateSet::PostProcessOutput
@@ -36,8 +39,7 @@ fn set_up(
     commands.spawn((
         Mesh2d(meshes.reserve_handle()),
         MeshMaterial2d(materials.add(material)),
-        // egui's y grows downwards.
-        Transform::from_scale(Vec3::new(1.0, -1.0, 1.0)),
+        FROM_EGUI,
         NoFrustumCulling,
     ));
 }
@@ -56,7 +58,7 @@ pub(crate) fn update(
     viewer: NonSend<Viewer>,
     mut contexts: EguiContexts,
     mut meshes: ResMut<Assets<Mesh>>,
-    map: Single<&Mesh2d>,
+    map: Single<&Mesh2d, With<MeshMaterial2d<ColorMaterial>>>,
     mut projection: Single<&mut Projection>,
 ) -> Result {
     let (scene, window) = (viewer.scene(), contexts.ctx_mut()?.viewport_rect());

@@ -2,6 +2,7 @@
 
 mod args;
 mod drawing;
+mod grounds;
 mod modifiers;
 mod screenshot;
 mod window;

@@ -17,7 +17,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use egui::{LayerId, Ui, UiBuilder};
 use thorp_viewer::Viewer;
 
-use crate::{drawing, modifiers, screenshot::Picture};
+use crate::{drawing, grounds, modifiers, screenshot::Picture};
 
 /// While nothing moves it wakes so often, to look at the scenario on disk.
 const IDLE_INTERVAL: Duration = Duration::from_millis(250);
@@ -57,10 +57,16 @@ pub(crate) fn run(
     }
 
     let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default(), drawing::plugin, modifiers::plugin))
-        .insert_non_send(viewer)
-        .add_systems(EguiPrimaryContextPass, (frame, drawing::update).chain())
-        .add_systems(Update, tend_window);
+    app.add_plugins((
+        plugins,
+        EguiPlugin::default(),
+        drawing::plugin,
+        grounds::plugin,
+        modifiers::plugin,
+    ))
+    .insert_non_send(viewer)
+    .add_systems(EguiPrimaryContextPass, (frame, drawing::update, grounds::update).chain())
+    .add_systems(Update, tend_window);
     let Some(picture) = picture else {
         let idle = UpdateMode::reactive_low_power(IDLE_INTERVAL);
         app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle });

@@ -3,7 +3,7 @@
 use egui::Ui;
 use thorp_core::{Agent, JobId, Part, Thing, Ticks};
 
-use super::{command_button, meters, place, stats, why};
+use super::{command_button, meters, stats, why};
 use crate::{
     panels::{
         Desk, fields,
@@ -15,7 +15,8 @@ use crate::{
 const NO_JOB: &str = "(no job)";
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
-    let (kind, at) = (words::short(desk.names().of_kind(agent.kind())), place(agent.position()));
+    let (kind, at) =
+        (words::short(desk.names().of_kind(agent.kind())), words::point(agent.position()));
     ui.weak(format!("{kind} of faction {}, at {at}", agent.faction().0));
     why::show(ui, desk, agent);
     ui.add_space(4.0);

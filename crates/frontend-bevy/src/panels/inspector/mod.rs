@@ -8,7 +8,7 @@ mod stats;
 mod why;
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui};
-use thorp_core::{Point, Thing};
+use thorp_core::Thing;
 
 use super::{
     Desk, log,
@@ -65,10 +65,6 @@ fn history(ui: &mut Ui, desk: &mut Desk<'_>, thing: Thing) {
             }
         });
     }
-}
-
-fn place(point: Point) -> String {
-    format!("{:.1}, {:.1}", point.x.to_f32(), point.y.to_f32())
 }
 
 /// A button that gives a command with no key but its subject.

@@ -1,13 +1,13 @@
 //! The inspectors of a node and of a store.
 
 use egui::{Ui, vec2};
-use thorp_core::{Agent, AgentId, Claims, Issuer, Node, NodeKey, Store, Thing};
+use thorp_core::{Agent, AgentId, Claims, Issuer, Node, NodeKey, Point, Store, Thing};
 use thorp_tools::{text::grouped, value_text};
 
-use super::{command_button, place};
+use super::command_button;
 use crate::{
     map::regrowth,
-    palette::{GREEN, ORANGE, PAPER},
+    palette::{ALARM, GREEN, ORANGE, PAPER},
     panels::{
         Desk, fields, rules,
         widgets::{bar, fact, heading, links, row},
@@ -17,7 +17,8 @@ use crate::{
 
 pub(super) fn node(ui: &mut Ui, desk: &mut Desk<'_>, node: &Node<'_>) {
     let (id, world) = (node.id(), desk.world());
-    ui.weak(format!("node at {}", place(node.position())));
+    ui.weak(format!("node at {}", words::point(node.position())));
+    entrance(ui, desk, node.position());
     ui.label(format!(
         "{} of {}",
         grouped(node.amount()),
@@ -40,7 +41,8 @@ pub(super) fn node(ui: &mut Ui, desk: &mut Desk<'_>, node: &Node<'_>) {
 pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
     let (id, thing) = (store.id(), Thing::from(store.id()));
     let whose = store.faction().map_or("for all".into(), |it| format!("of faction {}", it.0));
-    ui.weak(format!("store {whose} at {}", place(store.position())));
+    ui.weak(format!("store {whose} at {}", words::point(store.position())));
+    entrance(ui, desk, store.position());
     users(ui, desk, |agent| agent.store() == Some(id));
     claims(ui, desk, thing, store.claims());
     for (item, stock) in store.stocks() {
@@ -66,6 +68,17 @@ pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
             }
         }
     }
+}
+
+/// For a site on a blocked tile.
+fn entrance(ui: &mut Ui, desk: &Desk<'_>, site: Point) {
+    let Some(terrain) = desk.world().terrain().filter(|it| !it.is_open(site)) else { return };
+    match terrain.entrance(site) {
+        Some(at) => {
+            ui.label(format!("Its tile is blocked, so it is used from {}.", words::point(at)))
+        }
+        None => ui.colored_label(ALARM, "No open tile is near it, so nobody can reach it."),
+    };
 }
 
 /// Those who use it, or are on their way to it.

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, Frame, RichText, Ui};
-use thorp_core::{Activity, Agent, NodeId, Order, Part, Reason, TurnedDown};
+use thorp_core::{
+    Activity, Agent, NodeId, Order, Part, Reason, TurnedDown, extension::ExtensionReason, terrain,
+};
 
 use crate::{
     map::{BADGES, Sprite, badges},
@@ -42,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
 /// Where it is bound, and the signs over its head.
 fn errand(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
     if let Some(Order::Move { to, .. }) = agent.order() {
-        ui.label(format!("to {}", super::place(to)));
+        ui.label(format!("to {}", words::point(to)));
     }
     agent.node().into_iter().for_each(|node| link(ui, desk, node));
     agent.store().into_iter().for_each(|store| link(ui, desk, store));
@@ -75,6 +77,12 @@ fn advice(reason: Reason) -> Option<&'static str> {
             "Raise a node's workers. Or raise its priority, and it takes another's place."
         }
         Reason::NoOpenNode(OutOfReach) => "Raise the work range, or place it nearer.",
+        Reason::Extension(ExtensionReason::Terrain(terrain::Reason::AwaitingRoute)) => {
+            "Raise the terrain's work per tick, under Rules."
+        }
+        Reason::NoOpenNode(Unreachable) | Reason::Extension(ExtensionReason::Terrain(_)) => {
+            "Open a way with “paint”, under Tools."
+        }
         _ => return None,
     })
 }
@@ -87,6 +95,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Ok(()) => "Open:",
             Err(TurnedDown::WrongItem) => continue,
             Err(TurnedDown::OutOfReach) => "Out of reach:",
+            Err(TurnedDown::Unreachable) => "Cut off:",
             Err(TurnedDown::Empty) => "Empty:",
             Err(TurnedDown::Claimed) => "Claimed:",
             Err(TurnedDown::NoFreeUnits) => "All spoken for:",

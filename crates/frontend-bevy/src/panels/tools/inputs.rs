@@ -4,6 +4,7 @@ use egui::{DragValue, TextEdit, Ui, WidgetType};
 use thorp_core::{
     BuffId, Domain, ItemId, JobId, KindId, Meter, NodeKey, RuleKey, Stat, Thing, Value,
     schema::{FieldSort, ThingSort},
+    terrain::Area,
 };
 use thorp_tools::{rule_name, value_text};
 
@@ -31,6 +32,18 @@ impl Tools {
             Input::Place => {
                 self.pick_button(ui, field, self.place.map(words::place));
                 words::place(self.place?)
+            }
+            Input::Area => {
+                self.pick_button(ui, field, None);
+                return match self.area.take()? {
+                    Area::At(at) => Some(("at", at.to_string())),
+                    Area::Within(one, other) => Some(("within", format!("[{one}, {other}]"))),
+                    _ => unreachable!("the viewer is released with the core"),
+                };
+            }
+            Input::Ground => {
+                let grounds = world.terrain().into_iter().flat_map(|terrain| terrain.grounds());
+                self.list(ui, key, grounds.map(|(it, _)| names.of_ground(it)))?
             }
             Input::Item => {
                 self.list(ui, key, ItemId::first(world.items().len()).map(|it| names.of_item(it)))?

@@ -8,7 +8,8 @@ use std::collections::{HashMap, HashSet};
 use egui::{Button, RichText, Ui};
 use thorp_core::{
     Issuer, Thing,
-    schema::{ThingSort, Verb},
+    schema::{FieldSort, ThingSort, Verb},
+    terrain::Area,
 };
 use thorp_tools::Instruction;
 use verbs::{Field, Input};
@@ -17,13 +18,18 @@ use super::{
     Desk,
     widgets::{NARROW, choice, heading, line, row},
 };
-use crate::{map::Spot, words};
+use crate::{
+    map::{Picking, Spot},
+    words,
+};
 
 pub(super) struct Tools {
     verb: &'static Verb,
     /// What was last selected or picked, one of each sort, the newest last.
     things: Vec<Thing>,
     place: Option<[f32; 2]>,
+    /// What was just picked, until the command is given for it.
+    area: Option<Area>,
     /// By key: what the user has filled in for this verb.
     values: HashMap<&'static str, String>,
     /// The keys that may be left out, and are not.
@@ -39,12 +45,17 @@ impl Default for Tools {
             verb: Verb::all().next().expect("there are commands"),
             things: Vec::new(),
             place: None,
+            area: None,
             values: HashMap::new(),
             included: HashSet::new(),
             picking: None,
             issuer: Issuer::Admin,
         }
     }
+}
+
+fn takes_area(verb: &Verb) -> bool {
+    verb.fields.iter().any(|field| field.sort == FieldSort::Area)
 }
 
 impl Tools {
@@ -57,7 +68,7 @@ impl Tools {
                 for verb in verbs {
                     let button = Button::new(verb.name).selected(verb.name == self.verb.name);
                     if ui.add(button).on_hover_text(verbs::effect(verb)).clicked() {
-                        (self.verb, self.picking) = (verb, None);
+                        (self.verb, self.picking) = (verb, takes_area(verb).then_some(Input::Area));
                         self.values.clear();
                         self.included.clear();
                     }
@@ -77,9 +88,12 @@ impl Tools {
         if desk.session.game().is_none() {
             row(ui, "given by", |ui| self.choose_issuer(ui));
         }
-        let button = Button::new(RichText::new("Give the command").strong()).selected(true);
-        let button = ui.add_enabled(instruction.is_some(), button);
-        if button.on_disabled_hover_text("Something above is still to be chosen.").clicked() {
+        let give = |ui: &mut Ui| {
+            let button = Button::new(RichText::new("Give the command").strong()).selected(true);
+            let button = ui.add_enabled(instruction.is_some(), button);
+            button.on_disabled_hover_text("Something above is still to be chosen.").clicked()
+        };
+        if takes_area(self.verb) || give(ui) {
             instruction.into_iter().for_each(|instruction| match self.issuer {
                 Issuer::Player(player) => desk.give(instruction.value("player", player)),
                 _ => desk.give(instruction),
@@ -126,10 +140,17 @@ impl Tools {
         self.things.push(thing);
     }
 
+    pub(super) fn picking(&self) -> Option<Picking> {
+        self.picking.map(|input| if input == Input::Area { Picking::Tiles } else { Picking::Spot })
+    }
+
     pub(super) fn picking_hint(&self) -> Option<String> {
         let wanted = match self.picking? {
             Input::Thing(sorts) => {
                 format!("the {}", Vec::from_iter(sorts.iter().map(|sort| sort.word())).join(" or "))
+            }
+            Input::Area => {
+                return Some("Click a tile, or drag a rectangle. Escape ends it.".into());
             }
             _ => "the place".into(),
         };
@@ -138,6 +159,11 @@ impl Tools {
 
     pub(super) fn stop_picking(&mut self) {
         self.picking = None;
+    }
+
+    /// It goes on picking, since one area is seldom enough.
+    pub(super) fn pick_area(&mut self, area: Area) {
+        self.area = Some(area);
     }
 
     pub(super) fn pick(&mut self, spot: Spot) {

@@ -8,6 +8,9 @@ pub(super) enum Input {
     /// A thing of one of these sorts, which is then the key.
     Thing(&'static [ThingSort]),
     Place,
+    /// Tiles on the map. Choosing them gives the command.
+    Area,
+    Ground,
     Item,
     Job,
     Kind,
@@ -48,7 +51,7 @@ const HEADINGS: [(&str, &[&str]); 5] = [
     ("Orders", &["move", "harvest", "rest", "stop", "sleep", "wake", "eat", "equip", "unequip"]),
     ("Work", &["set-job", "set-priority", "set-available", "drop", "claim", "release", "withdraw"]),
     ("Fate", &["damage", "spend", "threat", "buff", "unbuff", "give", "place", "revive", "set-active"]),
-    ("Building", &["spawn-agent", "spawn-node", "spawn-store", "remove"]),
+    ("Building", &["spawn-agent", "spawn-node", "spawn-store", "remove", "paint"]),
     ("Numbers and more", &["set-rule", "set-stat", "set-node", "set-capacity", "set-upkeep"]),
 ];
 
@@ -105,6 +108,8 @@ fn input(verb: &Verb, field: &schema::Field) -> Input {
     match field.sort {
         FieldSort::Thing(sorts) => Thing(sorts),
         FieldSort::Place => Place,
+        FieldSort::Area => Area,
+        FieldSort::Ground => Ground,
         FieldSort::Item => Item,
         FieldSort::Buff => Buff,
         FieldSort::Kind => Kind,

@@ -4,7 +4,10 @@ use std::{collections::HashSet, fs, path::PathBuf, sync::Arc};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, emath::RectTransform, pos2, vec2};
 use tempfile::TempDir;
-use thorp_core::terrain::{GroundId, Tile};
+use thorp_core::{
+    Refusal,
+    terrain::{GroundId, Tile},
+};
 use thorp_viewer::{Sheet, Surface};
 
 use crate::user::{SIZE, User, played};
@@ -95,6 +98,11 @@ impl User {
 
     fn point_at(&mut self, at: Pos2) {
         self.harness.event(Event::PointerMoved(at));
+        self.settle();
+    }
+
+    fn zoom_by(&mut self, factor: f32) {
+        self.harness.event(Event::Zoom(factor));
         self.settle();
     }
 
@@ -206,14 +214,14 @@ fn what_terrain_refuses_is_shown_and_changes_nothing() {
     user.take_the_brush("wall");
     // It ends beyond the edge of the world.
     user.drag(user.tile(0, 0), user.tile(22, 11), PointerButton::Primary);
-    user.must_see(&format!("): {}", thorp_core::Refusal::NoOpenTile));
+    user.must_see(&format!("): {}", Refusal::NoOpenTile));
     user.press(Key::Escape);
     user.click_at(user.tile(17, 6), PointerButton::Secondary);
     user.click("Put ada here");
-    user.must_see(&format!("): {}", thorp_core::Refusal::Blocked));
+    user.must_see(&format!("): {}", Refusal::Blocked));
     user.click_at(user.tile(17, 6), PointerButton::Secondary);
     user.click("Send ada here");
-    user.must_see("Not done (move ada");
+    user.must_see(&format!("): {}", Refusal::Unreachable));
     assert_eq!(user.hash(), played(&path, &[], 10).world().hash());
 }
 
@@ -254,37 +262,42 @@ fn every_ground_has_its_own_colour_and_looks_blocked_only_if_it_is() {
     assert!(ice.b() > 220 && ice.r() > 200, "{ice:?}");
 }
 
-#[test]
-fn the_largest_map_takes_a_sheet_of_about_the_windows_size_at_any_zoom() {
-    let (_folder, path) = with_files(
-        "size = [4096, 4096]\n[terrain]\nareas = [{ ground = 'wall', within = [[2051, 0], [2052, 4096]] }]",
-        "",
-    );
+/// The pointer is on a wall that is one tile thick.
+fn on_the_largest_map() -> (TempDir, User) {
+    let wall = "{ ground = 'wall', within = [[2051, 0], [2052, 4096]] }";
+    let (folder, path) = with_files(&format!("size = [4096, 4096]\nterrain.areas = [{wall}]"), "");
     let mut user = User::at(&path, 0);
     user.point_at(user.tile(2051, 2000));
+    (folder, user)
+}
+
+#[test]
+fn the_largest_map_takes_no_more_texels_than_the_window_has_pixels_at_any_zoom() {
+    let (_folder, mut user) = on_the_largest_map();
     let mut strides = HashSet::new();
     for _ in 0..10 {
         let sheet = user.sheet();
         assert!(sheet.texels.len() as f32 <= SIZE[0] * SIZE[1], "{:?}", sheet.spans);
         let wall = (2051 / sheet.stride - sheet.spans[0].start) as usize;
         let [grass, with_wall] = [wall - 1, wall].map(|column| sheet.texels[column]);
-        assert_ne!(grass[..3], with_wall[..3], "a thin wall is lost at {}", sheet.stride);
+        assert_ne!(grass[..3], with_wall[..3], "the wall is lost at {}", sheet.stride);
         strides.insert(sheet.stride);
-        user.point_at(user.tile(2051, 2000));
-        user.harness.event(Event::Zoom(2.0));
-        user.settle();
+        user.zoom_by(2.0);
     }
     assert!(strides.contains(&1) && strides.len() > 3, "{strides:?}");
+}
 
+#[test]
+fn the_middle_button_pans_while_painting_and_only_a_long_way_takes_a_new_sheet() {
+    let (_folder, mut user) = on_the_largest_map();
+    user.zoom_by(100.0);
+    user.take_the_brush("wall");
     let before = user.sheet();
-    user.drag(
-        user.tile(2051, 2000),
-        user.tile(2051, 2000) + vec2(20.0, 0.0),
-        PointerButton::Middle,
-    );
+    user.drag(pos2(200.0, 200.0), pos2(220.0, 200.0), PointerButton::Middle);
     assert!(Arc::ptr_eq(&before, &user.sheet()));
     user.drag(pos2(200.0, 200.0), pos2(900.0, 200.0), PointerButton::Middle);
     assert!(user.sheet().spans[0].start < before.spans[0].start);
+    assert!(user.run().commands_since_step().is_empty());
 }
 
 #[test]

@@ -108,6 +108,24 @@ fn the_small_scenario_for_jobs_shows_its_claim_and_its_hand_off() {
     );
 }
 
+#[test]
+fn in_the_valley_wood_arrives_over_the_bridge_and_after_the_flood_through_the_ford() {
+    let mut run = open("terrain", &[]).start();
+    let (ford, wood) = (run.names().ground("ford").unwrap(), run.names().item("wood").unwrap());
+    for (ticks, is_flooded) in [(600, false), (900, true)] {
+        let (mut has_waded, mut has_delivered) = (false, false);
+        for _ in 0..ticks {
+            let is_wood = |it: &EventKind| matches!(it, EventKind::JobDelivered { item, .. } if *item == wood);
+            has_delivered |= run_checked(&mut run, 1).iter().any(is_wood);
+            let world = run.world().view();
+            let mut grounds =
+                world.agents().filter_map(|it| world.terrain()?.ground_at(it.position()));
+            has_waded |= grounds.any(|it| it == ford);
+        }
+        assert!(has_delivered && (has_waded || !is_flooded));
+    }
+}
+
 fn live_a_day(seed: u64) {
     const TICKS_AN_HOUR: u32 = 36_000;
     let mut run = open("village", &[Override::new("seed", seed)]).start();

@@ -52,6 +52,19 @@ fn over_its_budget_it_thins_keyframes_and_still_reaches_every_tick() {
 }
 
 #[test]
+fn going_back_and_forth_across_paintings_finds_every_tick_as_it_was() {
+    let mut timeline = Timeline::new(Scenario::open("terrain", &[]).unwrap().start());
+    let hashes = run(&mut timeline, 1600);
+    for (tick, bridge) in [(599, "road"), (1499, "water"), (5, "road"), (601, "water")] {
+        timeline.go_to(Tick(tick)).unwrap();
+        let terrain = timeline.run().world().view().terrain().unwrap();
+        let ground = terrain.ground_at(Point::new(59, 30)).unwrap();
+        assert_eq!(timeline.run().names().of_ground(ground), bridge);
+        assert_eq!(run(&mut timeline, 90), hashes[tick as usize..][..90], "from tick {tick}");
+    }
+}
+
+#[test]
 fn a_command_in_the_past_is_refused_and_one_at_the_end_outlasts_a_look_back() {
     let mut timeline = Timeline::new(village());
     run(&mut timeline, 32);

@@ -59,7 +59,7 @@ impl Fields {
     /// The most fields that are named.
     pub const MOST: usize = 20;
 
-    /// The most tiles among them, so that a painting leaves room for what it has led to.
+    /// The most tiles among them. They come first, and leave room for what they have led to.
     const MOST_TILES: u64 = 8;
 
     /// Compares the worlds of two runs, by the names of the first, and then the host's own sections.
@@ -155,13 +155,15 @@ impl Fields {
             Tile::new(high.column.max(tile.column), high.row.max(tile.row)),
         ];
         (tiles.count, self.count) = (tiles.count + 1, self.count + 1);
-        if tiles.named < Self::MOST_TILES && self.first.len() < Self::MOST {
-            tiles.named += 1;
+        if tiles.named < Self::MOST_TILES {
             let values = runs.map(|run| {
                 let ground = run.world().view().terrain().and_then(|it| it.ground_of(tile));
                 ground.map_or("none".into(), |ground| excerpt(run.names().of_ground(ground)))
             });
-            self.first.push(FieldDiff { field: format!("tiles{}.ground", place(tile)), values });
+            let field = format!("tiles{}.ground", place(tile));
+            self.first.insert(tiles.named as usize, FieldDiff { field, values });
+            self.first.truncate(Self::MOST);
+            tiles.named += 1;
         }
     }
 

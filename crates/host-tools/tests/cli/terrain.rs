@@ -81,7 +81,7 @@ fn diff_names_a_few_tiles_and_sums_up_the_rest() {
         "terrain = {}
          grounds.ice = {}
          kinds.cow = {}
-         agents = [{ name = 'cow', kind = 'cow', at = [20.5, 30.5] }]
+         agents = [{ name = 'cow', kind = 'cow', count = 30, at = [20.5, 30.5] }]
          commands = [{ tick = 4, do = 'paint', ground = 'ice', within = [[20, 30], [120, 80]] }]",
     );
     desk.thorp("run s.toml --ticks 9 --record a.rec");
@@ -96,7 +96,7 @@ fn diff_names_a_few_tiles_and_sums_up_the_rest() {
         assert!(has_line(&done.out, line), "no {line} in {}", done.out);
     }
     assert_eq!(done.out.matches("tiles[").count(), 8);
-    assert!(done.out.contains("agents[cow].position"), "{}", done.out);
+    assert!(done.out.contains("agents[cow-1].position"), "{}", done.out);
 }
 
 #[test]

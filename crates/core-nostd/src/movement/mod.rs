@@ -188,6 +188,9 @@ impl Sim<'_> {
     /// Puts the agent at `at` at once.
     pub(crate) fn place(&mut self, agent: usize, at: Point) {
         self.position[agent] = at;
+        if self.destination(agent).is_some_and(|(to, _)| !self.has_way_to(agent, to)) {
+            return self.abandon(agent, Interrupt::Unreachable);
+        }
         if let Some(ways) = self.ways_mut() {
             ways.plan_again(agent);
         }

@@ -227,10 +227,13 @@ fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
     if events.iter().any(changes_stats) {
         return;
     }
-    // A meal on the run can give stamina, or take the last, and so change the gait.
+    // A meal on the run can give stamina, or take the last, and so change the gait. One who has waited
+    // for its route has shown none yet.
     let eats =
         |event: &Event| matches!(event.kind, EventKind::Ate { agent, .. } if agent == new.id());
-    if matches!(old.order(), Some(Order::Move { run: true, .. })) && events.iter().any(eats) {
+    let may_change_gait =
+        || events.iter().any(eats) || old.reason() == terrain::Reason::AwaitingRoute.into();
+    if matches!(old.order(), Some(Order::Move { run: true, .. })) && may_change_gait() {
         return;
     }
     let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };

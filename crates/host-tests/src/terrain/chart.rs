@@ -166,9 +166,9 @@ impl Chart {
         open.map(|tile| distance(at, self.grid.centre(tile))).fold(f64::INFINITY, f64::min)
     }
 
-    /// Places count in 65536ths of a tile, which loses something unless a tile is one unit.
+    /// Places count in 65536ths of a tile, and the far edges as one of those further in.
     fn rounding(&self) -> f64 {
-        4.0 * f64::from(self.grid.tile_side() - 1) / 65_536.0
+        4.0 * f64::from(self.grid.tile_side()) / 65_536.0
     }
 }
 

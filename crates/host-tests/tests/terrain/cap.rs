@@ -166,6 +166,15 @@ fn agent_that_leaves_the_line_holds_nobody_up() {
 }
 
 #[test]
+fn agent_in_line_that_is_placed_where_no_way_leads_on_gives_up_at_once() {
+    let (mut world, [.., agent]) = sent(Some(1), IN_TURN);
+    world.command(paint(GroundId::WALL, Area::Within(centre(9, 9), centre(11, 11))));
+    world.command(grass_at(centre(10, 10)));
+    world.command(Command::Place { agent, at: centre(10, 10) });
+    assert_eq!(world.agent(agent).order(), None);
+}
+
+#[test]
 fn debt_and_line_are_saved() {
     let (mut world, agents) = sent(Some(3), [5, 2, 7, 0, 6, 1, 4, 3]);
     let (mut twin, _) = capped(None);

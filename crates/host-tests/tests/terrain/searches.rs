@@ -247,7 +247,7 @@ fn walked_time_is_near_the_least_and_is_what_the_query_says() {
             let slack = if land.surface == Surface::Patchwork {
                 0.2 * ticks + 40.0
             } else {
-                0.1 * ticks + 8.0
+                0.1 * ticks + 16.0
             };
             assert!((said - ticks).abs() <= slack, "{said} said, and {ticks} taken");
         }

@@ -6,7 +6,7 @@ use super::{
     map::{ENTRANCE_TILES, Map, Painted},
     routing::Stage,
 };
-use crate::{Interrupt, Num, Point, Refusal, extension::Extension, number::Square, state::Sim};
+use crate::{Num, Point, Refusal, extension::Extension, number::Square, state::Sim};
 
 pub(super) const NO_TERRAIN: Refusal = Refusal::NoExtension(Extension::Terrain);
 
@@ -68,14 +68,9 @@ impl Sim<'_> {
             }
             match effect {
                 Effect::GroundChanged => self.way_changed(agent),
-                _ if self.is_cut_off(agent) => self.abandon(agent, Interrupt::Unreachable),
                 _ => self.place(agent, self.position[agent]),
             }
         }
-    }
-
-    fn is_cut_off(&self, agent: usize) -> bool {
-        self.destination(agent).is_some_and(|(to, _)| !self.has_way_to(agent, to))
     }
 
     fn effect_on(&self, agent: usize, change: Change) -> Option<Effect> {

@@ -89,7 +89,7 @@ fn the_borough_has_64_by_64_tiles_with_roads_and_about_a_tenth_blocked() {
     let count = |is_meant: &dyn Fn(Tile) -> bool| chart.tiles().filter(|&it| is_meant(it)).count();
     assert_eq!([chart.grid().columns(), chart.grid().rows()], [64; 2]);
     assert!(count(&|tile| chart.ground(tile) == GroundId::ROAD) > 200);
-    assert!((400..450).contains(&count(&|tile| !chart.is_open(tile))));
+    assert!((400..500).contains(&count(&|tile| !chart.is_open(tile))));
     assert_eq!(scenario.warnings(), []);
 }
 

@@ -120,10 +120,9 @@ impl<A: Access> State<A> {
             None
         } else if best.measured.is_some() {
             self.measure(best, site, class)
-        } else if best.takes_any {
-            self.is_within_reach_from(best.from, site, best.reach).then_some(by_air)
         } else {
-            self.ways()?.connects(best.from, self.entrance(site)).then_some(by_air)
+            (!best.takes_any || self.is_within_reach_from(best.from, site, best.reach))
+                .then_some(by_air)
         }
     }
 

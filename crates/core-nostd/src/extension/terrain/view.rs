@@ -4,7 +4,7 @@ use super::{
     Grid, GroundId, Region, Tile,
     ground::{GRASS_WEIGHT, TILE_LENGTH},
     map::Layout,
-    routing::{Route, Router, Stage},
+    routing::{FirstLook, Route, Router, Stage},
 };
 use crate::{
     Agent, Num, Point, Rate, Ticks, View,
@@ -118,10 +118,9 @@ impl<'a> Terrain<'a> {
         let (router, grid) = (&self.router, self.grid());
         let (mut from, to, mut cost) = (grid.place(from), grid.place(to), 0);
         while from != to && cost < u128::from(u32::MAX) {
-            let route = if router.is_straight(from, to) {
-                Route::STRAIGHT
-            } else {
-                router.plan(from, to).route
+            let route = match router.first_look(from, to) {
+                FirstLook::Search(trip) => router.plan(trip, false).route?,
+                _ => Route::STRAIGHT,
             };
             let (more, end) = router.map.route_cost(from, &route, to);
             (cost, from) = (cost + u128::from(more.max(1)), end);

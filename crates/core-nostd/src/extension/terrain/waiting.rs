@@ -5,10 +5,10 @@
 
 use super::{
     Columns,
-    routing::{Plan, Route, Stage},
+    routing::{FirstLook, Plan, Route, Stage},
 };
 use crate::{
-    Point,
+    Interrupt, Point,
     queue::AgentQueue,
     state::{Sim, Unique},
     wire::record,
@@ -33,18 +33,24 @@ impl Columns<Unique<'_>> {
     /// Gives the agent a route or a turn, unless there is no way.
     pub(super) fn ask_for_route(&mut self, agent: usize, from: Point, to: Point) -> bool {
         let router = self.share().router();
-        let (from, to) = (router.map.grid().place(from), router.map.grid().place(to));
-        if router.is_straight(from, to) {
-            self.set_route(agent, Route::STRAIGHT);
-        } else if !router.map.connects(from.tile(), to.tile()) {
-            return false;
-        } else if self.route[agent].stage == Stage::Waiting
+        let trip =
+            match router.first_look(router.map.grid().place(from), router.map.grid().place(to)) {
+                FirstLook::NoWay => return false,
+                FirstLook::Straight => {
+                    self.set_route(agent, Route::STRAIGHT);
+                    return true;
+                }
+                FirstLook::Search(trip) => trip,
+            };
+        if self.route[agent].stage == Stage::Waiting
             || (self.waiting[0] == 0 && self.has_work_left())
         {
-            let Plan { route, work } = router.plan(from, to);
-            if self.rules[0].work_per_tick.is_some() {
+            let is_capped = self.rules[0].work_per_tick.is_some();
+            let Plan { route, work } = router.plan(trip, is_capped);
+            if is_capped {
                 self.line[0].work = self.line[0].work.saturating_add(work);
             }
+            let Some(route) = route else { return false };
             self.set_route(agent, route);
         } else {
             let turn = self.line[0].next_turn;
@@ -74,12 +80,12 @@ impl Sim<'_> {
             .for_each(|agent| queue.add(agent));
         while let Some(agent) = self.first_in_line(&mut queue) {
             let (from, destination) = (self.position[agent], self.destination(agent));
-            if let Some((mut columns, (to, _))) = self.terrain_mut().zip(destination)
-                && !columns.ask_for_route(agent, from, to)
-            {
-                columns.set_route(agent, crate::wire::Blank::BLANK);
+            let asked = self.terrain_mut().zip(destination);
+            if asked.is_some_and(|(mut columns, (to, _))| columns.ask_for_route(agent, from, to)) {
+                self.steer(agent);
+            } else {
+                self.abandon(agent, Interrupt::Unreachable);
             }
-            self.steer(agent);
             if !self.terrain_mut().is_some_and(|columns| columns.has_work_left()) {
                 break;
             }

@@ -54,8 +54,21 @@ impl Cells {
     /// The part of `tiles` that lies in a chunk, which they overlap.
     pub(super) fn of(tiles: Rectangle, chunk: ChunkAt) -> Self {
         let Rectangle { first, last } = tiles.cut_to(Rectangle::of_chunk(chunk));
-        let columns = 0xff << (first.column % CHUNK_SIDE) & 0xff >> (7 - last.column % CHUNK_SIDE);
-        Self::rows(first.row, last.row) & Self(columns * FIRST_COLUMN)
+        Self::rows(first.row, last.row)
+            & Self::columns_from(first.column)
+            & Self::columns_to(last.column)
+    }
+
+    /// This column of the map, and those after it in its chunk.
+    #[inline]
+    pub(super) fn columns_from(first: u16) -> Self {
+        Self(u64::from(u8::MAX << (first % CHUNK_SIDE)) * FIRST_COLUMN)
+    }
+
+    /// This column of the map, and those before it in its chunk.
+    #[inline]
+    pub(super) fn columns_to(last: u16) -> Self {
+        Self(u64::from(u8::MAX >> (7 - last % CHUNK_SIDE)) * FIRST_COLUMN)
     }
 
     /// These rows of the map, which lie in one chunk.
@@ -132,7 +145,7 @@ impl Cells {
     }
 
     #[inline]
-    pub(super) fn each(mut self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn each(mut self) -> impl Iterator<Item = Cell> {
         core::iter::from_fn(move || self.first().inspect(|_| self.0 &= self.0 - 1))
     }
 }

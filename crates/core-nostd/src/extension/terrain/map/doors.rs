@@ -1,6 +1,6 @@
 //! Doors: where ways lead from one chunk to the next, and what it costs from one door to another.
 
-use super::{Cell, Cells, ChunkAt, Map};
+use super::{Cell, Cells, Chunk, ChunkAt, Map};
 use crate::{
     extension::terrain::{
         Tile,
@@ -31,12 +31,6 @@ impl Side {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    /// Columns and rows to the other side.
-    #[inline]
-    fn step(self) -> [i16; 2] {
-        [[1, 0], [0, 1], [-1, 0], [0, -1]][self as usize]
-    }
-
     fn cell(self, along: u32) -> Cell {
         match self {
             Self::East => Cell::new(7, along),
@@ -58,12 +52,10 @@ impl Side {
 }
 
 /// A door's place among those of one of its two chunks.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(u8);
 
 impl Slot {
-    pub(crate) const BITS: u32 = SLOTS.ilog2();
-
     #[inline]
     pub(crate) fn from_low_bits(bits: u32) -> Self {
         Self(bits as u8 % SLOTS as u8)
@@ -79,9 +71,11 @@ impl Slot {
         self.index() < OWN_SLOTS
     }
 
-    #[inline]
-    fn side(self) -> Side {
-        Side::ALL[self.index() / DOORS_A_SIDE]
+    /// Columns and rows to the other side.
+    #[inline(always)]
+    fn step(self) -> [i16; 2] {
+        static STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+        STEPS[self.index() / DOORS_A_SIDE]
     }
 
     /// The same door's slot in its other chunk.
@@ -93,14 +87,8 @@ impl Slot {
     /// The tile, or the chunk, that lies across from this one.
     #[inline]
     pub(crate) fn beyond(self, tile: Tile) -> Tile {
-        let [across, down] = self.side().step();
+        let [across, down] = self.step();
         Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
-    }
-
-    /// Half tiles from the centre of the door's tile to the door.
-    #[inline]
-    pub(crate) fn offset(self) -> [i16; 2] {
-        self.side().step()
     }
 }
 
@@ -120,14 +108,23 @@ pub(crate) struct Doors {
 blank!(Doors = Doors { slots: 0, cells: Blank::BLANK });
 
 impl Doors {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
-        let mut left = u32::from(self.slots);
-        core::iter::from_fn(move || {
-            let slot = (left != 0).then(|| Slot(left.trailing_zeros() as u8))?;
-            left &= left - 1;
-            Some(slot)
+        each_slot(self.slots.into())
+    }
+
+    /// Those whose doors are not in `before`.
+    pub(super) fn new_since(&self, before: &Self) -> impl Iterator<Item = Slot> {
+        self.slots().filter(|&slot| {
+            before.slots >> slot.index() & 1 == 0 || before.cell(slot) != self.cell(slot)
         })
+    }
+
+    /// Half tiles from the centre of the chunk's first tile to a door, across and down.
+    #[inline(always)]
+    pub(crate) fn halves(&self, slot: Slot) -> [i32; 2] {
+        let (cell, [across, down]) = (self.cell(slot), slot.step());
+        [2 * cell.column() as i32 + i32::from(across), 2 * cell.row() as i32 + i32::from(down)]
     }
 
     #[inline]
@@ -138,6 +135,15 @@ impl Doors {
     pub(crate) fn cells(&self) -> Cells {
         self.slots().fold(Cells::NONE, |cells, slot| cells | self.cell(slot).into())
     }
+}
+
+#[inline(always)]
+fn each_slot(mut bits: u32) -> impl Iterator<Item = Slot> {
+    core::iter::from_fn(move || {
+        let slot = (bits != 0).then(|| Slot(bits.trailing_zeros() as u8))?;
+        bits &= bits - 1;
+        Some(slot)
+    })
 }
 
 /// What it costs from each door of a chunk to each other, without leaving it.
@@ -152,28 +158,53 @@ blank!(Table = Table { unit: 0, pairs: [0; PAIRS] });
 
 const PAIRS: usize = SLOTS * (SLOTS - 1) / 2;
 
-impl Table {
-    /// The slots are different.
-    #[inline]
-    fn pair(one: Slot, other: Slot) -> usize {
-        let (low, high) = (one.index().min(other.index()), one.index().max(other.index()));
-        high * high.wrapping_sub(1) / 2 + low
+/// The place in a table of each pair of different slots, in either order.
+static PAIR_PLACES: [[u8; SLOTS]; SLOTS] = {
+    let (mut places, mut place, mut high, mut low) = ([[0; SLOTS]; SLOTS], 0, 1, 0);
+    while high < SLOTS {
+        (places[high][low], places[low][high], place) = (place, place, place + 1);
+        (high, low) = if low + 1 < high { (high, low + 1) } else { (high + 1, 0) };
     }
+    places
+};
 
-    /// `None` also from a door to itself.
-    #[inline]
-    pub(crate) fn cost(&self, from: Slot, to: Slot) -> Option<Cost> {
-        let units = if from == to { 0 } else { self.pairs[Self::pair(from, to)] };
-        (units > 0).then(|| Cost::from(units) * Cost::from(self.unit))
+impl Table {
+    #[inline(always)]
+    fn pair(one: Slot, other: Slot) -> usize {
+        PAIR_PLACES[one.index()][other.index()].into()
     }
+}
+
+impl Chunk {
+    /// Each other door that there is a way to inside it, and what that costs.
+    #[inline(always)]
+    pub(crate) fn ways_from(&self, door: Slot) -> impl Iterator<Item = (Slot, Cost)> {
+        let unit = Cost::from(self.table.unit);
+        each_slot(u32::from(self.doors.slots) & !(1 << door.index())).filter_map(move |other| {
+            let units = self.table.pairs[Table::pair(door, other)];
+            (units > 0).then(|| (other, Cost::from(units) * unit))
+        })
+    }
+}
+
+/// For each slot of a chunk, what its door's number is more than that of the chunk's first own door.
+pub(super) type DoorOffsets = [i32; SLOTS];
+
+pub(super) fn door_offsets(width: u16) -> DoorOffsets {
+    let chunks_back = [0, 0, 1, i32::from(width)];
+    core::array::from_fn(|slot| {
+        (slot % OWN_SLOTS) as i32 - chunks_back[slot / DOORS_A_SIDE] * OWN_SLOTS as i32
+    })
 }
 
 impl Map<'_> {
     /// The door in a slot of the chunk with this index.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn door(&self, chunk: usize, slot: Slot) -> Door {
-        let back = [0, 0, 1, self.survey.width.into()][slot.side() as usize];
-        Door(((chunk - back) * OWN_SLOTS + slot.index() % OWN_SLOTS) as u32)
+        Door(
+            ((chunk * OWN_SLOTS) as u32)
+                .wrapping_add_signed(self.survey.door_offsets[slot.index()]),
+        )
     }
 
     /// The chunk that owns a door, and its slot there.

@@ -1,6 +1,8 @@
 //! Changing a map, and keeping what is derived from it true.
 
-use super::{CHUNK_SIDE, Cells, Chunk, ChunkAt, Labels, Layout, Map, Mix, Survey, Tiles};
+use super::{
+    CHUNK_SIDE, Cells, Chunk, ChunkAt, Labels, Layout, Map, Mix, Survey, Tiles, doors::door_offsets,
+};
 use crate::{
     Num, Point,
     extension::terrain::{
@@ -99,7 +101,6 @@ impl MapEdit<'_> {
     /// `tiles` is not empty.
     pub(crate) fn paint(&mut self, ground: GroundId, tiles: Rectangle) -> Painted {
         let (touched, mut count) = (tiles.chunks(), 0);
-        let (mut has_other_costs, mut has_other_ways) = (false, false);
         for chunk in touched.each() {
             let (index, before) = (self.map().index(chunk), self.tiles[self.map().index(chunk)]);
             let cells = Cells::of(tiles, chunk) & !before.cells_with(ground);
@@ -108,8 +109,6 @@ impl MapEdit<'_> {
             }
             for (old, own) in before.grounds(cells) {
                 self.survey.counts[old.index()] -= own.count();
-                has_other_costs |=
-                    self.survey.weights[old.index()] != self.survey.weights[ground.index()];
             }
             cells.each().for_each(|cell| self.tiles[index].set(cell, ground));
             count += cells.count();
@@ -118,9 +117,7 @@ impl MapEdit<'_> {
                 .digest
                 .wrapping_sub(before.digest(index))
                 .wrapping_add(self.tiles[index].digest(index));
-            let (open, mix) = self.map().find_grounds(chunk);
-            has_other_ways |= open != self.chunks[index].open;
-            (self.chunks[index].open, self.chunks[index].mix) = (open, mix);
+            (self.chunks[index].open, self.chunks[index].mix) = self.map().find_grounds(chunk);
         }
         let around = touched.grown(1, self.map().all_chunks());
         let mut regions_within = around.tiles();
@@ -130,17 +127,17 @@ impl MapEdit<'_> {
             let corner = |tile: Tile| u64::from(tile.column) << 16 | u64::from(tile.row);
             self.note_change(random(self.layout.digest, corner(tiles.first), corner(tiles.last)));
             self.refresh_doors(touched);
-        }
-        let has_blocked = has_other_ways && self.survey.weights[ground.index()] == 0;
-        if has_other_costs && self.mend_labels(touched, has_blocked) {
-            regions_within = self.survey.grid.whole();
+            if self.mend_labels(tiles, self.survey.weights[ground.index()] > 0) {
+                regions_within = self.survey.grid.whole();
+            }
         }
         Painted { tiles: count, regions_within }
     }
 
     /// Works out everything afresh, from the layout and the tiles.
     fn derive(&mut self, grid: Grid) {
-        *self.survey = Survey { grid, width: grid.columns().div_ceil(CHUNK_SIDE), ..Survey::BLANK };
+        let width = grid.columns().div_ceil(CHUNK_SIDE);
+        *self.survey = Survey { grid, width, door_offsets: door_offsets(width), ..Survey::BLANK };
         self.layout.digest = self.map().digest();
         *self.version = self.layout.digest ^ grid.digest();
         self.take_speeds();
@@ -188,9 +185,11 @@ impl MapEdit<'_> {
                 continue;
             }
             let (index, doors) = (self.map().index(chunk), self.map().find_doors(chunk));
-            if core::mem::replace(&mut self.chunks[index].doors, doors) != doors
-                || changed.contains(chunk)
-            {
+            let before = core::mem::replace(&mut self.chunks[index].doors, doors);
+            if before != doors || changed.contains(chunk) {
+                doors
+                    .new_since(&before)
+                    .for_each(|slot| self.drop_label(self.map().door(index, slot)));
                 self.chunks[index].table = self.map().find_table(index);
             }
         }

@@ -63,20 +63,27 @@ impl Map<'_> {
 
     /// If a line is clear, the grounds of the chunks that it passes through.
     pub(crate) fn mix_along(&self, from: Place, to: Place, clearance: Clearance) -> Option<Mix> {
+        let chunk = self.chunk(from.tile().chunk());
+        if chunk.open == Cells::ALL && from.tile().chunk() == to.tile().chunk() {
+            return Some(chunk.mix);
+        }
         let sweep = Sweep::new(from, to, clearance);
         let (mut first_row, last_row, mut mix) =
             (sweep.top.tile().row, sweep.bottom.tile().row, Mix::NONE);
         while first_row <= last_row {
             let band_end = last_row.min(first_row | (CHUNK_SIDE - 1));
-            let [first, last] =
-                sweep.columns(first_row, band_end).map(|it| usize::from(it / CHUNK_SIDE));
+            let [first, last] = sweep.columns(first_row, band_end);
             let band = &self.chunks[self.index(Tile::new(0, first_row).chunk())..];
-            let mut open = Cells::ALL;
-            for chunk in &band[first..last + 1] {
-                (open, mix) = (open & chunk.open, mix.or(chunk.mix));
+            let (mut blocked, mut wanted) = (Cells::NONE, Cells::columns_from(first));
+            for chunk in &band[usize::from(first / CHUNK_SIDE)..usize::from(last / CHUNK_SIDE)] {
+                (blocked, mix, wanted) =
+                    (blocked | wanted & !chunk.open, mix.or(chunk.mix), Cells::ALL);
             }
-            // Only a row that has a blocked tile in one of those chunks needs a closer look.
-            let mut rows = (!open & Cells::rows(first_row, band_end)).rows_in_use();
+            let chunk = &band[usize::from(last / CHUNK_SIDE)];
+            (blocked, mix) =
+                (blocked | wanted & Cells::columns_to(last) & !chunk.open, mix.or(chunk.mix));
+            // Only a row that has a blocked tile in those columns needs a closer look.
+            let mut rows = (blocked & Cells::rows(first_row, band_end)).rows_in_use();
             let is_row_open = |row: u32| {
                 let own = first_row / CHUNK_SIDE * CHUNK_SIDE + row as u16;
                 let [first, last] = sweep.columns(own, own).map(usize::from);
@@ -99,7 +106,7 @@ impl Map<'_> {
     /// What a line costs, if it is clear enough for a route.
     pub(crate) fn line_cost(&self, from: Place, to: Place) -> Option<Cost> {
         let mix = self.mix_along(from, to, Clearance::ROUTE)?;
-        Some(cost_at(from, to, self.mean_weight(from, to, mix)))
+        Some(cost_of(from.square_to(to).wide_root(), self.mean_weight(from, to, mix)))
     }
 
     /// That of the tiles along a clear line, with 16 fraction bits.
@@ -125,10 +132,9 @@ impl Map<'_> {
     }
 }
 
-/// What a line costs at a weight with 16 fraction bits.
-pub(crate) fn cost_at(from: Place, to: Place, weight: u32) -> Cost {
-    ((from.square_to(to).wide_root() as u64 * u64::from(TILE_LENGTH) * u64::from(weight)) >> 32)
-        as Cost
+/// What so many 65536ths of a tile cost, at a weight with 16 fraction bits.
+pub(crate) fn cost_of(length: i64, weight: u32) -> Cost {
+    ((length as u64 * u64::from(TILE_LENGTH) * u64::from(weight)) >> 32) as Cost
 }
 
 const WHOLE_LINE: i64 = 1 << 32;

@@ -11,14 +11,17 @@ mod line;
 mod nearest;
 mod regions;
 
-pub(super) use bitboard::{Cell, Cells};
+pub(super) use bitboard::Cell;
 pub(super) use doors::{Door, OWN_SLOTS, Slot};
 pub(super) use edit::{MapEdit, Painted};
-pub(super) use line::{Clearance, cost_at};
+pub(super) use line::{Clearance, cost_of};
 pub(super) use nearest::ENTRANCE_TILES;
 pub use regions::Region;
 
-use self::doors::{Doors, Table};
+use self::{
+    bitboard::Cells,
+    doors::{DoorOffsets, Doors, Table},
+};
 use super::{
     Columns, Grid, GroundId, Tile,
     grid::Rectangle,
@@ -143,6 +146,7 @@ pub(crate) struct Survey {
     pub(super) grid: Grid,
     /// The chunks in a row.
     width: u16,
+    door_offsets: DoorOffsets,
     /// 0 for a ground that the world lacks.
     speeds: [Num; GroundId::COUNT],
     weights: [Weight; GroundId::COUNT],
@@ -158,6 +162,7 @@ blank!(
     Survey = Survey {
         grid: Blank::BLANK,
         width: 0,
+        door_offsets: Blank::BLANK,
         speeds: Blank::BLANK,
         weights: Blank::BLANK,
         counts: Blank::BLANK,
@@ -289,6 +294,20 @@ impl<'a> Map<'a> {
     #[inline]
     pub(super) fn is_open_at(&self, at: Point) -> bool {
         self.is_open(self.grid().tile_at(at))
+    }
+
+    /// The open tiles of a chunk that are quicker than `weight`.
+    pub(super) fn cells_lighter_than(&self, chunk: ChunkAt, weight: Weight) -> Cells {
+        let (index, mut cells) = (self.index(chunk), Cells::NONE);
+        let mut grounds = u32::from(self.chunks[index].mix.grounds);
+        while grounds != 0 {
+            let ground = GroundId::from_low_bits(grounds.trailing_zeros());
+            if self.survey.weights[ground.index()] < weight {
+                cells = cells | self.tiles[index].cells_with(ground);
+            }
+            grounds &= grounds - 1;
+        }
+        cells & self.chunks[index].open
     }
 
     pub(super) fn open_tiles(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! Regions: the parts of a map between which there is no way, and the labels that tell them apart.
 
-use super::{Cell, ChunkAt, Door, Map, MapEdit, doors::OWN_SLOTS};
+use super::{Cell, Cells, ChunkAt, Door, Map, MapEdit, doors::OWN_SLOTS};
 use crate::{
     extension::terrain::{
         Tile,
@@ -21,9 +21,9 @@ const NO_LABEL: u32 = 0;
 /// A region with no door has this bit, above its chunk and its first cell.
 const ENCLOSED: u32 = 1 << 31;
 
-/// The most groups of doors around a painting that are looked at one by one. With more, all labels
-/// are found afresh.
-const MOST_GROUPS: usize = 32;
+/// The most doors beside a painting that are asked one by one whether they are still joined. With
+/// more, all labels are found afresh.
+const MOST_LOOSE_ENDS: usize = 32;
 
 impl Region {
     /// That of a blocked tile is another than any region's.
@@ -38,12 +38,19 @@ impl Map<'_> {
         let index = self.index(tile.chunk());
         let chunk = &self.chunks[index];
         let part = chunk.open.part_with(tile.cell());
-        Some(Region(
-            match chunk.doors.slots().find(|&slot| part.contains(chunk.doors.cell(slot))) {
-                Some(slot) => self.label(self.door(index, slot)),
-                None => ENCLOSED | (index * Cell::COUNT + part.first()?.index()) as u32,
-            },
-        ))
+        Some(Region(match self.door_among(index, part) {
+            Some(door) => self.label(door),
+            None => ENCLOSED | (index * Cell::COUNT + part.first()?.index()) as u32,
+        }))
+    }
+
+    #[inline(always)]
+    fn door_among(&self, chunk: usize, cells: Cells) -> Option<Door> {
+        let doors = &self.chunks[chunk].doors;
+        doors
+            .slots()
+            .find(|&slot| cells.contains(doors.cell(slot)))
+            .map(|slot| self.door(chunk, slot))
     }
 
     #[inline]
@@ -60,20 +67,18 @@ impl Map<'_> {
         self.chunks[index].doors.slots().map(move |slot| self.door(index, slot))
     }
 
-    /// Shows `take` each door that `door` has a way to inside one of `chunks`.
+    /// Shows `take` each door that `door` has a way to inside one of its chunks.
     #[inline]
-    fn each_neighbour(&self, door: Door, chunks: Rectangle, mut take: impl FnMut(Door)) {
-        for (at, slot) in self.both_sides(door).into_iter().filter(|&(at, _)| chunks.contains(at)) {
-            let (index, chunk) = (self.index(at), self.chunk(at));
-            let others =
-                chunk.doors.slots().filter(|&other| chunk.table.cost(slot, other).is_some());
-            others.for_each(|other| take(self.door(index, other)));
+    fn each_neighbour(&self, door: Door, mut take: impl FnMut(Door)) {
+        for (at, slot) in self.both_sides(door) {
+            let index = self.index(at);
+            self.chunks[index].ways_from(slot).for_each(|(other, _)| take(self.door(index, other)));
         }
     }
 
     fn neighbour_in_other_region(&self, door: Door) -> Option<Door> {
         let mut found = None;
-        self.each_neighbour(door, self.all_chunks(), |other| {
+        self.each_neighbour(door, |other| {
             found = found.or(Some(other).filter(|&other| self.label(other) != self.label(door)));
         });
         found
@@ -99,12 +104,10 @@ impl Map<'_> {
                 return floods.into_iter().enumerate().nth(side);
             };
             let (label, mut have_met) = (self.label(door), false);
-            self.each_neighbour(door, self.all_chunks(), |other| {
-                match self.label(other) == label {
-                    true if floods[1 - side].has(other) => have_met = true,
-                    true => floods[side].add(other),
-                    false => {}
-                }
+            self.each_neighbour(door, |other| match self.label(other) == label {
+                true if floods[1 - side].has(other) => have_met = true,
+                true => floods[side].add(other),
+                false => {}
             });
             if have_met {
                 break;
@@ -114,83 +117,92 @@ impl Map<'_> {
     }
 }
 
+impl Map<'_> {
+    /// A door for each part of a chunk that borders on `tiles`. Whatever those have cut off since they
+    /// were blocked has one of these, unless it has no door.
+    fn loose_ends(&self, tiles: Rectangle) -> Option<heapless::Vec<Door, MOST_LOOSE_ENDS>> {
+        let (around, mut ends) = (tiles.grown(1, self.grid().whole()), heapless::Vec::new());
+        let with_rows_of = |columns: Rectangle, rows: Rectangle| Rectangle {
+            first: Tile::new(columns.first.column, rows.first.row),
+            last: Tile::new(columns.last.column, rows.last.row),
+        };
+        for chunk in around.chunks().each() {
+            let (index, open) = (self.index(chunk), self.chunk(chunk).open);
+            let beside = [with_rows_of(around, tiles), with_rows_of(tiles, around)];
+            let beside = beside.into_iter().filter(|it| it.chunks().contains(chunk));
+            let mut left =
+                beside.fold(Cells::NONE, |cells, it| cells | Cells::of(it, chunk)) & open;
+            while let Some(cell) = left.first() {
+                let part = open.part_with(cell);
+                left = left & !part;
+                self.door_among(index, part).map_or(Ok(()), |door| ends.push(door)).ok()?;
+            }
+        }
+        Some(ends)
+    }
+}
+
 impl MapEdit<'_> {
     pub(super) fn label_everything(&mut self) {
         self.survey.last_label = NO_LABEL;
-        let all = self.map().all_chunks();
         self.labels.fill([NO_LABEL; OWN_SLOTS]);
-        self.label_groups(all, |_| {});
+        self.label_new_doors(self.map().all_chunks());
     }
 
-    /// Mends the labels after a painting in the `changed` chunks. A painting either only blocks or
-    /// only opens, so regions either only split or only join. Says whether a tile beyond the chunks
-    /// next to those may be in another region now.
-    pub(super) fn mend_labels(&mut self, changed: Rectangle, has_blocked: bool) -> bool {
-        for chunk in changed.each() {
-            let index = self.map().index(chunk);
-            for slot in self.chunks[index].doors.slots() {
-                self.set_label(self.map().door(index, slot), NO_LABEL);
-            }
-        }
-        let around = changed.grown(1, self.map().all_chunks());
-        let (mut groups, mut has_too_many) = (heapless::Vec::<Door, MOST_GROUPS>::new(), false);
-        let has_joined =
-            self.label_groups(around, |door| has_too_many |= groups.push(door).is_err());
-        if (has_blocked && has_too_many) || self.survey.last_label >= ENCLOSED / 2 {
+    pub(super) fn drop_label(&mut self, door: Door) {
+        self.set_label(door, NO_LABEL);
+    }
+
+    /// Mends the labels after a painting of `tiles`. That either only blocks or only opens, so regions
+    /// either only split or only join. Says whether a tile beyond the chunks next to those may be in
+    /// another region now.
+    pub(super) fn mend_labels(&mut self, tiles: Rectangle, is_open: bool) -> bool {
+        self.label_new_doors(tiles.chunks());
+        let has_labels_left = self.survey.last_label < ENCLOSED / 2;
+        if has_labels_left && is_open {
+            self.join_regions(tiles.chunks())
+        } else if has_labels_left && let Some(ends) = self.map().loose_ends(tiles) {
+            self.split_regions(&ends)
+        } else {
             self.label_everything();
             true
-        } else if has_blocked {
-            self.split_regions(&groups)
-        } else {
-            has_joined && self.join_regions(around)
         }
     }
 
-    /// Groups the doors of `chunks` by the ways inside those. A door with no label takes one from its
-    /// group, or else the group is a new region. `take` is shown a door of each of the other groups.
-    /// Says whether one has different labels.
-    fn label_groups(&mut self, chunks: Rectangle, mut take: impl FnMut(Door)) -> bool {
-        let ([mut flood, _], mut is_mixed) = (Flood::pair(self.entries), false);
+    /// Doors with no label take one from a door that they lead to. If there is none, they are a region.
+    fn label_new_doors(&mut self, chunks: Rectangle) {
         for chunk in chunks.each() {
             let index = self.map().index(chunk);
             for slot in self.chunks[index].doors.slots() {
-                let (map, first, start) = (self.map(), self.map().door(index, slot), flood.len());
-                if flood.has(first) {
+                let (map, first) = (self.map(), self.map().door(index, slot));
+                if map.label(first) != NO_LABEL {
                     continue;
                 }
+                let ([mut flood, _], mut label) = (Flood::pair(self.entries), NO_LABEL);
                 flood.add(first);
-                let mut label = NO_LABEL;
                 while let Some(door) = flood.next() {
-                    let own = map.label(door);
-                    is_mixed |= own != NO_LABEL && label != NO_LABEL && own != label;
-                    label = label.max(own);
-                    map.each_neighbour(door, chunks, |other| flood.add(other));
+                    map.each_neighbour(door, |other| match map.label(other) {
+                        NO_LABEL => flood.add(other),
+                        known => label = known,
+                    });
                 }
-                match label {
-                    NO_LABEL => label = self.new_label(),
-                    _ => take(first),
-                }
-                for door in flood.doors_from(start) {
-                    if self.map().label(door) == NO_LABEL {
-                        self.set_label(door, label);
-                    }
-                }
+                let label = if label == NO_LABEL { self.new_label() } else { label };
+                flood.doors().for_each(|door| self.set_label(door, label));
             }
         }
-        is_mixed
     }
 
-    /// Groups that have the same label may no longer have a way between them.
-    fn split_regions(&mut self, groups: &[Door]) -> bool {
+    /// Some of these doors that have the same label may no longer have a way between them.
+    fn split_regions(&mut self, doors: &[Door]) -> bool {
         let mut has_split = false;
-        for (at, &door) in groups.iter().enumerate() {
-            // All earlier groups that still have its label are known to be one region.
+        for (at, &door) in doors.iter().enumerate() {
+            // All earlier ones that still have its label are known to be in one region.
             let is_alike = |other: &&Door| self.map().label(**other) == self.map().label(door);
-            if let Some(&earlier) = groups[..at].iter().rfind(is_alike)
+            if let Some(&earlier) = doors[..at].iter().rfind(is_alike).filter(|&&it| it != door)
                 && let Some((_, part)) = self.map().smaller_part([earlier, door], self.entries)
             {
                 let label = self.new_label();
-                part.doors_from(0).for_each(|door| self.set_label(door, label));
+                part.doors().for_each(|door| self.set_label(door, label));
                 has_split = true;
             }
         }
@@ -198,6 +210,7 @@ impl MapEdit<'_> {
     }
 
     fn join_regions(&mut self, chunks: Rectangle) -> bool {
+        let mut has_joined = false;
         for chunk in chunks.each() {
             let index = self.map().index(chunk);
             for slot in self.chunks[index].doors.slots() {
@@ -206,11 +219,12 @@ impl MapEdit<'_> {
                     && let Some((side, part)) = self.map().smaller_part([door, other], self.entries)
                 {
                     let label = self.map().label([other, door][side]);
-                    part.doors_from(0).for_each(|door| self.set_label(door, label));
+                    part.doors().for_each(|door| self.set_label(door, label));
+                    has_joined = true;
                 }
             }
         }
-        true
+        has_joined
     }
 
     fn new_label(&mut self) -> u32 {

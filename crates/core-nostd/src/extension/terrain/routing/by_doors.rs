@@ -1,51 +1,29 @@
 //! A* from door to door.
 //!
-//! A search from the same tile as the last goes on where that ended. It finds the cost that a new one
-//! would, so many sites can be compared for little more than the furthest takes.
+//! A search from the same tile as the last goes on where that ended. So many sites can be compared,
+//! and the route to one planned, for little more than the furthest takes. What it gives depends only
+//! on the costs of the doors that a new search would close, and those are the same.
 
-use super::{
-    Route,
-    scratch::{OpenList, Search},
-    straighten::{Full, Straightener},
-};
+use core::cell::LazyCell;
+
+use super::{open_list::OpenList, scratch::Search};
 use crate::extension::terrain::{
     Tile,
-    grid::Place,
-    ground::{Cost, TO_SIDE, octile},
-    map::{Cells, ChunkAt, Door, Map, Slot},
+    grid::Rectangle,
+    ground::{Cost, octile},
+    map::{ChunkAt, Door, Map, Slot},
 };
 
-/// Ways that cost more count as costing this. It leaves room to add the dearest guess, and is some three
-/// million tiles of grass.
+/// A way that costs more counts as none. That is 2.6 million tiles of grass, and leaves room to add
+/// the dearest guess.
 const DEAREST: Cost = Cost::MAX - (1 << 30);
 
 /// A way that a search has found.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Found {
     pub(super) cost: Cost,
     /// The door by which it comes into the goal's chunk, unless it never leaves that.
-    last_door: Option<Slot>,
-}
-
-/// How a search came to a door.
-#[derive(Clone, Copy)]
-struct Parent {
-    /// Through the chunk that owns the door.
-    is_through_owner: bool,
-    /// The door before it in that chunk, or its own slot if it came from the origin.
-    slot: Slot,
-}
-
-impl Parent {
-    #[inline]
-    fn to_bits(self) -> u32 {
-        u32::from(self.is_through_owner) << Slot::BITS | self.slot.index() as u32
-    }
-
-    #[inline]
-    fn from_bits(bits: u32) -> Self {
-        Self { is_through_owner: bits >> Slot::BITS == 1, slot: Slot::from_low_bits(bits) }
-    }
+    pub(super) last_door: Option<Slot>,
 }
 
 impl Map<'_> {
@@ -58,64 +36,67 @@ impl Map<'_> {
         most: Cost,
     ) -> Option<Found> {
         self.aim(search, origin, goal);
-        let list = &mut search.doors;
-
+        let (list, most) = (&mut search.doors, most.min(DEAREST));
         let (index, doors) = (self.index(goal.chunk()), &self.chunk(goal.chunk()).doors);
         let is_inside = origin.chunk() == goal.chunk();
         let wanted = if is_inside { doors.cells() | origin.cell().into() } else { doors.cells() };
+
         // The way inside the goal's chunk is only worked out if the search gets there.
-        let mut field = None;
-        let mut cost_from = |cell, is_door: bool| {
-            let field = field.get_or_insert_with(|| self.field(index, goal.cell(), wanted));
-            if is_door { field.cost_to_side(cell) } else { field.cost(cell) }
+        let field = LazyCell::new(|| self.field(index, goal.cell(), wanted));
+        let through = |slot: Slot, cost: Cost| {
+            Some(Found {
+                cost: cost + field.cost_to_side(doors.cell(slot))?,
+                last_door: Some(slot),
+            })
         };
-        let inside = is_inside.then(|| cost_from(origin.cell(), false)).flatten();
-        let mut best = inside.map(|cost| Found { cost, last_door: None });
-        let mut arrive = |best: &mut Option<Found>, slot: Slot, cost: Cost| {
-            let cost = cost_from(doors.cell(slot), true).map(|rest| (cost + rest).min(DEAREST));
-            if let Some(cost) = cost.filter(|&cost| best.is_none_or(|best| cost < best.cost)) {
-                *best = Some(Found { cost, last_door: Some(slot) });
-            }
-        };
-        for slot in doors.slots() {
-            let Door(door) = self.door(index, slot);
-            if list.is_closed(door) {
-                arrive(&mut best, slot, list.cost(door));
-            }
-        }
-        while list.least().is_some_and(|bound| {
-            bound.min(DEAREST) <= most && best.is_none_or(|it| bound < it.cost)
-        }) && let Some((door, bound)) = list.pop()
+        let inside =
+            is_inside.then(|| Some(Found { cost: field.cost(origin.cell())?, last_door: None }));
+        let known = doors
+            .slots()
+            .filter_map(|slot| through(slot, list.final_cost(self.door(index, slot).0)?));
+        let mut best = known.chain(inside.flatten()).min();
+        while let Some((door, bound)) =
+            list.pop_up_to(best.map_or(most, |best| best.cost.min(most)))
         {
             let (chunk, slot, cost) = self.pass_through(list, Door(door), bound, goal);
-            search.work += 1;
             if chunk == goal.chunk() {
-                arrive(&mut best, slot, cost);
+                best = best.into_iter().chain(through(slot, cost)).min();
             }
         }
         best.filter(|best| best.cost <= most)
     }
 
+    /// The doors that a new search closes to be sure of all ways to `goal` up to this cost.
+    pub(super) fn work_by_doors(&self, list: &OpenList<'_>, goal: Tile, cost: Cost) -> u32 {
+        list.closed()
+            .filter(|&door| {
+                list.cost(door) + self.least_left(Door(door), goal) <= cost.min(DEAREST)
+            })
+            .count() as u32
+    }
+
     /// Starts a search, or turns the last one to another goal.
     fn aim(&self, search: &mut Search<'_>, origin: Tile, goal: Tile) {
         match search.ends {
+            Some(ends) if ends == [origin, goal] => search.doors.reorder(|_, bound| bound),
             Some([last_origin, last_goal]) if last_origin == origin => {
                 search.doors.reorder(|door, bound| {
-                    let (chunk, slot) = self.owner(Door(door));
-                    bound - self.least_left(chunk, slot, last_goal)
-                        + self.least_left(chunk, slot, goal)
+                    bound - self.least_left(Door(door), last_goal)
+                        + self.least_left(Door(door), goal)
                 })
             }
             _ => {
                 search.forget();
                 let (index, doors) =
                     (self.index(origin.chunk()), &self.chunk(origin.chunk()).doors);
-                let field = self.field(index, origin.cell(), doors.cells());
+                let (field, guess) = (
+                    self.field(index, origin.cell(), doors.cells()),
+                    self.guess(origin.chunk(), goal),
+                );
                 for slot in doors.slots() {
                     if let Some(cost) = field.cost_to_side(doors.cell(slot)) {
-                        let bound = cost + self.least_left(origin.chunk(), slot, goal);
-                        let parent = Parent { is_through_owner: slot.is_own(), slot };
-                        search.doors.offer(self.door(index, slot).0, bound, parent.to_bits());
+                        let bound = cost + guess(doors.halves(slot));
+                        search.doors.offer(self.door(index, slot).0, bound, slot.is_own().into());
                     }
                 }
             }
@@ -123,9 +104,10 @@ impl Map<'_> {
         search.ends = Some([origin, goal]);
     }
 
-    /// Closes a door, and offers those of the chunk that it leads into. To turn back at a door is never
-    /// quicker. Gives that chunk, the door's slot there, and its cost.
-    #[inline]
+    /// Closes a door, and offers those of the chunk that it leads into, since to turn back at a door is
+    /// never quicker. Gives that chunk, the door's slot there, and its cost. A door's parent is whether
+    /// the search came through the chunk that owns it.
+    #[inline(always)]
     fn pass_through(
         &self,
         list: &mut OpenList<'_>,
@@ -134,21 +116,20 @@ impl Map<'_> {
         goal: Tile,
     ) -> (ChunkAt, Slot, Cost) {
         let (mut at, mut entry) = self.owner(door);
-        if Parent::from_bits(list.parent(door.0)).is_through_owner {
+        if list.parent(door.0) == u32::from(true) {
             (at, entry) = (entry.beyond(at), entry.across());
         }
-        let (index, chunk) = (self.index(at), self.chunk(at));
-        let least_left =
-            |slot| self.least_left_from(Tile::in_chunk(at, chunk.doors.cell(slot)), slot, goal);
-        let cost = bound - least_left(entry);
+        let (index, chunk, guess) = (self.index(at), self.chunk(at), self.guess(at, goal));
+        let cost = bound - guess(chunk.doors.halves(entry));
         list.close(door.0, cost);
-        for slot in chunk.doors.slots() {
+        for (slot, more) in chunk.ways_from(entry) {
             let Door(next) = self.door(index, slot);
-            if !list.is_closed(next)
-                && let Some(more) = chunk.table.cost(entry, slot)
-            {
-                let parent = Parent { is_through_owner: slot.is_own(), slot: entry };
-                list.offer(next, (cost + more).min(DEAREST) + least_left(slot), parent.to_bits());
+            if !list.is_closed(next) {
+                list.offer(
+                    next,
+                    cost + more + guess(chunk.doors.halves(slot)),
+                    slot.is_own().into(),
+                );
             }
         }
         (at, entry, cost)
@@ -156,76 +137,20 @@ impl Map<'_> {
 
     /// No way from a door to the goal costs less.
     #[inline]
-    fn least_left(&self, chunk: ChunkAt, slot: Slot, goal: Tile) -> Cost {
-        self.least_left_from(Tile::in_chunk(chunk, self.chunk(chunk).doors.cell(slot)), slot, goal)
+    fn least_left(&self, door: Door, goal: Tile) -> Cost {
+        let (chunk, slot) = self.owner(door);
+        self.guess(chunk, goal)(self.chunk(chunk).doors.halves(slot))
     }
 
+    /// [`Self::least_left`], for so many half tiles from the centre of a chunk's first tile.
     #[inline(always)]
-    fn least_left_from(&self, tile: Tile, slot: Slot, goal: Tile) -> Cost {
-        let halves = |own: u16, offset: i16, goal: u16| {
-            (2 * (i32::from(own) - i32::from(goal)) + i32::from(offset)).unsigned_abs()
-        };
-        let [across, down] = slot.offset();
-        octile(halves(tile.column, across, goal.column), halves(tile.row, down, goal.row))
-            * Cost::from(self.survey.mix.lightest)
-    }
-
-    /// The route along what a search from `to` has found.
-    pub(super) fn follow_doors(
-        &self,
-        search: &Search<'_>,
-        found: Found,
-        from: Place,
-        to: Place,
-    ) -> Route {
-        let mut legs = Straightener::new(self, from);
-        let outcome = self.straighten_doors(&search.doors, found, &mut legs, from.tile(), to);
-        legs.into_route(outcome)
-    }
-
-    /// It goes a chunk at a time, and tile by tile only through one in which a leg ends.
-    fn straighten_doors(
-        &self,
-        list: &OpenList<'_>,
-        Found { cost: mut left, last_door: mut exit }: Found,
-        legs: &mut Straightener<'_>,
-        mut tile: Tile,
-        to: Place,
-    ) -> Result<(), Full> {
-        while let Some(slot) = exit {
-            let Door(door) = self.door(self.index(tile.chunk()), slot);
-            let inner = Tile::in_chunk(tile.chunk(), self.chunk(tile.chunk()).doors.cell(slot));
-            let (outer, parent) = (slot.beyond(inner), Parent::from_bits(list.parent(door)));
-            let [to_door, from_door] =
-                [inner, outer].map(|tile| TO_SIDE * Cost::from(self.weight(tile)));
-            let left_then = list.cost(door).saturating_sub(from_door);
-            if !legs.skip_to(outer, left.saturating_sub(left_then)) {
-                self.straighten_tiles(legs, tile, inner)?;
-                legs.step_to(outer, to_door + from_door)?;
-            }
-            (tile, left) = (outer, left_then);
-            exit = Some(parent.slot).filter(|&next| next != slot.across());
+    fn guess(&self, chunk: ChunkAt, goal: Tile) -> impl Fn([i32; 2]) -> Cost {
+        let (first, weight) =
+            (Rectangle::of_chunk(chunk).first, Cost::from(self.survey.mix.lightest));
+        let halves = |own: u16, goal: u16| 2 * (i32::from(own) - i32::from(goal));
+        let (x, y) = (halves(first.column, goal.column), halves(first.row, goal.row));
+        move |[across, down]| {
+            octile((x + across).unsigned_abs(), (y + down).unsigned_abs()) * weight
         }
-        if legs.skip_to_end(to, left) {
-            return Ok(());
-        }
-        self.straighten_tiles(legs, tile, to.tile())?;
-        legs.end(to)
-    }
-
-    /// Both tiles lie in one chunk.
-    fn straighten_tiles(
-        &self,
-        legs: &mut Straightener<'_>,
-        from: Tile,
-        to: Tile,
-    ) -> Result<(), Full> {
-        let (field, mut cell) =
-            (self.field(self.index(to.chunk()), to.cell(), Cells::from(from.cell())), from.cell());
-        while let Some((next, cost)) = field.step_back(cell) {
-            legs.step_to(Tile::in_chunk(to.chunk(), next), cost)?;
-            cell = next;
-        }
-        Ok(())
     }
 }

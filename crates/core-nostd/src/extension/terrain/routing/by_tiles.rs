@@ -2,7 +2,8 @@
 
 use super::{
     Known, Route, Stage,
-    scratch::{OpenList, Search},
+    open_list::OpenList,
+    scratch::Search,
     straighten::{Full, Straightener},
 };
 use crate::extension::terrain::{
@@ -72,7 +73,7 @@ impl Map<'_> {
             let outcome = self.follow_tiles(&list, window, &mut legs, from.tile(), to);
             (is_best, legs.into_route(outcome))
         });
-        search.work += list.closed();
+        search.work += list.closed().count() as u32;
         list.clear();
         let (is_best, route) = found.filter(|(_, route)| route.stage == Stage::Whole)?;
         Some((Known { cost: self.route_cost(from, &route, to).0, is_best, is_ideal: false }, route))
@@ -90,17 +91,17 @@ impl Map<'_> {
             let [across, down] = tile.sides_to(goal).map(u32::from);
             2 * octile(across, down) * Cost::from(self.survey.mix.lightest)
         };
+        // Once ways lead out of the window, it goes on only for one that is not far dearer than those.
         let mut least_outside = Cost::MAX;
         list.offer(window.number(origin), least_left(origin), 0);
-        while let Some((number, bound)) = list.pop() {
+        while let Some((number, bound)) =
+            list.pop_up_to(least_outside.saturating_add(least_outside / 2))
+        {
             let tile = window.tile(number);
             let cost = bound - least_left(tile);
             list.close(number, cost);
             if tile == goal {
                 return Some(cost <= least_outside);
-            }
-            if bound / 2 > least_outside {
-                break;
             }
             let (own, mut weights) = (Cost::from(self.weight(tile)), [0; STEPS.len()]);
             for direction in [0, 2, 4, 6, 1, 3, 5, 7] {

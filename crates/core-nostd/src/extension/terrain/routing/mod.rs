@@ -6,13 +6,17 @@
 mod by_doors;
 mod by_line;
 mod by_tiles;
+mod flood;
+mod follow_doors;
+mod open_list;
 mod route;
 mod scratch;
 mod straighten;
 
 pub(super) use by_tiles::WINDOW_TILES;
+pub(super) use flood::Flood;
 pub(super) use route::{Route, Stage};
-pub(super) use scratch::{DoorEntries, Entry, Flood, LastSearch};
+pub(super) use scratch::{DoorEntries, Entry, LastSearch};
 
 use self::scratch::Scratch;
 use super::{Columns, grid::Place, ground::Cost, map::Map};
@@ -28,9 +32,23 @@ pub(super) struct Known {
     pub(super) is_ideal: bool,
 }
 
+pub(super) enum FirstLook {
+    NoWay,
+    Straight,
+    Search(Trip),
+}
+
+/// Two places of one region, and the line between them if that is clear.
+pub(super) struct Trip {
+    from: Place,
+    to: Place,
+    line: Option<Known>,
+}
+
 /// A route, and the work that it took.
 pub(super) struct Plan {
-    pub(super) route: Route,
+    /// `None` if the way is past the longest that a search finds.
+    pub(super) route: Option<Route>,
     pub(super) work: u32,
 }
 
@@ -64,42 +82,54 @@ impl Router<'_> {
         most: impl FnOnce() -> Cost,
     ) -> Option<Known> {
         let line = self.map.by_line(from, to);
-        if line.is_some_and(|line| line.is_best)
-            || (line.is_none() && !self.map.connects(from.tile(), to.tile()))
-        {
+        let (line, floor) = (line.map(|line| line.known), line.map_or(0, |line| line.floor));
+        if line.map_or_else(|| !self.map.connects(from.tile(), to.tile()), |line| line.is_best) {
             return line;
         }
+        let most = Some(most()).filter(|&most| most >= floor)?;
         let mut search = self.scratch.lock();
-        let (known, _) = self.without_doors(&mut search, from, to, line);
-        if known.is_some_and(|known| known.is_best) {
-            return known;
+        let (mut known, _) = self.without_doors(&mut search, from, to, line);
+        if !known.is_some_and(|known| known.is_best) {
+            let most = known.map_or(most, |known| known.cost.min(most));
+            let found = self.map.by_doors(&mut search, from.tile(), to.tile(), most);
+            known = found
+                .map(|found| Known { cost: found.cost, is_best: true, is_ideal: false })
+                .or(known);
         }
-        let most = known.map_or(Cost::MAX, |known| known.cost).min(most());
-        let found = self.map.by_doors(&mut search, from.tile(), to.tile(), most);
-        found.map(|found| Known { cost: found.cost, is_best: true, is_ideal: false }).or(known)
+        // A search goes from centre to centre, and so may end below the floor that ruled others out.
+        known.map(|known| Known { cost: known.cost.max(floor), ..known })
     }
 
-    /// Whether [`Self::plan`] would give the straight line, with no work.
-    pub(super) fn is_straight(&self, from: Place, to: Place) -> bool {
-        self.map.by_line(from, to).is_some_and(|line| line.is_best)
+    /// All that can be said of a route with no search.
+    pub(super) fn first_look(&self, from: Place, to: Place) -> FirstLook {
+        match self.map.by_line(from, to).map(|line| line.known) {
+            Some(line) if line.is_best => FirstLook::Straight,
+            None if !self.map.connects(from.tile(), to.tile()) => FirstLook::NoWay,
+            line => FirstLook::Search(Trip { from, to, line }),
+        }
     }
 
-    /// The route between two places of one region that is not [`Self::is_straight`].
-    pub(super) fn plan(&self, from: Place, to: Place) -> Plan {
+    /// It takes time to count the work of a search that was partly made before, so that is up to the caller.
+    pub(super) fn plan(&self, Trip { from, to, line }: Trip, counts_work: bool) -> Plan {
         let mut search = self.scratch.lock();
-        // What is left from another search would change the work, and the choice among equal ways.
-        search.forget();
-        let (known, mut route) =
-            self.without_doors(&mut search, from, to, self.map.by_line(from, to));
-        // Straightening takes off a little, so a way by doors may seem that much dearer.
-        let most = known.map_or(Cost::MAX, |known| known.cost + known.cost / 32);
-        // It searches backwards, so that each door knows the next on the way.
-        if !known.is_some_and(|known| known.is_best)
-            && let Some(found) = self.map.by_doors(&mut search, to.tile(), from.tile(), most)
-        {
-            route = self.map.follow_doors(&search, found, from, to);
+        let (known, route) = self.without_doors(&mut search, from, to, line);
+        let mut plan = Plan { route: known.map(|_| route), work: search.work };
+        if !known.is_some_and(|known| known.is_best) {
+            // Straightening takes off a little, so a way by doors may seem that much dearer.
+            let most = known.map_or(Cost::MAX, |known| known.cost.saturating_add(known.cost / 32));
+            let found = self.map.by_doors(&mut search, from.tile(), to.tile(), most);
+            if let Some(found) = found {
+                plan.route = Some(self.map.follow_doors(&search.doors, found, from, to));
+            }
+            if counts_work {
+                plan.work += self.map.work_by_doors(
+                    &search.doors,
+                    to.tile(),
+                    found.map_or(most, |it| it.cost),
+                );
+            }
         }
-        Plan { route, work: search.work }
+        plan
     }
 
     /// The better of the line and of what a search by tiles finds, with its route.

@@ -56,7 +56,7 @@
 //! | Reading | [`View`], [`Agent`], [`Node`], [`Store`], [`Event`], [`Agent::reason`] |
 //! | Saving and rolling back | [`View::save`], [`World::load`], [`World::copy_from`], [`View::hash`] |
 //! | Going back in time | [`Rewind`], [`Recorder`], [`Recording`], [`View::diff`] |
-//! | Walls, water and roads | [`terrain`] |
+//! | Walls, water and roads | `terrain` |
 //! | Your own decisions | [`Policy`] |
 //!
 //! # Features
@@ -64,12 +64,17 @@
 //! All are off by default.
 //!
 //! - `alloc`: `HeapWorld`, which is sized at run time and allocates only when it is made.
+//! - `extensions`: worlds with `terrain`. `alloc` brings it.
 //! - `defmt`, `serde`: their traits for numbers, ids, commands, events and errors.
 //! - `small`: less flash, for worlds of a few dozen things. Results are the same.
 //! - `plain-scan`: `World::step_by_plain_scan`, for testing the index.
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "extensions"),
+    allow(dead_code, unused, unreachable_code, reason = "the seams then have nobody to serve")
+)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -114,6 +119,7 @@ pub use build::{AgentSpec, BuildError, Builder, Setup, StockSpec};
 pub use check::{Invariant, Violation};
 pub use command::{Command, Refusal};
 pub use event::{Event, EventKind, EventQueue, Sink};
+#[cfg(feature = "extensions")]
 pub use extension::terrain;
 pub use id::{
     AgentId, BuffId, Faction, Issuer, ItemId, JobId, KindId, NodeId, StoreId, Thing, TicketId,

@@ -5,7 +5,7 @@ use serde::{
     de::{Error, Unexpected},
 };
 
-use crate::{BuffId, ItemId, JobId, KindId, Num, Rate, terrain::GroundId};
+use crate::{BuffId, ItemId, JobId, KindId, Num, Rate};
 
 macro_rules! as_bits {
     ($($name:ty),*) => {$(
@@ -42,4 +42,6 @@ macro_rules! as_index {
         }
     )*};
 }
-as_index!(ItemId, BuffId, KindId, JobId, GroundId);
+as_index!(ItemId, BuffId, KindId, JobId);
+#[cfg(feature = "extensions")]
+as_index!(crate::terrain::GroundId);

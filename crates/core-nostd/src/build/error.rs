@@ -1,11 +1,10 @@
 use core::fmt;
 
+#[cfg(feature = "extensions")]
+use crate::terrain::{self, GroundId};
 use crate::{
     FoodKey, Invalid, KindKey, Meter, NodeKey, Refusal, Setup, Stat, Table, TickRate, WorldKey,
-    Zone,
-    extension::Shortage,
-    terrain::{self, GroundId},
-    wire::plain_data,
+    Zone, extension::Shortage, wire::plain_data,
 };
 
 plain_data! {
@@ -50,8 +49,10 @@ plain_data! {
         Extension(Shortage),
         /// The side of a tile is 0, or the world would have more than
         /// [`terrain::LONGEST_SIDE`] of them along a side.
+#[cfg(feature = "extensions")]
         Tiles,
         /// A ground's speed is not 0, nor from [`GroundId::SLOWEST`] to [`GroundId::FASTEST`].
+#[cfg(feature = "extensions")]
         Speed,
     }
 }
@@ -87,11 +88,13 @@ impl fmt::Display for BuildError {
             Self::ItemAfterStore => f.write_str("all items must be added before the first store"),
             Self::Refused(refusal) => refusal.fmt(f),
             Self::Extension(shortage) => shortage.fmt(f),
+            #[cfg(feature = "extensions")]
             Self::Tiles => write!(
                 f,
                 "a tile's side must be at least 1, and a map has at most {} tiles a side",
                 terrain::LONGEST_SIDE
             ),
+            #[cfg(feature = "extensions")]
             Self::Speed => write!(
                 f,
                 "a ground's speed must be 0, or from {} to {}",

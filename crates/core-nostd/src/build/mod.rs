@@ -40,6 +40,7 @@ impl<'w, S: Storage> Builder<'w, S> {
             limits: setup.limits,
             rules: Rules::new(setup.tick_rate),
             last_pass: Stamp::of(setup.start),
+            #[cfg(feature = "extensions")]
             extensions: setup.extensions_with_terrain()?,
             ..Header::BLANK
         };

@@ -4,6 +4,8 @@
 //! of the first release, and pays nothing for each agent. A [`Heap`](crate::Storage) holds any
 //! that its [`Capacity`](crate::Capacity) names. A fixed storage holds those that [`Extended`]
 //! gives it, and a chip links the rules of those alone.
+//!
+//! Without the feature `extensions` there are none, and the seams leave no code.
 
 mod declare;
 mod layout;
@@ -21,6 +23,6 @@ pub(crate) use storage::{Holder, Holders};
 pub(crate) use tickets::{ExtensionErrand, Tickets};
 
 list::extensions! {
-    Terrain terrain,
-    #[cfg(test)] Courier courier,
+    #[cfg(feature = "extensions")] Terrain terrain,
+    #[cfg(all(test, feature = "extensions"))] Courier courier,
 }

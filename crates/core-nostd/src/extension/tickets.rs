@@ -62,6 +62,9 @@ impl<A: Access> State<A> {
     }
 
     pub(crate) fn check_tickets(&self) -> Result<(), Violation> {
+        if Extension::ALL.is_empty() {
+            return Ok(());
+        }
         let is_sound = |&agent: &usize| {
             let own = match self.errand[agent] {
                 Errand::Extension(errand) => Some(errand.extension),

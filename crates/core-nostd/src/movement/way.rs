@@ -101,10 +101,16 @@ pub(crate) trait Ways {
     fn end_route(&mut self, agent: usize);
 }
 
+/// The extension that has [`Ways`].
+const WITH_WAYS: Option<Extension> = cfg_select! {
+    feature = "extensions" => Some(Extension::Terrain),
+    _ => None,
+};
+
 impl<A: Access> State<A> {
     #[inline(always)]
     pub(crate) fn are_ways_straight(&self) -> bool {
-        !self.header.extensions.has(Extension::Terrain)
+        !WITH_WAYS.is_some_and(|terrain| self.header.extensions.has(terrain))
     }
 
     /// `None` on an empty field.
@@ -115,7 +121,7 @@ impl<A: Access> State<A> {
 
     #[cold]
     fn terrain_ways(&self) -> Option<&dyn Ways> {
-        self.extensions.holder(Extension::Terrain)?.ways()
+        self.extensions.holder(WITH_WAYS?)?.ways()
     }
 
     #[inline]
@@ -184,6 +190,6 @@ impl<A: Access> State<A> {
 impl Sim<'_> {
     #[inline(always)]
     pub(crate) fn ways_mut(&mut self) -> Option<&mut dyn Ways> {
-        self.holder_mut(Extension::Terrain)?.ways_mut()
+        self.holder_mut(WITH_WAYS?)?.ways_mut()
     }
 }

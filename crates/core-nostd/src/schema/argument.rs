@@ -1,10 +1,11 @@
 //! The values that the fields of commands and events have.
 
+#[cfg(feature = "extensions")]
+use crate::terrain::{Area, GroundId};
 use crate::{
     AgentId, BuffId, Command, Death, Domain, Faction, Interrupt, Issuer, ItemId, JobId, KindId,
     Meter, NodeId, NodeKey, Num, Point, Rate, Refusal, RuleKey, Stat, StoreId, Thing, TicketId,
     Ticks, Value,
-    terrain::{Area, GroundId},
 };
 
 /// What a [`Thing`] is.
@@ -55,7 +56,7 @@ pub(crate) trait FieldType: Copy + Into<Argument> {
 
 macro_rules! arguments {
     (
-        in commands { $($(#[$doc:meta])* $variant:ident($type:ty),)* }
+        in commands { $(#[$doc:meta] $(#[$cfg:meta])? $variant:ident($type:ty),)* }
         in events alone { $($(#[$event_doc:meta])* $in_event:ident($event_type:ty),)* }
     ) => {
         /// What a field of a command holds.
@@ -63,7 +64,7 @@ macro_rules! arguments {
         pub enum FieldSort {
             /// A thing of one of these sorts.
             Thing(&'static [ThingSort]),
-            $($(#[$doc])* $variant,)*
+            $(#[$doc] $(#[$cfg])? $variant,)*
         }
 
         /// The value of a field of a command or an event.
@@ -75,12 +76,12 @@ macro_rules! arguments {
             Thing(Thing),
             /// The name of why something ended.
             Cause(&'static str),
-            $($(#[$doc])* $variant($type),)*
+            $(#[$doc] $(#[$cfg])? $variant($type),)*
             $($(#[$event_doc])* $in_event($event_type),)*
         }
 
-        arguments!(@from Thing(Thing) $($variant($type))* $($in_event($event_type))*);
-        $(impl FieldType for $type {
+        arguments!(@from Thing(Thing) $($(#[$cfg])? $variant($type))* $($in_event($event_type))*);
+        $($(#[$cfg])? impl FieldType for $type {
             const SORT: FieldSort = FieldSort::$variant;
 
             fn from_argument(argument: Argument) -> Option<Self> {
@@ -89,7 +90,8 @@ macro_rules! arguments {
         })*
     };
 
-    (@from $($variant:ident($type:ty))*) => {$(
+    (@from $($(#[$cfg:meta])? $variant:ident($type:ty))*) => {$(
+        $(#[$cfg])?
         impl From<$type> for Argument {
             fn from(value: $type) -> Self {
                 Self::$variant(value)
@@ -137,8 +139,10 @@ arguments! {
         /// A value for the stat or the key in the field before it.
         Setting(Value),
         /// A ground.
+        #[cfg(feature = "extensions")]
         Ground(GroundId),
         /// A tile or a rectangle of them. Its key is `at` or `within`.
+        #[cfg(feature = "extensions")]
         Area(Area),
     }
     in events alone {

@@ -8,7 +8,6 @@ use crate::{
         ColumnComparer,
         dim::{self, Dim},
     },
-    terrain::Tile,
     wire::{FieldPath, FieldStep, Page, Shown, Wire, plain_data},
 };
 
@@ -41,7 +40,8 @@ plain_data! {
         /// This place in the pool of agents' own stats.
         OwnStat(u32),
         /// A tile of the terrain.
-        Tile(Tile),
+        #[cfg(feature = "extensions")]
+        Tile(crate::terrain::Tile),
     }
 }
 

@@ -23,7 +23,8 @@ plain_data! {
             /// The version of that format.
             version: u32,
         },
-        /// They use a feature of a later release.
+        /// They use a feature of a later release, or an extension in a build without the feature
+        /// `extensions`.
         UnknownSection {
             /// The tag of its section.
             tag: [u8; 4],
@@ -62,6 +63,9 @@ impl fmt::Display for LoadError {
             Self::Foreign => f.write_str("it is not a Thorp snapshot"),
             Self::TooNew { version } => {
                 write!(f, "it is in format {version}, and this release reads up to {VERSION}")
+            }
+            Self::UnknownSection { tag: Sizes::TAG } if Extension::ALL.is_empty() => {
+                f.write_str("it has terrain, which needs the feature `extensions`")
             }
             Self::UnknownSection { tag } => {
                 write!(f, "its section {} is from a later release", tag.escape_ascii())
@@ -134,7 +138,9 @@ impl<'a> Snapshot<'a> {
             _ => None,
         };
         let (mut header, mut rest): (Header, _) = (header.ok_or(LoadError::Malformed)?, sections);
-        if let Some((Sizes::TAG, listed)) = next_section(&mut rest) {
+        if !Extension::ALL.is_empty()
+            && let Some((Sizes::TAG, listed)) = next_section(&mut rest)
+        {
             (header.extensions, sections) = (Sizes::read_section(listed)?, rest);
         }
         let snapshot = Self { header, sections, bytes };

@@ -110,6 +110,7 @@ impl Capacity {
         Table::ALL.iter().copied().find(|&table| self.of(table) > table.most())
     }
 
+    #[inline(always)]
     pub(crate) const fn size(&self, dim: dim::Dim) -> u32 {
         match dim {
             dim::Dim::One => 1,
@@ -127,6 +128,7 @@ impl Capacity {
     }
 
     /// The cells of a column.
+    #[inline(always)]
     pub(crate) const fn cells(&self, rows: dim::Dim, each: dim::Dim) -> u64 {
         self.size(rows) as u64 * self.size(each) as u64
     }

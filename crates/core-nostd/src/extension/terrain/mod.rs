@@ -1,5 +1,7 @@
 //! Terrain: a map of tiles whose grounds block agents or change their speed, and routes over it.
 //!
+//! It needs the feature `extensions`, which `alloc` brings.
+//!
 //! ```
 //! use thorp_core::{extension::Extended, terrain::*, *};
 //!

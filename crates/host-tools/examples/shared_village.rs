@@ -43,8 +43,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         peer.update(now - last_frame, |tick| {
             // These are confirmed, so a sound that is played here is never played again.
             for event in tick.events() {
-                if let EventKind::Custom { tag: WAVE, issuer, .. } = event.kind {
-                    println!("tick {}: {issuer:?} waves", event.tick);
+                if let EventKind::Custom { tag: WAVE, issuer: Issuer::Player(who), .. } = event.kind
+                {
+                    println!("tick {}: player {who} waves", event.tick);
                 }
             }
         });

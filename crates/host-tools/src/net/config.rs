@@ -186,7 +186,7 @@ impl Config {
         } else if !(1..=MOST_SPEED).contains(&self.speed) {
             format!("the speed must be from 1 to {MOST_SPEED}")
         } else if self.timeout < SHORTEST_TIMEOUT {
-            format!("the timeout must be at least {SHORTEST_TIMEOUT:?}")
+            format!("the timeout must be at least {} seconds", SHORTEST_TIMEOUT.as_secs_f64())
         } else {
             return self.others.iter().enumerate().find_map(|(nth, &(_, address))| {
                 if address.port() == 0 || address.ip().is_unspecified() {

@@ -114,7 +114,8 @@ impl Greeting {
             None => "a player".into(),
             Some(seat) => seat.to_string(),
         };
-        let players = Difference::of("players", both.map(|own| format!("{:?}", own.players)));
+        let numbers = |own: &Self| Vec::from_iter(own.players.iter().map(u8::to_string));
+        let players = Difference::of("players", both.map(|own| numbers(own).join(" and ")));
         let scenario = both.map(|own| format!("{} ({:08x})", excerpt(&own.title), own.scenario));
         [
             Difference::of("its seat", [seat, other.seat().to_string()]),

@@ -67,7 +67,7 @@ fn other_players_or_a_mixed_up_address_are_refused() {
     party.join(1, Config::player(2).peer(0, address(0)), village());
     party.wait_for_the_end();
     let expected = "the peer at 127.0.0.1:1001 has another game; \
-                    its seat: player 1 here, player 2 there; players: [0, 1] here, [0, 2] there";
+                    its seat: player 1 here, player 2 there; players: 0 and 1 here, 0 and 2 there";
     assert_eq!(party.guests[0].state().to_string(), expected);
     assert_eq!(differences(&party.guests[1]), ["players"]);
 }
@@ -195,7 +195,7 @@ fn settings_that_make_no_game_are_refused() {
         (two().peer(2, "127.0.0.1:0".parse().unwrap()), "nobody can be reached"),
         (two().delay(Ticks(31)), "at most 30 ticks"),
         (two().speed(0), "from 1 to 1000"),
-        (two().timeout(std::time::Duration::ZERO), "at least 500ms"),
+        (two().timeout(std::time::Duration::ZERO), "at least 0.5 seconds"),
         (Config::watching(other).peer(1, address(1)), "only the player whom it watches"),
         (two(), "cannot listen on 127.0.0.1:"),
     ];

@@ -1,53 +1,21 @@
 //! Memory and file sizes follow the work, and not the limits or the length of a run.
 
+#[path = "../../host-tools/tests/loader/heap.rs"]
+mod heap;
+
 use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
     convert::Infallible,
     fs::{self, File},
     io::{BufWriter, Seek, SeekFrom, Write},
     path::Path,
 };
 
+use heap::peak_of;
 use thorp_core::{HostSection, Recorder, Tick, Ticks};
 use thorp_tools::{
     Replay, ReplayError, Run, RunRecorder, Scenario, Verdict,
     file::{self, Opened},
 };
-
-thread_local! {
-    /// The bytes in use and their peak. For each thread, since tests run side by side.
-    static BYTES: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-fn count(change: isize) {
-    let (now, peak) = BYTES.get();
-    BYTES.set((now + change, peak.max(now + change)));
-}
-
-// SAFETY: both calls go to `System` unchanged. The trait's other methods go through them.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn peak_of(work: impl FnOnce()) -> u64 {
-    BYTES.set((0, 0));
-    work();
-    BYTES.get().1 as u64
-}
 
 fn record<W: Write>(mut run: Run, ticks: u64, interval: u32, out: W) -> W {
     let mut recorder = RunRecorder::start(&run, Ticks(interval), out).unwrap();

@@ -1,46 +1,14 @@
 //! A long file is parsed in pieces. That must not show, except in what it costs.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
-};
-
 use thorp_core::{FoodKey, KindKey, Stat, Unit};
 use thorp_tools::{Instruction, Scenario};
 
-use super::{BASE, hash, parse, with};
+use super::{BASE, hash, heap::peak_of, parse, with};
 
-thread_local! {
-    /// The bytes in use, and their peak. For each thread, since tests run side by side.
-    static HEAP: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-fn count(change: isize) {
-    let (now, peak) = HEAP.get();
-    HEAP.set((now + change, peak.max(now + change)));
-}
-
-// SAFETY: both calls go to `System` unchanged. The trait's other methods go through them.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn peak_mib<T>(work: impl FnOnce() -> T) -> (T, isize) {
-    HEAP.set((0, 0));
-    (work(), HEAP.get().1 >> 20)
+fn peak_mib<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let mut result = None;
+    let peak = peak_of(|| result = Some(work()));
+    (result.unwrap(), peak >> 20)
 }
 
 /// 2 MiB of `unit`, which parsed whole takes up to 450 MiB.

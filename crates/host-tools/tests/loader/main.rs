@@ -2,6 +2,7 @@
 
 mod advice;
 mod characters;
+mod heap;
 mod long_files;
 mod overrides;
 

@@ -11,7 +11,7 @@ use thorp_tests::cross;
 fn every_line_of_the_released_api_still_holds() {
     let mut broken = Vec::new();
     for package in ["thorp-core", "thorp-tools"] {
-        let (file, now) = (format!("{package}.txt"), listing::of(&cross::repository(), package));
+        let (file, now) = (format!("{package}.txt"), listing::of(cross::repository(), package));
         let text: String = now.iter().map(|line| format!("{line}\n")).collect();
         fs::write(cross::scratch("api").join(&file), text).unwrap();
 

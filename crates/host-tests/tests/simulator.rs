@@ -106,7 +106,8 @@ fn a_run_names_every_seed_that_fails() {
 #[test]
 fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
     fuzzing::each_seed(
-        [701_176, 804_355, 804_587, 815_747, 821_830, 849_714].into_iter(),
+        [701_176, 804_355, 804_587, 815_747, 821_830, 849_714, 866_134, 883_046, 889_730]
+            .into_iter(),
         |seed| simulate(seed, &mut Tally::default()),
     );
 }

@@ -142,12 +142,7 @@ impl<'a> Turn<'a> {
     /// A hungry agent that sets out for food asks for no work in that tick. A starving one may take
     /// its unit in the same tick, and then neither view shows that it held one.
     fn may_have_lost_a_meal(&self) -> bool {
-        let takes_a_unit = |(old, new): (Outlook<'_>, Outlook<'_>)| {
-            let is_new = !old.holds_meal() || old.agent.destination() != new.agent.destination();
-            old.agent.is_starving()
-                && ((new.holds_meal() && is_new) || self.step.feeds_at_a_site(new.agent.id()))
-        };
-        self.new.agent.is_hungry() && self.step.agents().any(takes_a_unit)
+        self.new.agent.is_hungry() && self.step.sites_taken_by_the_starving().next().is_some()
     }
 
     fn rests_in_vain(&self) -> bool {
@@ -197,9 +192,18 @@ impl<'a> Turn<'a> {
         })
     }
 
+    /// It sets out for the nearest unit. A starving one may take that in the same tick, and then
+    /// only food that is nearer still shows that it did not search.
     fn has_food_to_go_to(&self) -> bool {
+        let distance = |place| self.old.agent.position().distance(place);
+        let taken = self.step.sites_taken_by_the_starving();
+        let lost = taken.filter(|&(range, place)| !self.old.is_in_range(range, place));
+        let nearest_lost = lost.map(|(_, place)| distance(place)).min();
         self.has_food(
-            |item, range, place| self.always(|it| it.would_go_for(item, range, place)),
+            |item, range, place| {
+                self.always(|it| it.would_go_for(item, range, place))
+                    && nearest_lost.is_none_or(|lost| distance(place) < lost)
+            },
             |_, _, held| held,
         )
     }

@@ -1,6 +1,6 @@
 //! One step, as the checks of the liveness phase see it.
 
-use thorp_core::{AgentId, Event, EventKind, NodeId, Thing, View};
+use thorp_core::{AgentId, Event, EventKind, NodeId, Point, Thing, View, WorldKey};
 
 use super::outlook::Outlook;
 
@@ -28,8 +28,24 @@ impl<'a> Step<'a> {
         self.has(|kind| matches!(kind, EventKind::Ate { agent, .. } if agent == id))
     }
 
-    pub(super) fn feeds_at_a_site(&self, id: AgentId) -> bool {
-        self.has(|kind| matches!(kind, EventKind::Ate { agent, from: Some(_), .. } if agent == id))
+    /// The range and the place of each site where a starving agent ate a unit, or began to hold one.
+    pub(super) fn sites_taken_by_the_starving(&self) -> impl Iterator<Item = (WorldKey, Point)> {
+        let starving = self.agents().filter(|(old, _)| old.agent.is_starving());
+        starving.filter_map(|(old, new)| {
+            let eaten_at = self.events.iter().find_map(|event| match event.kind {
+                EventKind::Ate { agent, from, .. } if agent == new.agent.id() => from,
+                _ => None,
+            });
+            let is_new = !old.holds_meal() || old.agent.destination() != new.agent.destination();
+            let site = new.agent.node().map(Thing::from).or(new.agent.store().map(Thing::from));
+            match eaten_at.or(site.filter(|_| new.holds_meal() && is_new))? {
+                Thing::Node(id) => Some((WorldKey::HarvestRange, self.after.node(id)?.position())),
+                Thing::Store(id) => {
+                    Some((WorldKey::DepositRange, self.after.store(id)?.position()))
+                }
+                _ => None,
+            }
+        })
     }
 
     pub(super) fn has_meal_at(&self, site: impl Into<Thing>) -> bool {

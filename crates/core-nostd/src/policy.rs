@@ -284,6 +284,12 @@ impl fmt::Debug for AnyPolicy {
 
 /// Asking the policy, and keeping its answers within the rules.
 impl<A: Access> State<A> {
+    // Inlined, its view would lie on the stack under all that its caller goes on to do.
+    #[inline(never)]
+    fn ask_policy<T>(&self, hooks: &Hooks, ask: impl FnOnce(State<Shared<'_>>) -> T) -> T {
+        ask(A::shared(self, hooks.share))
+    }
+
     pub(crate) fn chosen_goal(&self, agent: usize, standard: Goal) -> Goal {
         let Some(hooks) = self.hooks else { return standard };
         match (hooks.choose_goal)(&Agent::new(A::shared(self, hooks.share), agent), standard) {
@@ -308,9 +314,10 @@ impl<A: Access> State<A> {
 
     pub(crate) fn chosen_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
         let Some(hooks) = self.hooks else { return self.standard_store(agent, item, load) };
-        let choice =
-            StoreChoice { agent: Agent::new(A::shared(self, hooks.share), agent), item, load };
-        let store = self.store_slot((hooks.choose_store)(&choice)?).ok()?;
+        let store = self.ask_policy(hooks, |state| {
+            (hooks.choose_store)(&StoreChoice { agent: Agent::new(state, agent), item, load })
+        });
+        let store = self.store_slot(store?).ok()?;
         (self.room_for(agent, store, item) > 0).then_some(store)
     }
 }

@@ -29,7 +29,8 @@ fn main() -> ! {
     // `entry` turns this into a `&'static mut`. An empty world is all zeros, and takes no flash.
     static mut WORLD: World = World::new();
 
-    let mut village = Village::start(WORLD, defmt::unwrap!(Board::take()));
+    let mut village = Village::new(WORLD, defmt::unwrap!(Board::take()));
+    village.resume();
     let mut lines = Lines::new();
     loop {
         if village.clock.take_tick() {

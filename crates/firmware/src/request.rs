@@ -107,6 +107,8 @@ fn number(word: Option<&[u8]>) -> Result<u32, BadLine> {
 }
 
 /// [`Command::to_bytes`] in hexadecimal.
+// Inlined, the frame that decodes every sort of command would lie under each step.
+#[inline(never)]
 fn command(word: Option<&[u8]>) -> Result<Command, BadLine> {
     let digits =
         word.filter(|word| word.len() == 2 * Command::BYTES).ok_or(BadLine::BadArguments)?;

@@ -27,11 +27,9 @@ pub struct Village {
 }
 
 impl Village {
-    /// Goes on from the newest save that is whole, or else starts the built-in world.
-    pub fn start(world: &'static mut World, Board { clock, serial, banks }: Board) -> Self {
-        let mut village = Self { clock, serial, world, saves: Saves::new(banks), recorder: None };
-        village.resume();
-        village
+    /// It stands still until [`Self::resume`]. Doing that here would keep a second copy on the stack.
+    pub fn new(world: &'static mut World, Board { clock, serial, banks }: Board) -> Self {
+        Self { clock, serial, world, saves: Saves::new(banks), recorder: None }
     }
 
     pub fn step(&mut self) {
@@ -80,7 +78,8 @@ impl Village {
         }
     }
 
-    fn resume(&mut self) {
+    /// Goes on from the newest save that is whole, or else starts the built-in world.
+    pub fn resume(&mut self) {
         if self.saves.load_newest(self.world) {
             self.begin(intern!("resumed"));
         } else {

@@ -32,9 +32,37 @@ pub(crate) fn of(workspace: &Path, package: &str) -> Listing {
 
 /// The lines of `released` that no longer hold. An item may stop needing a feature.
 pub(crate) fn broken<'a>(released: impl Iterator<Item = &'a str>, now: &Listing) -> Vec<&'a str> {
-    released
-        .filter(|line| !now.contains(*line) && !now.contains(line.trim_start_matches("+ ")))
-        .collect()
+    let now = Listing::from_iter(now.iter().map(|line| meaning(line)));
+    let holds = |line: String| now.contains(&line) || now.contains(line.trim_start_matches("+ "));
+    released.filter(|line| !holds(meaning(line))).collect()
+}
+
+/// The line without what no program can tell apart.
+fn meaning(line: &str) -> String {
+    // A derive may bound the types of all fields. With no generics, those hold or nothing compiles.
+    let is_plain_impl = line.trim_start_matches("+ ").starts_with("impl ");
+    let line = line.split_once(" where ").filter(|_| is_plain_impl).map_or(line, |(head, _)| head);
+    // A private field may have a name or not.
+    let line = line.strip_suffix("(_)").filter(|_| line.contains("pub struct ")).unwrap_or(line);
+    let line = match line.rsplit_once(" -> ") {
+        Some((head, own)) if head.contains(&format!("fn {own}::")) => format!("{head} -> Self"),
+        _ => line.to_owned(),
+    };
+    if line.contains("thorp_tools::") { without_modules_of_the_core(&line) } else { line }
+}
+
+/// Rustdoc names another crate's item by its private module. The core's listing holds the public path.
+fn without_modules_of_the_core(line: &str) -> String {
+    const CORE: &str = "thorp_core::";
+    let mut parts = Vec::from_iter(line.split(CORE));
+    for part in &mut parts[1..] {
+        while let Some((module, rest)) = part.split_once("::")
+            && module.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+        {
+            *part = rest;
+        }
+    }
+    parts.join(CORE)
 }
 
 fn features(workspace: &Path, package: &str) -> Vec<String> {

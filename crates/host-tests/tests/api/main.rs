@@ -34,6 +34,10 @@ const LIBRARY: &str = "
     pub struct Plain { pub y: u8, }
     #[derive(Clone)] pub struct Opaque { z: u8 }
     pub trait Policy { fn choose() {} }
+    pub struct Id(u8);
+    impl Id { pub fn first() -> Self { panic!() } }
+    impl Policy for Id where u8: Copy {}
+    impl<T> Policy for [T] where T: Clone {}
 ";
 
 #[test]
@@ -62,6 +66,11 @@ fn each_planted_break_is_found_and_no_addition_is() {
         ("fn choose() {}", "fn choose();", true),
         ("fn choose() {}", "fn choose() {} const ID: u8;", true),
         ("default = ['more']", "default = []", true),
+        ("first() -> Self", "first() -> Opaque", true),
+        ("where T: Clone", "where T: Copy", true),
+        ("first() -> Self", "first() -> Id", false),
+        ("where u8: Copy", "where u8: Copy, u16: Copy", false),
+        ("Id(u8);", "Id { slot: u8 }", false),
         ("(ticks: u32) -> u32 { ticks }", "(count: u32) -> u32 { count }", false),
         ("pub fn hash() {}", "pub const fn hash() {} pub fn save() {}", false),
         ("C,", "C, D", false),
@@ -71,4 +80,12 @@ fn each_planted_break_is_found_and_no_addition_is() {
         let broken = listing::broken(released.iter().map(String::as_str), &listing_with(old, new));
         assert_eq!(!broken.is_empty(), is_a_break, "`{old}` made `{new}`: {broken:?}");
     }
+}
+
+#[test]
+fn the_tools_may_name_a_type_of_the_core_by_another_module_but_not_another_type() {
+    let line = |sink: &str| format!("pub fn thorp_tools::step(&mut impl thorp_core::{sink})");
+    let released = line("event::Sink");
+    let holds = |now| listing::broken([&*released].into_iter(), &[line(now)].into()).is_empty();
+    assert!(holds("event::sink::Sink") && !holds("event::Queue"));
 }

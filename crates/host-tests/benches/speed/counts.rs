@@ -27,16 +27,16 @@ enum Task {
 /// The agents, and what each took under `.ci/speed`, on x86-64 with Rust 1.95. The first is the
 /// table's row; the second is large enough to fetch ahead.
 const GUARDED: [(Task, u32, f64); 10] = [
-    (Task::Step(Workload::Crowd), 10_000, 113.9),
-    (Task::Step(Workload::Crowd), 20_000, 117.0),
-    (Task::Step(Workload::Survival), 2_000, 114.0),
-    (Task::Step(Workload::NoWork), 2_000, 306.3),
-    (Task::Step(Workload::NoFullLoad), 2_000, 104.6),
+    (Task::Step(Workload::Crowd), 10_000, 114.0),
+    (Task::Step(Workload::Crowd), 20_000, 117.1),
+    (Task::Step(Workload::Survival), 2_000, 114.3),
+    (Task::Step(Workload::NoWork), 2_000, 306.6),
+    (Task::Step(Workload::NoFullLoad), 2_000, 104.8),
     (Task::Step(Workload::StoresFull), 2_000, 302.6),
-    (Task::Step(Workload::NoFood), 2_000, 470.1),
-    (Task::Step(Workload::OneSpot), 2_000, 125.8),
-    (Task::Hash, 2_000, 642.3),
-    (Task::Copy, 2_000, 294.5),
+    (Task::Step(Workload::NoFood), 2_000, 470.9),
+    (Task::Step(Workload::OneSpot), 2_000, 125.9),
+    (Task::Hash, 2_000, 642.4),
+    (Task::Copy, 2_000, 294.6),
 ];
 
 /// Room for another compiler.

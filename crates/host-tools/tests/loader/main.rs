@@ -3,6 +3,7 @@
 mod advice;
 mod characters;
 mod cut_off;
+mod heap;
 mod long_files;
 mod maps;
 mod overrides;

@@ -7,7 +7,7 @@ use thorp_core::terrain::{Grid, GroundId, Terrain, Tile};
 
 use super::{
     Camera,
-    ground_looks::{GroundLook, GroundLooks},
+    ground_looks::{GroundLook, GroundLooks, Surface},
 };
 
 /// Past so many texels in sight, each stands for more tiles.
@@ -27,7 +27,8 @@ pub struct Sheet {
     pub stride: u32,
     /// The columns and the rows of texels that it has, counted from the corner of the map.
     pub spans: [Range<u32>; 2],
-    /// Row by row: the mean red, green and blue of its tiles in sRGB, and the ground of the first.
+    /// Row by row: the mean red, green and blue of its tiles in sRGB, and a fourth byte. At a stride
+    /// of 1 that is its ground, and otherwise the share of its tiles that are raised.
     pub texels: Vec<[u8; 4]>,
     digest: u64,
 }
@@ -96,18 +97,21 @@ impl Sheet {
         };
         // One tile of each column and of each row is enough to miss no thin wall.
         let samples = Vec::from_iter((0..stride).map(|nth| (nth, nth * 5 % stride)));
-        let colours = looks.map(|look| look.colour.to_array().map(u32::from));
+        let values: [_; GroundId::COUNT] = std::array::from_fn(|ground| {
+            let GroundLook { colour, surface } = looks[ground];
+            let is_raised = matches!(surface, Surface::Wall | Surface::Hatched);
+            let last = if stride == 1 { ground as u8 } else { u8::MAX * u8::from(is_raised) };
+            [colour.r(), colour.g(), colour.b(), last].map(u32::from)
+        });
         let mut texels = Vec::with_capacity(spans[0].len() * spans[1].len());
         for y in spans[1].clone() {
             for x in spans[0].clone() {
-                let first = ground(x * stride, y * stride);
-                let [mut red, mut green, mut blue, _] = colours[first];
-                for &(across, down) in &samples[1..] {
-                    let more = colours[ground(x * stride + across, y * stride + down)];
-                    (red, green, blue) = (red + more[0], green + more[1], blue + more[2]);
+                let mut sums = [0; 4];
+                for &(across, down) in &samples {
+                    let value = values[ground(x * stride + across, y * stride + down)];
+                    sums = std::array::from_fn(|nth| sums[nth] + value[nth]);
                 }
-                let mean = |sum: u32| (sum >> stride.ilog2()) as u8;
-                texels.push([mean(red), mean(green), mean(blue), first as u8]);
+                texels.push(sums.map(|sum| (sum >> stride.ilog2()) as u8));
             }
         }
         Self { looks, grid, stride, spans, texels, digest: terrain.digest() }

@@ -67,6 +67,10 @@ pub(crate) fn update(
         scaling_mode: ScalingMode::Fixed { width: window.width(), height: window.height() },
         ..OrthographicProjection::default_2d()
     });
+    // A world that has just been opened has no scene yet, and Bevy takes no empty mesh.
+    if scene.indices.is_empty() {
+        return Ok(());
+    }
     let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, scene.positions.clone())
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, scene.uvs.clone())

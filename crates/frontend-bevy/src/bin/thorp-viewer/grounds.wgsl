@@ -113,21 +113,29 @@ fn meadow(at: vec2<f32>) -> vec3<f32> {
     return 1.0 + (fine + wide + 0.6 * noise(place / 600.0)) * vec3(0.13, 0.09, 0.08);
 }
 
+// Its colour, and the share of it that is raised.
+fn relief(at: vec2<f32>) -> vec4<f32> {
+    if sheet.stride > 1.0 {
+        return texel(at);
+    }
+    let look = look_at(at);
+    return vec4(look.rgb, f32(is_raised(look)));
+}
+
 // Texels are blended over no more than a pixel, so that they stay sharp.
-fn blended(at: vec2<f32>) -> vec3<f32> {
+fn blended(at: vec2<f32>) -> vec4<f32> {
     let corner = at / sheet.stride - 0.5;
     let way = saturate((fract(corner) - 0.5) * max(sheet.stride / pixel, 1.0) + 0.5);
-    let upper = mix(texel(corner).rgb, texel(corner + vec2(1.0, 0.0)).rgb, way.x);
-    let lower = mix(texel(corner + vec2(0.0, 1.0)).rgb, texel(corner + 1.0).rgb, way.x);
+    let upper = mix(relief(corner), relief(corner + vec2(1.0, 0.0)), way.x);
+    let lower = mix(relief(corner + vec2(0.0, 1.0)), relief(corner + 1.0), way.x);
     return mix(upper, lower, way.y);
 }
 
-// What is darker than its surroundings gets a darker lower right edge, so that walls stand out.
+// What is raised has a dark edge at its lower right, which also makes a thin wall stand out.
 fn from_afar(at: vec2<f32>) -> vec3<f32> {
-    let colour = blended(at);
-    let rise = blended(at + 1.2 * pixel).g - colour.g;
-    let relief = 1.0 - min(2.6 * max(rise, 0.0), 0.38) + min(0.8 * max(-rise, 0.0), 0.08);
-    return colour * relief * meadow(at);
+    let here = blended(at);
+    let drop = here.a - blended(at + 1.2 * pixel).a;
+    return here.rgb * meadow(at) * (1.0 - clamp(0.5 * drop, -0.08, 0.4));
 }
 
 // Flat grounds. Each tile pulls at the places around it and the strongest ground wins, which rounds

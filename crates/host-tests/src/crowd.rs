@@ -6,10 +6,18 @@ use thorp_tools::Scenario;
 const AGENTS: u32 = 10_000;
 const SIDE: u32 = 1_600;
 
+fn share(agents: u32) -> f64 {
+    f64::from(agents) / f64::from(AGENTS)
+}
+
+/// The side of its land, with so many agents.
+pub fn side(agents: u32) -> u32 {
+    (f64::from(SIDE) * share(agents).sqrt()).round() as u32
+}
+
 /// Its text with so many agents, and all else in proportion, at the same density.
 pub fn text(agents: u32) -> String {
-    let share = f64::from(agents) / f64::from(AGENTS);
-    let side = (f64::from(SIDE) * share.sqrt()).round();
+    let (share, side) = (share(agents), side(agents));
     let text =
         Scenario::built_in_text("crowd").unwrap().replace(&SIDE.to_string(), &side.to_string());
     let scaled = |line: &str| {

@@ -16,7 +16,7 @@ pub(crate) use nodes::{NodeEntry, Offer, Span};
 pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, faction_bit};
 pub(crate) use tiers::Tiers;
-pub(crate) use tree::{RegionMark, Spot};
+pub(crate) use tree::{RegionHash, Spot};
 pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};
 pub(crate) use zones::{Cover, WantedZones};
 
@@ -53,7 +53,7 @@ impl Sim<'_> {
             spot.at = spot.slot().map_or(spot.at, |slot| self.entrance(site(slot)));
         }
         tree::arrange(spots);
-        tree::mark_regions(spots, ways);
+        tree::note_regions(spots, ways);
     }
 
     /// Asks for new summaries if the rules have changed [`State::unit_cap`].

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{
     search::{Best, search},
-    tree::{self, RegionMark, Spot},
+    tree::{self, RegionHash, Spot},
     visitors::MaybeAgent,
 };
 use crate::{
@@ -134,7 +134,7 @@ impl<A: Access> State<A> {
     /// Whether a node of `item` may take a worker from `region`, or have one to displace. It costs
     /// no search.
     #[inline]
-    pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionMark) -> bool {
+    pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionHash) -> bool {
         let offers_work = |root: usize| {
             let offer = &self.node_offers[root];
             offer.work | offer.hand_off != 0

@@ -2,7 +2,7 @@
 
 use core::{cmp::Reverse, ops::Range};
 
-use super::tree::{RegionMark, Spot, root, split};
+use super::tree::{RegionHash, Spot, root, split};
 use crate::{
     Point, Table,
     movement::Reach,
@@ -13,7 +13,7 @@ use crate::{
 /// The best candidate of an agent's search so far: highest class, then shortest way, then lowest slot.
 pub(crate) struct Best {
     from: Point,
-    region: RegionMark,
+    region: RegionHash,
     reach: Reach,
     /// In terrain, the site whose way was last measured. Until one is, the search goes by air.
     measured: Option<Measured>,

@@ -16,18 +16,18 @@ pub(crate) struct Spot {
     /// For a node, the index of its item.
     pub(super) item: u8,
     /// What all of its subtree has in common.
-    pub(super) region: RegionMark,
+    pub(super) region: RegionHash,
 }
 
 /// A byte that is the same for all places between which there is a way, and seldom for others.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct RegionMark(pub(crate) u8);
+pub(crate) struct RegionHash(pub(crate) u8);
 
-impl RegionMark {
-    /// That of places with different marks, and of any place on an empty field.
+impl RegionHash {
+    /// That of places with different hashes, and of any place on an empty field.
     pub(crate) const ANY: Self = Self(0);
 
-    /// Whether one who is in `region` has no way to any of the places with this mark.
+    /// Whether one who is in `region` has no way to any of the places with this hash.
     #[inline(always)]
     pub(super) fn is_cut_off_from(self, region: Self) -> bool {
         self != Self::ANY && self != region
@@ -46,7 +46,7 @@ impl Spot {
             divides_y: false,
             is_stack: false,
             item: 0,
-            region: RegionMark::ANY,
+            region: RegionHash::ANY,
         }
     }
 
@@ -110,12 +110,12 @@ pub(super) fn arrange(spots: &mut [Spot]) {
 }
 
 /// Gives each spot of a tree its region, and says which the root has.
-pub(super) fn mark_regions(spots: &mut [Spot], ways: &dyn Ways) -> Option<RegionMark> {
+pub(super) fn note_regions(spots: &mut [Spot], ways: &dyn Ways) -> Option<RegionHash> {
     let (lower, rest) = spots.split_at_mut(spots.len() / 2);
     let (root, upper) = rest.split_first_mut()?;
     let (own, below) =
-        (ways.region(root.at), [mark_regions(lower, ways), mark_regions(upper, ways)]);
-    root.region = if below.iter().flatten().all(|&it| it == own) { own } else { RegionMark::ANY };
+        (ways.region(root.at), [note_regions(lower, ways), note_regions(upper, ways)]);
+    root.region = if below.iter().flatten().all(|&it| it == own) { own } else { RegionHash::ANY };
     Some(root.region)
 }
 

@@ -7,7 +7,7 @@ use super::{Leg, Pace};
 use crate::{
     Num, Point,
     extension::Extension,
-    index::RegionMark,
+    index::RegionHash,
     number::Square,
     state::{Access, Sim, Site, State},
 };
@@ -76,7 +76,7 @@ pub(crate) trait Ways {
     /// Whether there is any way. It costs no search.
     fn connects(&self, from: Point, to: Point) -> bool;
 
-    fn region(&self, at: Point) -> RegionMark;
+    fn region(&self, at: Point) -> RegionHash;
 
     /// The square of a straight walk over the quickest ground that takes as long as the way, unless
     /// that is out of `reach` or more than `most`. It is never less than by air, and it is within the
@@ -125,8 +125,8 @@ impl<A: Access> State<A> {
     }
 
     #[inline]
-    pub(crate) fn region_at(&self, at: Point) -> RegionMark {
-        self.ways().map_or(RegionMark::ANY, |ways| ways.region(at))
+    pub(crate) fn region_at(&self, at: Point) -> RegionHash {
+        self.ways().map_or(RegionHash::ANY, |ways| ways.region(at))
     }
 
     pub(crate) fn has_way_to(&self, agent: usize, to: Point) -> bool {

@@ -26,7 +26,7 @@ enum Task {
 
 /// The agents, and what each took under `.ci/speed`, on x86-64 with Rust 1.95. The first is the
 /// table's row; the second is large enough to fetch ahead.
-const GUARDED: [(Task, u32, f64); 10] = [
+const GUARDED: [(Task, u32, f64); 13] = [
     (Task::Step(Workload::Crowd), 10_000, 114.0),
     (Task::Step(Workload::Crowd), 20_000, 117.1),
     (Task::Step(Workload::Survival), 2_000, 114.3),
@@ -35,15 +35,30 @@ const GUARDED: [(Task, u32, f64); 10] = [
     (Task::Step(Workload::StoresFull), 2_000, 302.6),
     (Task::Step(Workload::NoFood), 2_000, 470.9),
     (Task::Step(Workload::OneSpot), 2_000, 125.9),
+    (Task::Step(Workload::Lakes), 2_000, 1.0),
+    (Task::Step(Workload::Roads), 2_000, 1.0),
+    (Task::Step(Workload::WorkCutOff), 2_000, 1.0),
     (Task::Hash, 2_000, 642.4),
     (Task::Copy, 2_000, 294.6),
 ];
 
+/// The rows of the table for terrain, which has 10,000 agents in each.
+const IN_TERRAIN: [Workload; 4] =
+    [Workload::Lakes, Workload::Roads, Workload::WorkCutOff, Workload::NoWorkByRiver];
+
+/// Those of [`GUARDED`], and then those of [`IN_TERRAIN`], each with its agents.
+fn task(index: usize) -> (Task, u32) {
+    match GUARDED.get(index) {
+        Some(&(task, agents, _)) => (task, agents),
+        None => (Task::Step(IN_TERRAIN[index - GUARDED.len()]), 10_000),
+    }
+}
+
 /// Room for another compiler.
 const TOLERANCE: f64 = 0.05;
 
-pub(crate) fn run_counted(task: usize, mut world: HeapWorld) {
-    let (task, agents, _) = GUARDED[task];
+pub(crate) fn run_counted(index: usize, mut world: HeapWorld) {
+    let (task, agents) = task(index);
     match task {
         Task::Step(workload) => {
             let mut tally = Tally::default();
@@ -58,10 +73,10 @@ pub(crate) fn run_counted(task: usize, mut world: HeapWorld) {
     }
 }
 
-/// The instructions of a task of [`GUARDED`] for each agent, and for each tick if it has ticks.
+/// The instructions of a [`task`] for each agent, and for each tick if it has ticks.
 /// `None` without valgrind.
 fn count(index: usize) -> Option<f64> {
-    let (task, agents, _) = GUARDED[index];
+    let (task, agents) = task(index);
     let (workload, ticks) = match task {
         Task::Step(workload) => (workload, ticks_for(agents)),
         Task::Hash | Task::Copy => (Workload::Crowd, 1),
@@ -78,6 +93,24 @@ pub(crate) fn rows() {
         }
         None => table::noted(measure, "unknown", "valgrind is not installed"),
     }
+}
+
+pub(crate) fn terrain_rows() {
+    let counts = Vec::from_iter((0..IN_TERRAIN.len()).map_while(|nth| count(GUARDED.len() + nth)));
+    let measure = "Instructions for each agent and tick of `crowd` among lakes and walls";
+    let [lakes, roads, cut_off, no_work] = counts[..] else {
+        return table::noted(measure, "unknown", "valgrind is not installed");
+    };
+    table::judged(measure, lakes, "", Target::AtMost(180.0), "10,000 agents");
+    table::judged("… with roads too", roads, "", Target::AtMost(300.0), "");
+    let from = format!("{cut_off:.1} instructions, against {no_work:.1}");
+    table::judged(
+        "All work cut off, against no work",
+        cut_off / no_work,
+        "x",
+        Target::AtMost(1.0),
+        &from,
+    );
 }
 
 /// Fails if a count has grown.

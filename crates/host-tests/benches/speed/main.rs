@@ -5,6 +5,8 @@ mod clock;
 mod copies;
 mod counts;
 mod growth;
+mod lakes;
+mod routes;
 mod steps;
 mod table;
 #[cfg(feature = "baseline")]
@@ -17,10 +19,19 @@ fn main() {
         ["guard"] => {
             counts::guard();
             growth::guard();
+            routes::guard();
         }
         [callgrind::CHILD, part, task, save] => {
-            let run = if part == growth::PART { growth::run_counted } else { counts::run_counted };
+            let run = match part {
+                growth::PART => growth::run_counted,
+                routes::PART => routes::run_counted,
+                _ => counts::run_counted,
+            };
             run(task.parse().unwrap(), callgrind::load(save));
+        }
+        ["maps", folder] => {
+            table::head();
+            routes::rows(Some(folder.as_ref()));
         }
         ref wanted => print_table(wanted),
     }
@@ -37,16 +48,21 @@ const PARTS: &[(&str, fn())] = &[
     ("spot", steps::one_spot_row),
     ("memory", copies::memory_row),
     ("copies", copies::rows),
+    ("terrain", counts::terrain_rows),
+    (routes::PART, || routes::rows(None)),
 ];
 
 fn print_table(wanted: &[&str]) {
     let names = Vec::from_iter(PARTS.iter().map(|&(name, _)| name));
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
-        eprintln!("there is no part `{unknown}`; there are `guard` and {}", names.join(", "));
+        eprintln!(
+            "there is no part `{unknown}`; there are `guard`, `maps FOLDER` and {}",
+            names.join(", ")
+        );
         std::process::exit(2);
     }
     if cfg!(not(feature = "baseline")) {
-        eprintln!("The rows for `bevy_ecs` need `--features baseline`.");
+        eprintln!("The rows for `bevy_ecs`, A* and JPS need `--features baseline`.");
     }
     table::head();
     for (_, rows) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)) {

@@ -4,6 +4,8 @@ use thorp_core::{Agent, Event, EventKind, HeapWorld, ItemId, Motion, Phase, Sink
 use thorp_tests::crowd::{self, edited};
 use thorp_tools::Scenario;
 
+use crate::lakes;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Workload {
     Crowd,
@@ -18,6 +20,14 @@ pub(crate) enum Workload {
     NoFood,
     /// The crowd, all starting in the middle of the land.
     OneSpot,
+    /// The crowd, with a tenth of its land blocked by lakes and walls.
+    Lakes,
+    /// That, with roads.
+    Roads,
+    /// A river parts the agents, their stores and their food from all their work.
+    WorkCutOff,
+    /// That, but no node takes a worker anyway.
+    NoWorkByRiver,
 }
 
 /// What happened in a stretch of ticks. As a sink, it makes the core put every event together.
@@ -67,6 +77,12 @@ impl Workload {
                 let text = crowd::without(&text, &["bushes", "fields", "ponds"]);
                 satiation(&set(&text, "stock = { berry", ""), 25)
             }
+            Self::Lakes | Self::Roads => {
+                let terrain = lakes::terrain(crowd::side(agents), matches!(self, Self::Roads));
+                text + &terrain
+            }
+            Self::WorkCutOff => lakes::with_work_across_a_river(&text, crowd::side(agents)),
+            Self::NoWorkByRiver => set(&Self::WorkCutOff.text(agents), "workers = ", "workers = 0"),
             Self::OneSpot => {
                 let middle = start(&text).view().size().x.to_f64() / 2.0;
                 each_agent(&text, "within", &format!("at = [{middle}, {middle}]"))
@@ -77,8 +93,12 @@ impl Workload {
     /// The ticks before it is measured. In the crowd, the first loads have come in by then.
     fn warm_up(self) -> u32 {
         match self {
-            Self::Crowd | Self::NoFullLoad => 1_000,
-            Self::NoWork | Self::StoresFull | Self::NoFood => 100,
+            Self::Crowd | Self::NoFullLoad | Self::Lakes | Self::Roads => 1_000,
+            Self::NoWork
+            | Self::StoresFull
+            | Self::NoFood
+            | Self::WorkCutOff
+            | Self::NoWorkByRiver => 100,
             Self::Survival | Self::OneSpot => 0,
         }
     }
@@ -103,12 +123,14 @@ impl Workload {
         let walking = percent(|agent| agent.motion() == Motion::Walking);
         let Tally { delivered, eaten } = *tally;
         let is_as_named = match self {
-            Self::Crowd => working >= 50 && delivered > 0,
+            Self::Crowd | Self::Lakes | Self::Roads => working >= 50 && delivered > 0,
             Self::Survival => walking >= 25 && eaten > 0,
             Self::NoFullLoad => {
                 working >= 50 && delivered > 0 && world.nodes().all(|node| node.amount() < 12)
             }
-            Self::NoWork => is_nobody_working && walking >= 25,
+            Self::NoWork | Self::WorkCutOff | Self::NoWorkByRiver => {
+                is_nobody_working && walking >= 25
+            }
             Self::StoresFull => are_stores_full && is_nobody_working && walking >= 25,
             Self::NoFood => percent(|agent| agent.is_hungry()) == 100 && eaten == 0,
             Self::OneSpot => percent(|agent| agent.phase() != Phase::Idle) >= 50,

@@ -53,7 +53,7 @@ pub use view::Terrain;
 use self::{
     map::{Chunk, Labels, Layout, Survey, Tiles},
     routing::{DoorEntries, Entry, LastSearch, Route, WINDOW_TILES},
-    waiting::Line,
+    waiting::Backlog,
 };
 use super::extension;
 use crate::{
@@ -79,7 +79,7 @@ extension! {
         b"TERR" {
             map: Layout [ONE, ONE],
             rules: Rules [ONE, ONE],
-            line: Line [ONE, ONE],
+            backlog: Backlog [ONE, ONE],
             route: Route [AGENTS, ONE],
         }
     }

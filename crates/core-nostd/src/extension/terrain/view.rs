@@ -4,7 +4,7 @@ use super::{
     Grid, GroundId, Region, Tile,
     ground::{GRASS_WEIGHT, TILE_LENGTH},
     map::Layout,
-    routing::{FirstLook, Route, Router, Stage},
+    routing::{Route, Router, Stage, TripKind},
 };
 use crate::{
     Agent, Num, Point, Rate, Ticks, View,
@@ -118,8 +118,8 @@ impl<'a> Terrain<'a> {
         let (router, grid) = (&self.router, self.grid());
         let (mut from, to, mut cost) = (grid.place(from), grid.place(to), 0);
         while from != to && cost < u128::from(u32::MAX) {
-            let route = match router.first_look(from, to) {
-                FirstLook::Search(trip) => router.plan(trip, false).route?,
+            let route = match router.classify(from, to) {
+                TripKind::Search(trip) => router.plan(trip, false).route?,
                 _ => Route::STRAIGHT,
             };
             let (more, end) = router.map.route_cost(from, &route, to);

@@ -5,7 +5,7 @@
 
 use super::{
     Columns,
-    routing::{FirstLook, Plan, Route, Stage},
+    routing::{Plan, Route, Stage, TripKind},
 };
 use crate::{
     Interrupt, Point,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 record! {
-    pub(super) struct Line {
+    pub(super) struct Backlog {
         /// The work of this tick so far, and what earlier ones left owing.
         pub(super) work: u32,
         /// The turn that the next to wait is given.
@@ -33,35 +33,35 @@ impl Columns<Unique<'_>> {
     /// Gives the agent a route or a turn, unless there is no way.
     pub(super) fn ask_for_route(&mut self, agent: usize, from: Point, to: Point) -> bool {
         let router = self.share().router();
-        let trip =
-            match router.first_look(router.map.grid().place(from), router.map.grid().place(to)) {
-                FirstLook::NoWay => return false,
-                FirstLook::Straight => {
-                    self.set_route(agent, Route::STRAIGHT);
-                    return true;
-                }
-                FirstLook::Search(trip) => trip,
-            };
+        let trip = match router.classify(router.map.grid().place(from), router.map.grid().place(to))
+        {
+            TripKind::NoWay => return false,
+            TripKind::Straight => {
+                self.set_route(agent, Route::STRAIGHT);
+                return true;
+            }
+            TripKind::Search(trip) => trip,
+        };
         if self.route[agent].stage == Stage::Waiting
             || (self.waiting[0] == 0 && self.has_work_left())
         {
             let is_capped = self.rules[0].work_per_tick.is_some();
             let Plan { route, work } = router.plan(trip, is_capped);
             if is_capped {
-                self.line[0].work = self.line[0].work.saturating_add(work);
+                self.backlog[0].work = self.backlog[0].work.saturating_add(work);
             }
             let Some(route) = route else { return false };
             self.set_route(agent, route);
         } else {
-            let turn = self.line[0].next_turn;
-            self.line[0].next_turn = turn.wrapping_add(1);
+            let turn = self.backlog[0].next_turn;
+            self.backlog[0].next_turn = turn.wrapping_add(1);
             self.set_route(agent, Route::waiting(turn));
         }
         true
     }
 
     fn has_work_left(&self) -> bool {
-        self.rules[0].work_per_tick.is_none_or(|most| self.line[0].work < most)
+        self.rules[0].work_per_tick.is_none_or(|most| self.backlog[0].work < most)
     }
 }
 
@@ -69,8 +69,9 @@ impl Sim<'_> {
     /// Starts a tick's work with those who have waited longest.
     pub(super) fn plan_waiting_routes(&mut self) {
         let Some(columns) = self.terrain_mut() else { return };
-        let line = &mut columns.line[0];
-        line.work = line.work.saturating_sub(columns.rules[0].work_per_tick.unwrap_or(u32::MAX));
+        let backlog = &mut columns.backlog[0];
+        backlog.work =
+            backlog.work.saturating_sub(columns.rules[0].work_per_tick.unwrap_or(u32::MAX));
         if columns.waiting[0] == 0 || !columns.has_work_left() {
             return;
         }
@@ -95,6 +96,8 @@ impl Sim<'_> {
 
     fn first_in_line(&self, queue: &mut AgentQueue<'_>) -> Option<usize> {
         let columns = self.terrain()?;
-        queue.pop(&|agent| columns.route[agent].turn.wrapping_sub(columns.line[0].next_turn).into())
+        queue.pop(&|agent| {
+            columns.route[agent].turn.wrapping_sub(columns.backlog[0].next_turn).into()
+        })
     }
 }

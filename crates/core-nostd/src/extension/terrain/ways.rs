@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Num, Point,
     extension::{AnyColumns, Holder},
-    index::RegionMark,
+    index::RegionHash,
     movement::{Course, Leg, Reach, Stretch, Ways, hop},
     number::Square,
     state::{Shared, Unique},
@@ -56,9 +56,9 @@ impl<T: HoldsTerrain> Ways for T {
         self.read().map().has_way(from, to)
     }
 
-    fn region(&self, at: Point) -> RegionMark {
+    fn region(&self, at: Point) -> RegionHash {
         let map = self.read().map();
-        Region::mark(map.region(map.grid().tile_at(at)))
+        Region::hashed(map.region(map.grid().tile_at(at)))
     }
 
     fn way(&self, from: Point, to: Point, reach: Reach, most: Square) -> Option<Square> {

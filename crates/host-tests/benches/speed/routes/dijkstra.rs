@@ -21,15 +21,21 @@ impl Land {
 
     /// A diagonal step needs both tiles beside it to be open.
     pub(super) fn steps_from(&self, tile: Tile) -> impl Iterator<Item = (Tile, u32)> {
-        const DIRECTIONS: [[i16; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+        const DIRECTIONS: [[i16; 2]; 8] =
+            [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
         DIRECTIONS.into_iter().filter_map(move |[across, down]| {
-            let next = Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down));
-            let straight = self.is_open(next).then(|| self.half_step(tile) + self.half_step(next))?;
+            let next = Tile::new(
+                tile.column.wrapping_add_signed(across),
+                tile.row.wrapping_add_signed(down),
+            );
+            let straight =
+                self.is_open(next).then(|| self.half_step(tile) + self.half_step(next))?;
             if across == 0 || down == 0 {
                 return Some((next, straight));
             }
-            (self.is_open(Tile::new(next.column, tile.row)) && self.is_open(Tile::new(tile.column, next.row)))
-                .then(|| (next, diagonal(straight)))
+            (self.is_open(Tile::new(next.column, tile.row))
+                && self.is_open(Tile::new(tile.column, next.row)))
+            .then(|| (next, diagonal(straight)))
         })
     }
 
@@ -42,11 +48,19 @@ impl Land {
             let known = &mut costs[self.index(tile).unwrap()];
             if *known == u32::MAX {
                 *known = cost;
-                let onward = self.steps_from(tile).filter(|&(next, _)| costs[self.index(next).unwrap()] == u32::MAX);
-                open.extend(onward.map(|(next, step)| Reverse((cost + step, next.column, next.row))));
+                let onward = self
+                    .steps_from(tile)
+                    .filter(|&(next, _)| costs[self.index(next).unwrap()] == u32::MAX);
+                open.extend(
+                    onward.map(|(next, step)| Reverse((cost + step, next.column, next.row))),
+                );
             }
         }
-        move |to| Some(costs[self.index(to)?]).filter(|&cost| cost < u32::MAX).map(|cost| f64::from(cost) / f64::from(STEP))
+        move |to| {
+            Some(costs[self.index(to)?])
+                .filter(|&cost| cost < u32::MAX)
+                .map(|cost| f64::from(cost) / f64::from(STEP))
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A map with trips over it, and the world that Thorp walks them in.
 
 use thorp_core::{
-    AgentId, AgentSpec, Capacity, Command, HeapWorld, Issuer, Item, ItemId, Job, JobId, Kind, KindId, Limits,
-    Motion, NodeSpec, Num, Part, Point, Setup, Table, TickRate, View,
+    AgentId, AgentSpec, Capacity, Command, HeapWorld, Issuer, Item, ItemId, Job, JobId, Kind,
+    KindId, Limits, Motion, NodeSpec, Num, Part, Point, Setup, Table, TickRate, View,
     terrain::{GroundId, Terrain, Tile},
 };
 
@@ -33,7 +33,8 @@ pub(super) fn centre(tile: Tile) -> Point {
 
 impl Land {
     pub(super) fn new(columns: u16, rows: u16, ground_of: impl FnMut(Tile) -> GroundId) -> Self {
-        let tiles = (0..rows).flat_map(|row| (0..columns).map(move |column| Tile::new(column, row)));
+        let tiles =
+            (0..rows).flat_map(|row| (0..columns).map(move |column| Tile::new(column, row)));
         Self { columns, rows, grounds: tiles.map(ground_of).collect() }
     }
 
@@ -65,15 +66,34 @@ impl Land {
     /// The `nth` of a sequence of open tiles that looks random.
     pub(super) fn open_tile(&self, nth: u64) -> Tile {
         let throws = (0..).map(|throw| thorp_core::random(1, nth, throw));
-        let mut tiles = throws.map(|dice| Tile::new(dice as u16 % self.columns, (dice >> 32) as u16 % self.rows));
+        let mut tiles = throws
+            .map(|dice| Tile::new(dice as u16 % self.columns, (dice >> 32) as u16 % self.rows));
         tiles.find(|&tile| self.is_open(tile)).unwrap()
+    }
+
+    /// Between open tiles, with or without a way.
+    pub(super) fn any_trips(&self, count: usize) -> Vec<Trip> {
+        (0..count as u64)
+            .map(|nth| Trip { from: self.open_tile(2 * nth + 1), to: self.open_tile(2 * nth + 2) })
+            .collect()
+    }
+
+    /// So many times each way.
+    pub(super) fn repeated(&self, times: u16) -> Self {
+        let ground_of =
+            |tile: Tile| self.ground(Tile::new(tile.column % self.columns, tile.row % self.rows));
+        Self::new(self.columns * times, self.rows * times, ground_of)
     }
 
     /// One agent with no job, at the usual speed, and a tree on each of `trees`.
     pub(super) fn world(&self, trees: &[Tile]) -> HeapWorld {
         let limits = Limits::new(1, trees.len() as u32, 1);
-        let room = [Table::Items, Table::Kinds, Table::Jobs].into_iter().fold(limits.capacity(), |it, table| it.with(table, 1));
-        let mut world = HeapWorld::with_capacity(Capacity::with_terrain(room, self.columns, self.rows)).unwrap();
+        let room = [Table::Items, Table::Kinds, Table::Jobs]
+            .into_iter()
+            .fold(limits.capacity(), |it, table| it.with(table, 1));
+        let mut world =
+            HeapWorld::with_capacity(Capacity::with_terrain(room, self.columns, self.rows))
+                .unwrap();
         let size = Point::new(self.columns as i16, self.rows as i16);
         let mut build = world.build(Setup::new(TIME, limits).size(size).with_terrain(1)).unwrap();
         build.map(|tile| self.ground(tile)).unwrap();

@@ -19,9 +19,12 @@ pub(super) fn a_star(land: &Land, trips: &[Trip]) {
         for &Trip { from, to } in trips {
             let octile = |tile: &Tile| {
                 let (across, down) = (tile.column.abs_diff(to.column), tile.row.abs_diff(to.row));
-                u32::from(across.abs_diff(down)) * STEP + u32::from(across.min(down)) * diagonal(STEP)
+                u32::from(across.abs_diff(down)) * STEP
+                    + u32::from(across.min(down)) * diagonal(STEP)
             };
-            black_box(astar(&from, |&tile| land.steps_from(tile), octile, |&tile| tile == to).unwrap());
+            black_box(
+                astar(&from, |&tile| land.steps_from(tile), octile, |&tile| tile == to).unwrap(),
+            );
         }
     });
 }
@@ -29,7 +32,9 @@ pub(super) fn a_star(land: &Land, trips: &[Trip]) {
 /// It only gives the turning points, which is its quickest form.
 pub(super) fn jump_point_search(land: &Land, trips: &[Trip]) {
     let mut grid = PathingGrid::new(land.columns.into(), land.rows.into(), true);
-    for (column, row) in (0..land.rows).flat_map(|row| (0..land.columns).map(move |column| (column, row))) {
+    for (column, row) in
+        (0..land.rows).flat_map(|row| (0..land.columns).map(move |column| (column, row)))
+    {
         grid.set(column.into(), row.into(), !land.is_open(Tile::new(column, row)));
     }
     grid.initialize();
@@ -37,7 +42,9 @@ pub(super) fn jump_point_search(land: &Land, trips: &[Trip]) {
     let point = |tile: Tile| Point::new(tile.column.into(), tile.row.into());
     counted_work(&mut || {
         for trip in trips {
-            black_box(grid.get_waypoints_single_goal(point(trip.from), point(trip.to), false).unwrap());
+            black_box(
+                grid.get_waypoints_single_goal(point(trip.from), point(trip.to), false).unwrap(),
+            );
         }
     });
 }

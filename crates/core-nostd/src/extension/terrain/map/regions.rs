@@ -7,7 +7,7 @@ use crate::{
         grid::Rectangle,
         routing::{Entry, Flood},
     },
-    index::RegionMark,
+    index::RegionHash,
 };
 
 /// A part of a map in which there is a way from every place to every other. It can only be compared
@@ -27,8 +27,8 @@ const MOST_LOOSE_ENDS: usize = 32;
 
 impl Region {
     /// That of a blocked tile is another than any region's.
-    pub(crate) fn mark(region: Option<Self>) -> RegionMark {
-        RegionMark(region.map_or(u8::MAX, |Self(label)| (label % 254) as u8 + 1))
+    pub(crate) fn hashed(region: Option<Self>) -> RegionHash {
+        RegionHash(region.map_or(u8::MAX, |Self(label)| (label % 254) as u8 + 1))
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct Known {
     pub(super) is_ideal: bool,
 }
 
-pub(super) enum FirstLook {
+pub(super) enum TripKind {
     NoWay,
     Straight,
     Search(Trip),
@@ -101,11 +101,11 @@ impl Router<'_> {
     }
 
     /// All that can be said of a route with no search.
-    pub(super) fn first_look(&self, from: Place, to: Place) -> FirstLook {
+    pub(super) fn classify(&self, from: Place, to: Place) -> TripKind {
         match self.map.by_line(from, to).map(|line| line.known) {
-            Some(line) if line.is_best => FirstLook::Straight,
-            None if !self.map.connects(from.tile(), to.tile()) => FirstLook::NoWay,
-            line => FirstLook::Search(Trip { from, to, line }),
+            Some(line) if line.is_best => TripKind::Straight,
+            None if !self.map.connects(from.tile(), to.tile()) => TripKind::NoWay,
+            line => TripKind::Search(Trip { from, to, line }),
         }
     }
 

@@ -15,7 +15,7 @@ mod mistake;
 mod play;
 mod protocol;
 
-use thorp_core::{Heapless, LoadError, Snapshot, Storage, World};
+use thorp_core::{LoadError, Snapshot, Storage, World};
 
 use protocol::reply;
 
@@ -33,42 +33,17 @@ fn run(script: &[u8]) {
     }
 }
 
-#[cfg(target_has_atomic = "32")]
 fn load_and_play(script: &[u8]) -> Result<(), LoadError> {
-    use thorp_core::{extension::Extended, terrain::TerrainStorage};
+    // The Cortex-M0 is the target with no atomic swap.
+    #[cfg(target_has_atomic = "32")]
+    type Room = protocol::LargeStorage;
+    #[cfg(not(target_has_atomic = "32"))]
+    type Room = protocol::SmallStorage;
 
-    /// Room for `crowd` or for 64 by 64 tiles, in less than 4 MiB.
-    type Large = Heapless<12_000, 5000, 1000, 8, 8, 4, 8, 500, 4, 4, 32>;
-    static mut WORLD: World<Extended<Large, TerrainStorage<12_000, 64>>> = World::extended();
+    static mut WORLD: World<Room> = World::extended();
     let world = &raw mut WORLD;
     // SAFETY: this runs once, so there is no other reference.
-    play_in(unsafe { &mut *world }, script)
-}
-
-/// The Cortex-M0, which is the target with no atomic swap, has the RAM for any of three storages
-/// but not for one that holds all. So each is on the stack, and only while it is tried.
-#[cfg(not(target_has_atomic = "32"))]
-fn load_and_play(script: &[u8]) -> Result<(), LoadError> {
-    #[inline(never)]
-    fn as_fuzz_run(script: &[u8]) -> Result<(), LoadError> {
-        play_in(&mut World::<Heapless<15, 12, 6, 5, 6, 4, 3, 12, 4, 4, 16>>::new(), script)
-    }
-    #[inline(never)]
-    fn as_scenario(script: &[u8]) -> Result<(), LoadError> {
-        play_in(&mut World::<Heapless<23, 21, 17, 3, 4, 1, 1, 1, 4, 4, 16>>::new(), script)
-    }
-    #[inline(never)]
-    fn with_terrain(script: &[u8]) -> Result<(), LoadError> {
-        play_in(&mut World::<protocol::SmallMap>::extended(), script)
-    }
-    match as_fuzz_run(script) {
-        Err(LoadError::Extension(_)) => with_terrain(script),
-        Err(LoadError::TooBig { .. }) => as_scenario(script),
-        outcome => outcome,
-    }
-}
-
-fn play_in<S: Storage>(world: &mut World<S>, script: &[u8]) -> Result<(), LoadError> {
+    let world = unsafe { &mut *world };
     load(world, script).map(|orders| play::play(world, orders))
 }
 

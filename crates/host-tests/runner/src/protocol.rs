@@ -7,10 +7,15 @@ use core::fmt;
 
 use thorp_core::{Heapless, extension::Extended, terrain::TerrainStorage};
 
-/// All the room that a Cortex-M0 has for a world with terrain.
-#[allow(dead_code, reason = "the other machines have more")]
-pub(crate) type SmallMap =
-    Extended<Heapless<4, 3, 1, 2, 0, 1, 1, 0, 1, 0, 0>, TerrainStorage<4, 4>>;
+/// Room for `crowd`, or for 64 by 64 tiles, in less than 4 MiB.
+#[allow(dead_code, reason = "a machine has one of the two")]
+pub(crate) type LargeStorage =
+    Extended<Heapless<12_000, 5000, 1000, 8, 8, 4, 8, 500, 4, 4, 32>, TerrainStorage<12_000, 64>>;
+
+/// That of the Cortex-M0: room for a small fuzz run or scenario, with as many tiles.
+#[allow(dead_code, reason = "a machine has one of the two")]
+pub(crate) type SmallStorage =
+    Extended<Heapless<32, 40, 17, 5, 6, 4, 3, 12, 4, 4, 16>, TerrainStorage<32, 64>>;
 
 /// The longest script that any machine takes.
 pub(crate) const MOST_SCRIPT_BYTES: usize = 4 << 20;

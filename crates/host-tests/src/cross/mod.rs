@@ -44,7 +44,16 @@ pub fn qemu_arm(machine: &str) -> Command {
     qemu_system("qemu-system-arm", machine)
 }
 
-/// The same for the 32-bit RISC-V `virt` board, with no boot loader.
+/// [`qemu_arm`], where a `microbit` has 64 KiB of RAM and not the board's 16.
+pub fn qemu_arm_with_more_ram(machine: &str) -> Command {
+    let mut qemu = qemu_arm(machine);
+    if machine == "microbit" {
+        qemu.args(["-global", "nrf51-soc.sram-size=65536"]);
+    }
+    qemu
+}
+
+/// QEMU for the 32-bit RISC-V `virt` board, with no boot loader.
 pub fn qemu_riscv32() -> Command {
     let mut qemu = qemu_system("qemu-system-riscv32", "virt");
     qemu.args(["-bios", "none"]);

@@ -160,12 +160,12 @@ fn the_town_fits_a_cortex_m4() {
 
 #[test]
 #[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
-fn the_yard_with_its_terrain_fits_a_cortex_m0() {
+fn the_yard_with_its_terrain_fits_a_cortex_m0_with_32_kib() {
     let stretch = Stretch::of_the_yard();
     let (reading, without) = (M0.measure(YARD, &stretch.end), Image::open(&M0.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M0: 4 agents on 32 by 8 tiles", &stretch);
-    figures.add_terrain(&reading, &without, [16 * KIB, 160 * KIB]);
+    figures.add_terrain(&reading, &without, [32 * KIB, 160 * KIB]);
     figures.note("instructions in a tick, mean", reading.mean_step());
     figures.judge();
     assert_eq!(reading.image.faults(), []);

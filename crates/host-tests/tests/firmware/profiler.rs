@@ -55,6 +55,9 @@ impl Chip {
             let shared = cross::scratch("firmware");
             build = build.env("CARGO_TARGET_DIR", &shared).env("CARGO_BUILD_BUILD_DIR", &shared);
         }
+        if example == "terrain" {
+            build = build.args(["--features", "terrain"]);
+        }
         build.args(["--profile", self.profile, "--example", example]).run().unwrap()
     }
 
@@ -87,7 +90,7 @@ impl Chip {
 
     fn run(&self, elf: &Path, desk: &Desk) -> Vec<u8> {
         let job = format!("loader,file=job,addr={},force-raw=on", Image::open(elf).address("_job"));
-        let mut qemu = cross::qemu_arm(self.machine);
+        let mut qemu = cross::qemu_arm_with_more_ram(self.machine);
         qemu.args(["-icount", "shift=7", "-serial", "none", "-device", &job, "-kernel"]).arg(elf);
         let qemu = Emulator::start(qemu.current_dir(desk.path("")), Duration::from_secs(600));
         let output = qemu.unwrap().finish().unwrap();

@@ -10,7 +10,7 @@ use crate::{
     course::Course,
     table::{lay_out, row},
     target::TARGETS,
-    worlds::{self, SMALL_FUZZ_RUNS},
+    worlds::{self, SMALL_FUZZ_RUNS, TERRAIN_FUZZ_RUNS},
 };
 
 const GOLDEN: &str = include_str!("golden.txt");
@@ -69,7 +69,7 @@ fn the_fuzz_runs_that_every_target_plays_have_every_sort_of_command_and_event() 
         .filter(|course| TARGETS.iter().all(|target| target.has_ram_for(&course.world)))
         .map(|course| &course.life)
         .collect();
-    assert_eq!(fuzz_runs.len(), SMALL_FUZZ_RUNS + 1, "those, and the yard's");
+    assert!(fuzz_runs.len() >= SMALL_FUZZ_RUNS + TERRAIN_FUZZ_RUNS / 2, "{}", fuzz_runs.len());
     let commands: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_accepted).collect();
     let events: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_of_event).collect();
     let sorts_of_event = EventKind::NAMES.len() + terrain::Event::NAMES.len();

@@ -15,7 +15,7 @@ use thorp_tests::cross::{self, Build, Emulator, Failure};
 
 use crate::{
     answer::{Answer, Machine},
-    protocol::{MOST_SCRIPT_BYTES, SmallMap},
+    protocol::{MOST_SCRIPT_BYTES, SmallStorage},
     worlds::World,
 };
 
@@ -38,7 +38,7 @@ pub(crate) struct Target {
     triple: Option<&'static str>,
     profile: &'static str,
     engine: Engine,
-    ram_bytes: u64,
+    has_small_storage: bool,
     script_bytes: usize,
     program: OnceLock<Result<PathBuf, Failure>>,
 }
@@ -49,7 +49,7 @@ pub(crate) static TARGETS: [Target; 7] = [
     {
         let board = Engine::Arm { board: "microbit", script_at: 0x3_4000 };
         let mut target = Target::cross("Cortex-M0", "thumbv6m-none-eabi", board);
-        (target.profile, target.ram_bytes, target.script_bytes) = ("small", 16 << 10, 48 << 10);
+        (target.profile, target.has_small_storage, target.script_bytes) = ("small", true, 48 << 10);
         target
     },
     Target::cross(
@@ -82,7 +82,7 @@ impl Target {
             triple: Some(triple),
             profile: "release",
             engine,
-            ram_bytes: 4 << 20,
+            has_small_storage: false,
             script_bytes: MOST_SCRIPT_BYTES,
             program: OnceLock::new(),
         }
@@ -96,11 +96,8 @@ impl Target {
 
     /// Whether it has to play this world. If it then finds no room, that is a failure.
     pub(crate) fn has_ram_for(&self, world: &World) -> bool {
-        let start = world.start.world();
-        if self.profile == "small" && start.view().terrain().is_some() {
-            return thorp_core::World::<SmallMap>::extended().copy_from(start).is_ok();
-        }
-        world.bytes() < self.ram_bytes
+        let fits = || thorp_core::World::<SmallStorage>::extended().copy_from(world.start.world());
+        !self.has_small_storage || fits().is_ok()
     }
 
     /// Builds the runner, once.
@@ -130,7 +127,9 @@ impl Target {
     fn command(&self) -> Result<(Command, Option<u32>), Failure> {
         let (mut command, script_at) = match self.engine {
             Engine::Native => return Ok((Command::new(self.program()?), None)),
-            Engine::Arm { board, script_at } => (cross::qemu_arm(board), Some(script_at)),
+            Engine::Arm { board, script_at } => {
+                (cross::qemu_arm_with_more_ram(board), Some(script_at))
+            }
             Engine::RiscV { script_at } => (cross::qemu_riscv32(), Some(script_at)),
             Engine::Node => (Command::new("node"), None),
             Engine::PowerPc => (Command::new("qemu-ppc"), None),

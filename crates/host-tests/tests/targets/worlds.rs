@@ -12,8 +12,8 @@ use crate::course::{Course, snapshot};
 pub(crate) const SMALL_FUZZ_RUNS: usize = 30;
 /// The fuzz runs with hundreds of nodes, and so with deep search trees.
 const LARGE_FUZZ_RUNS: usize = 4;
-/// The fuzz runs on random maps.
-const TERRAIN_FUZZ_RUNS: usize = 8;
+/// The fuzz runs on random maps, of either size.
+pub(crate) const TERRAIN_FUZZ_RUNS: usize = 8;
 const FUZZ_TICKS: usize = 1000;
 
 /// A start, and where its commands come from.
@@ -39,15 +39,9 @@ impl World {
         Self { name: format!("fuzz-{seed}"), start, ticks: FUZZ_TICKS, fuzzer }
     }
 
-    /// The one world with terrain that fits a Cortex-M0.
-    fn yard() -> Self {
-        let start = Scenario::parse("yard", include_str!("../firmware/yard.toml")).unwrap().start();
-        Self { name: "yard".to_owned(), start, ticks: 3000, fuzzer: None }
-    }
-
-    fn in_a_fuzz_run(self) -> Self {
-        let (name, fuzzer) = (format!("{}-fuzz", self.name), Some(CommandFuzzer::new(1)));
-        Self { name, ticks: FUZZ_TICKS, fuzzer, ..self }
+    fn shipped_in_a_fuzz_run(name: &str) -> Self {
+        let (shipped, fuzzer) = (Self::shipped(name, FUZZ_TICKS), Some(CommandFuzzer::new(1)));
+        Self { name: format!("{name}-fuzz"), fuzzer, ..shipped }
     }
 
     /// Gives `run` the commands of its tick, and steps it.
@@ -59,11 +53,6 @@ impl World {
         }
         run.step(events);
     }
-
-    /// The RAM that it takes, at the least.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.start.world().view().capacity_needed().bytes()
-    }
 }
 
 /// The shipped scenarios and the fuzz runs, as they go in this process.
@@ -71,8 +60,8 @@ pub(crate) fn standard() -> &'static [Course] {
     static COURSES: LazyLock<Vec<Course>> = LazyLock::new(|| {
         let shipped = Scenario::built_in_names()
             .map(|name| World::shipped(name, if name == "crowd" { 300 } else { 6000 }));
-        let fuzzed = [World::shipped("village", 0), World::shipped("terrain", 0), World::yard()];
-        let named = shipped.chain([World::yard()]).chain(fuzzed.map(World::in_a_fuzz_run));
+        let fuzzed = ["village", "terrain"].map(World::shipped_in_a_fuzz_run);
+        let named = shipped.chain(fuzzed);
         let of_size = |is_large| (0..2000).filter(move |&it| Recipe::new(it).is_large == is_large);
         named
             .map(Course::of)

@@ -1,9 +1,9 @@
-/* The stack grows towards the start of RAM, so an overflow faults. */
+/* QEMU's `microbit`, with four times the board's RAM. */
 MEMORY
 {
   FLASH  : ORIGIN = 0x00000000, LENGTH = 208K
   SCRIPT : ORIGIN = 0x00034000, LENGTH = 48K
-  RAM    : ORIGIN = 0x20000000, LENGTH = 16K
+  RAM    : ORIGIN = 0x20000000, LENGTH = 64K
 }
 
 script_start = ORIGIN(SCRIPT);

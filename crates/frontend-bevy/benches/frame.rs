@@ -98,7 +98,7 @@ fn main() {
                 bench.settle();
                 bench.press(key);
             }
-            let mut times: Vec<Duration> = (0..FRAMES).map(|_| bench.frame(Vec::new())).collect();
+            let times: Vec<Duration> = (0..FRAMES).map(|_| bench.frame(Vec::new())).collect();
 
             let world = bench.viewer.run().world().view();
             let working = world.agents().filter(|agent| agent.is_reserved()).count();

@@ -1,6 +1,7 @@
 //! The plain search and the exact line, which the other tests judge by, on cases worked out by hand.
 
-use thorp_core::{Num, Point};
+use thorp_core::{Command, Num, Point};
+use thorp_tests::{fixture::per_tick, fuzzing::Referee};
 
 use crate::scene::*;
 
@@ -39,4 +40,15 @@ fn plain_search_weighs_grounds_and_cuts_no_corner() {
     assert_eq!(time("a. .b"), Some(1414.0));
     assert_eq!(time("a# .b"), Some(2000.0));
     assert_eq!(time("a# #b"), None);
+}
+
+#[test]
+#[should_panic(expected = "goes from")]
+fn referee_objects_to_a_move_through_a_wall() {
+    let map = Drawing::new("a#b ...");
+    let (before, agent) = map.village(|plan| plan.walker_at(map['a'], per_tick(5)));
+    let mut after = before.clone();
+    after.command(Command::Place { agent, at: map['b'] });
+    let (before, after) = (before.world.view(), after.world.view());
+    Referee::new(before).after_step(before, after, &[]);
 }

@@ -19,13 +19,13 @@ use crate::{scene::*, village::*};
 fn busy() -> HeapWorld {
     let map = Drawing::new(GATE);
     let (mut world, ()) = map.village(|plan| {
-        plan.build.work_per_tick(Some(2)).unwrap();
+        plan.build.work_per_tick(Some(1)).unwrap();
         plan.build.paint(GroundId::ROAD, Area::Within(centre(10, 4), centre(17, 4))).unwrap();
         plan.build.node(map['t'], WOOD, units(100).workers(2)).unwrap();
         plan.barn_at(map['s']);
         (0..3).for_each(|_| _ = plan.cutter_at(map['a']));
     });
-    world.run(2);
+    world.run(1);
     let reasons = Vec::from_iter(world.world.view().agents().map(|agent| agent.reason()));
     assert_eq!(reasons[..2], [Reason::GoingToWork, terrain::Reason::AwaitingRoute.into()]);
     world.world

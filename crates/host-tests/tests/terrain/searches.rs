@@ -52,11 +52,22 @@ impl Land {
         self.chart.random_open_place(&mut self.dice)
     }
 
+    fn open_centre(&mut self) -> Point {
+        let grid = self.chart.grid();
+        grid.centre(grid.tile_at(self.open_place()))
+    }
+
     /// Places that can be reached from `from`, with the least time to each. Half are near it.
-    fn trips_from(&mut self, from: Point, count: usize) -> Vec<(Point, f64)> {
+    fn trips_from(
+        &mut self,
+        from: Point,
+        count: usize,
+        place: fn(&mut Self) -> Point,
+    ) -> Vec<(Point, f64)> {
+        let places = Vec::from_iter((0..8 * count).map(|_| place(self)));
         let times = self.chart.times_from(from);
-        let places = (0..8 * count).map(|_| self.chart.random_open_place(&mut self.dice));
-        let mut trips = Vec::from_iter(places.filter_map(|to| Some((to, times.to(to)?))));
+        let mut trips =
+            Vec::from_iter(places.into_iter().filter_map(|to| Some((to, times.to(to)?))));
         let far = trips.split_off(trips.len().saturating_sub(count / 2));
         trips.sort_by(|one, other| one.1.total_cmp(&other.1));
         trips.into_iter().take(count / 2).chain(far).collect()
@@ -190,7 +201,7 @@ fn everyone_who_can_arrive_does_at_any_speed_and_touches_no_blocked_tile() {
     each_land(|mut land| {
         for tiles_a_tick in [0.2, 0.5, 1.0, 1.7, 9.0, 70.0, 30_000.0] {
             let (from, pace) = (land.open_place(), land.pace(tiles_a_tick));
-            let mut trips = land.trips_from(from, 6);
+            let mut trips = land.trips_from(from, 6, Land::open_place);
             trips.retain(|&(_, time)| time < 1000.0 * pace.to_f64());
             let longest = trips.iter().map(|&(_, time)| time).fold(0.0, f64::max);
             // The fastest make one move for each leg.
@@ -232,8 +243,10 @@ fn walked_time_is_near_the_least_and_is_what_the_query_says() {
             return;
         }
         let (world, ()): (Fixture, _) = village_on(&land.chart, |_| ());
-        let (from, pace, tile) = (land.open_place(), land.pace(0.125), land.tile_side());
-        let (ends, least): (Vec<_>, Vec<_>) = land.trips_from(from, 16).into_iter().unzip();
+        // From other places the plain search would make a detour to a centre, and be easy to beat.
+        let (from, pace, tile) = (land.open_centre(), land.pace(0.125), land.tile_side());
+        let (ends, least): (Vec<_>, Vec<_>) =
+            land.trips_from(from, 16, Land::open_centre).into_iter().unzip();
         let walked = walk_all(&land, pace, from, &ends, 100_000.0);
         for ((to, least), ticks) in ends.into_iter().zip(least).zip(walked) {
             let time = ticks * pace.to_f64();

@@ -137,8 +137,8 @@ impl<A: Access> State<A> {
     pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionHash) -> bool {
         let offers_work = |root: usize| {
             let offer = &self.node_offers[root];
-            offer.work | offer.hand_off != 0
-                && !self.node_spots[root].region.is_cut_off_from(region)
+            !self.node_spots[root].region.is_cut_off_from(region)
+                && offer.work | offer.hand_off != 0
         };
         self.first_root(item).is_some_and(offers_work) || !self.derived.node_tree.is_one_tier()
     }

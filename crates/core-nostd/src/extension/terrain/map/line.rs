@@ -153,13 +153,10 @@ fn crossings(from: Place, to: Place) -> impl Iterator<Item = (Tile, i64)> {
     let edges = |from: i32, to: i32| {
         let (length, within) = (i64::from(from.abs_diff(to).max(1)), from % Place::TILE);
         let to_first = if from < to { Place::TILE - within } else { within };
-        let left = (from >> 16).abs_diff(to >> 16);
-        Edges {
-            left,
-            step: if from < to { 1 } else { -1 },
-            next: if left > 0 { i64::from(to_first) * WHOLE_LINE / length } else { i64::MAX },
-            apart: i64::from(Place::TILE) * WHOLE_LINE / length,
-        }
+        let (left, apart) =
+            ((from >> 16).abs_diff(to >> 16), i64::from(Place::TILE) * WHOLE_LINE / length);
+        let next = if left > 0 { (i64::from(to_first) * apart) >> 16 } else { i64::MAX };
+        Edges { left, step: if from < to { 1 } else { -1 }, next, apart }
     };
     let cross = |edges: &mut Edges, at: &mut u16| {
         (*at, edges.left) = (at.wrapping_add_signed(edges.step), edges.left.checked_sub(1)?);

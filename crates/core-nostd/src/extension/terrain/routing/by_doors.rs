@@ -6,7 +6,7 @@
 
 use core::cell::LazyCell;
 
-use super::{open_list::OpenList, scratch::Search};
+use super::open_list::OpenList;
 use crate::extension::terrain::{
     Tile,
     grid::Rectangle,
@@ -30,13 +30,13 @@ impl Map<'_> {
     /// The quickest way by doors between the centres of two open tiles, unless it costs more than `most`.
     pub(super) fn by_doors(
         &self,
-        search: &mut Search<'_>,
+        list: &mut OpenList<'_>,
         origin: Tile,
         goal: Tile,
         most: Cost,
     ) -> Option<Found> {
-        self.aim(search, origin, goal);
-        let (list, most) = (&mut search.doors, most.min(DEAREST));
+        self.aim(list, origin, goal);
+        let most = most.min(DEAREST);
         let (index, doors) = (self.index(goal.chunk()), &self.chunk(goal.chunk()).doors);
         let is_inside = origin.chunk() == goal.chunk();
         let wanted = if is_inside { doors.cells() | origin.cell().into() } else { doors.cells() };
@@ -68,40 +68,26 @@ impl Map<'_> {
 
     /// The doors that a new search closes to be sure of all ways to `goal` up to this cost.
     pub(super) fn work_by_doors(&self, list: &OpenList<'_>, goal: Tile, cost: Cost) -> u32 {
-        list.closed()
-            .filter(|&door| {
-                list.cost(door) + self.least_left(Door(door), goal) <= cost.min(DEAREST)
-            })
-            .count() as u32
+        list.count_closed(cost.min(DEAREST), |door| self.least_left(Door(door), goal))
     }
 
     /// Starts a search, or turns the last one to another goal.
-    fn aim(&self, search: &mut Search<'_>, origin: Tile, goal: Tile) {
-        match search.ends {
-            Some(ends) if ends == [origin, goal] => search.doors.reorder(|_, bound| bound),
-            Some([last_origin, last_goal]) if last_origin == origin => {
-                search.doors.reorder(|door, bound| {
-                    bound - self.least_left(Door(door), last_goal)
-                        + self.least_left(Door(door), goal)
-                })
-            }
-            _ => {
-                search.forget();
-                let (index, doors) =
-                    (self.index(origin.chunk()), &self.chunk(origin.chunk()).doors);
-                let (field, guess) = (
-                    self.field(index, origin.cell(), doors.cells()),
-                    self.guess(origin.chunk(), goal),
+    fn aim(&self, list: &mut OpenList<'_>, origin: Tile, goal: Tile) {
+        if !list.aim(origin, goal, |door, goal| self.least_left(Door(door), goal)) {
+            return;
+        }
+        let (index, doors) = (self.index(origin.chunk()), &self.chunk(origin.chunk()).doors);
+        let (field, guess) =
+            (self.field(index, origin.cell(), doors.cells()), self.guess(origin.chunk(), goal));
+        for slot in doors.slots() {
+            if let Some(cost) = field.cost_to_side(doors.cell(slot)) {
+                list.offer(
+                    self.door(index, slot).0,
+                    cost + guess(doors.halves(slot)),
+                    slot.is_own().into(),
                 );
-                for slot in doors.slots() {
-                    if let Some(cost) = field.cost_to_side(doors.cell(slot)) {
-                        let bound = cost + guess(doors.halves(slot));
-                        search.doors.offer(self.door(index, slot).0, bound, slot.is_own().into());
-                    }
-                }
             }
         }
-        search.ends = Some([origin, goal]);
     }
 
     /// Closes a door, and offers those of the chunk that it leads into, since to turn back at a door is

@@ -1,6 +1,5 @@
 //! The straight line, and whether a quicker ground is near enough to be worth a search.
 
-use super::Known;
 use crate::extension::terrain::{
     Tile,
     grid::{Place, Rectangle},
@@ -17,7 +16,10 @@ const HARDLY_QUICKER: u32 = 64;
 /// A clear line.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
-    pub(super) known: Known,
+    pub(super) cost: Cost,
+    /// It is all over the quickest ground of the map.
+    pub(super) is_ideal: bool,
+    pub(super) is_good_enough: bool,
     /// No way between its ends costs less.
     pub(super) floor: Cost,
 }
@@ -34,7 +36,7 @@ impl Map<'_> {
             let slow = ((weight - weight / HARDLY_QUICKER) >> 16) as Weight;
             floor = (floor + self.least_lost(Frame::new(from, to, length), slow)).min(cost);
         }
-        Some(Line { known: Known { cost, is_best: is_negligible(floor), is_ideal }, floor })
+        Some(Line { cost, is_ideal, is_good_enough: is_negligible(floor), floor })
     }
 
     /// The least that any way loses against the line, were that all on the map's quickest ground.

@@ -1,134 +1,185 @@
-//! A* from tile to tile in a small window, since a short trip would go far out of its way for a door.
+//! A* from tile to tile round the origin, since a short trip would go far out of its way for a door.
+//!
+//! Like the search by doors, it goes on where the last from the same tile ended.
 
 use super::{
-    Known, Route, Stage,
+    Route, Stage,
     open_list::OpenList,
-    scratch::Search,
     straighten::{Full, Straightener},
+    with_slack,
 };
 use crate::extension::terrain::{
     Tile,
-    grid::{Place, Rectangle},
-    ground::{Cost, TO_CORNER, TO_SIDE, octile},
+    grid::Place,
+    ground::{Cost, TILE_LENGTH, TO_CORNER, TO_SIDE, octile},
     map::Map,
 };
 
-const WINDOW_SIDE: u16 = 24;
-pub(crate) const WINDOW_TILES: usize = (WINDOW_SIDE * WINDOW_SIDE) as usize;
+/// How many steps from the origin the window's rim is.
+const RADIUS: u16 = 13;
+const SIDE: u16 = 2 * RADIUS + 1;
+pub(crate) const WINDOW_TILES: usize = (SIDE * SIDE) as usize;
 
-/// Tiles that are no further apart leave room round them in the window.
-const NEAR: u16 = 14;
+/// A goal that is no further leaves room round it in the window.
+const NEAR: u16 = 10;
 
-/// Each diagonal step lies between the straight one before it and the next.
-const STEPS: [[i16; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+/// The straight steps. Each diagonal one is the sum of two that follow each other.
+const STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
-fn step(tile: Tile, direction: usize) -> Tile {
-    let [across, down] = STEPS[direction % STEPS.len()];
-    Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
+/// What a search by tiles has shown.
+pub(super) struct Nearby {
+    /// A whole route, and what it costs.
+    pub(super) found: Option<(Cost, Route)>,
+    /// A search by doors would find nothing better.
+    pub(super) is_final: bool,
+    /// The highest bound that it had to go on from.
+    pub(super) searched_to: Cost,
 }
 
-/// Part of a map, whose tiles are numbered row by row.
+/// The tiles round an origin, numbered row by row. Some may be off the map.
 #[derive(Clone, Copy)]
-struct Window(Rectangle);
+struct Window {
+    origin: Tile,
+}
 
 impl Window {
+    #[inline(always)]
     fn number(self, tile: Tile) -> u32 {
-        u32::from((tile.row - self.0.first.row) * WINDOW_SIDE + tile.column - self.0.first.column)
+        let along =
+            |own: u16, origin: u16| u32::from(own.wrapping_sub(origin).wrapping_add(RADIUS));
+        along(tile.row, self.origin.row) * u32::from(SIDE) + along(tile.column, self.origin.column)
     }
 
+    #[inline(always)]
     fn tile(self, number: u32) -> Tile {
-        let number = number as u16;
+        let along = |origin: u16, own: u32| (origin + own as u16).wrapping_sub(RADIUS);
         Tile::new(
-            self.0.first.column + number % WINDOW_SIDE,
-            self.0.first.row + number / WINDOW_SIDE,
+            along(self.origin.column, number % u32::from(SIDE)),
+            along(self.origin.row, number / u32::from(SIDE)),
         )
+    }
+
+    #[inline(always)]
+    fn is_rim(self, tile: Tile) -> bool {
+        self.origin.steps_to(tile) == RADIUS
     }
 }
 
 impl Map<'_> {
-    /// A whole route between places that are near each other, if the window has one.
+    /// `None` unless the places are near each other. It may miss a route that costs more than `most`.
     pub(super) fn by_tiles(
         &self,
-        search: &mut Search<'_>,
+        list: &mut OpenList<'_>,
         from: Place,
         to: Place,
-    ) -> Option<(Known, Route)> {
-        if from.tile().steps_to(to.tile()) > NEAR {
+        most: Cost,
+    ) -> Option<Nearby> {
+        let (window, goal) = (Window { origin: from.tile() }, to.tile());
+        if window.origin.steps_to(goal) > NEAR {
             return None;
         }
-        let start =
-            |one: u16, other: u16| (one + other).div_ceil(2).saturating_sub(WINDOW_SIDE / 2);
-        let first = Tile::new(
-            start(from.tile().column, to.tile().column),
-            start(from.tile().row, to.tile().row),
+        let least_left = |number, goal| self.least_cost(window.tile(number), goal);
+        if list.aim(window.origin, goal, least_left) {
+            list.offer(window.number(window.origin), self.least_cost(window.origin, goal), 0);
+        }
+        // Straightening takes no more than an eighth and a tile off a way, or else counts as doing so.
+        let a_tile = TILE_LENGTH * Cost::from(self.survey.mix.lightest);
+        let (cost, least_outside, searched_to) = self.search_window(
+            list,
+            window,
+            goal,
+            most.saturating_add(a_tile).saturating_add(most / 7 + a_tile / 7 + 2),
         );
-        let last = Tile::new(first.column + WINDOW_SIDE - 1, first.row + WINDOW_SIDE - 1);
-        let window = Window(Rectangle { first, last }.cut_to(self.grid().whole()));
-
-        // It searches backwards, so that each tile knows the next on the way.
-        let mut list = search.tile_list();
-        let is_best = self.search_window(&mut list, window, to.tile(), from.tile());
-        let found = is_best.map(|is_best| {
-            let mut legs = Straightener::new(self, from);
-            let outcome = self.follow_tiles(&list, window, &mut legs, from.tile(), to);
-            (is_best, legs.into_route(outcome))
-        });
-        search.work += list.closed().count() as u32;
-        list.clear();
-        let (is_best, route) = found.filter(|(_, route)| route.stage == Stage::Whole)?;
-        Some((Known { cost: self.route_cost(from, &route, to).0, is_best, is_ideal: false }, route))
+        let Some(cost) = cost else {
+            return Some(Nearby {
+                found: None,
+                is_final: least_outside > with_slack(most),
+                searched_to,
+            });
+        };
+        let mut legs = Straightener::new(self, from);
+        let outcome = self.follow_tiles(list, window, &mut legs, to);
+        let route = Some(legs.into_route(outcome)).filter(|route| route.stage == Stage::Whole);
+        let least = (cost - cost / 8).saturating_sub(a_tile);
+        let found = route.map(|route| (self.route_cost(from, &route, to).0.max(least), route));
+        Some(Nearby { found, is_final: found.is_some() && cost <= least_outside, searched_to })
     }
 
-    /// If it finds a way, it says whether none that leaves the window can be quicker.
+    /// The tiles that a new search closes to get as far as [`Nearby::searched_to`].
+    pub(super) fn work_by_tiles(
+        &self,
+        list: &OpenList<'_>,
+        origin: Tile,
+        goal: Tile,
+        searched_to: Cost,
+    ) -> u32 {
+        list.count_closed(searched_to, |number| {
+            self.least_cost(Window { origin }.tile(number), goal)
+        })
+    }
+
+    #[inline(always)]
+    fn least_cost(&self, from: Tile, to: Tile) -> Cost {
+        let [across, down] = from.sides_to(to).map(u32::from);
+        2 * octile(across, down) * Cost::from(self.survey.mix.lightest)
+    }
+
+    /// Gives the cost of the goal, the least of a way that leaves the window, and how far it has searched.
+    /// Once a way leads out, it goes on only for one inside that is not far dearer.
     fn search_window(
         &self,
         list: &mut OpenList<'_>,
         window: Window,
-        origin: Tile,
         goal: Tile,
-    ) -> Option<bool> {
-        let least_left = |tile: Tile| {
-            let [across, down] = tile.sides_to(goal).map(u32::from);
-            2 * octile(across, down) * Cost::from(self.survey.mix.lightest)
-        };
-        // Once ways lead out of the window, it goes on only for one that is not far dearer than those.
-        let mut least_outside = Cost::MAX;
-        list.offer(window.number(origin), least_left(origin), 0);
-        while let Some((number, bound)) =
-            list.pop_up_to(least_outside.saturating_add(least_outside / 2))
-        {
+        most: Cost,
+    ) -> (Option<Cost>, Cost, Cost) {
+        let rim = list
+            .closed()
+            .map(|number| (number, window.tile(number)))
+            .filter(|&(_, tile)| window.is_rim(tile));
+        let rim = rim.map(|(number, tile)| list.cost(number) + self.least_cost(tile, goal));
+        let mut least_outside = rim.min().unwrap_or(Cost::MAX);
+        let with_rim = |limit: Cost, outside: Cost| limit.min(outside.saturating_add(outside / 2));
+        let mut limit =
+            with_rim(most.min(list.final_cost(window.number(goal)).unwrap_or(most)), least_outside);
+        while let Some((number, bound)) = list.pop_up_to(limit) {
             let tile = window.tile(number);
-            let cost = bound - least_left(tile);
+            let cost = bound - self.least_cost(tile, goal);
             list.close(number, cost);
+            if window.is_rim(tile) {
+                (least_outside, limit) = (least_outside.min(bound), with_rim(limit, bound));
+                continue;
+            }
             if tile == goal {
-                return Some(cost <= least_outside);
+                limit = cost;
             }
-            let (own, mut weights) = (Cost::from(self.weight(tile)), [0; STEPS.len()]);
-            for direction in [0, 2, 4, 6, 1, 3, 5, 7] {
-                let (next, is_diagonal) = (step(tile, direction), direction % 2 == 1);
-                if is_diagonal && (weights[direction - 1] == 0 || weights[(direction + 1) % 8] == 0)
-                {
-                    continue;
-                }
-                if !is_diagonal && !window.0.contains(next) {
-                    if self.grid().whole().contains(next) && self.is_open(next) {
-                        least_outside = least_outside.min(bound);
+            let own = Cost::from(self.weight(tile));
+            each_step(
+                tile,
+                #[inline(always)]
+                |next, half| {
+                    let number = window.number(next);
+                    list.is_closed(number) || {
+                        let weight = self.weight_or_blocked(next);
+                        if weight > 0 {
+                            list.offer(
+                                number,
+                                cost + half * (own + weight) + self.least_cost(next, goal),
+                                0,
+                            );
+                        }
+                        weight > 0
                     }
-                    continue;
-                }
-                weights[direction] = self.weight(next).into();
-                if weights[direction] > 0 && !list.is_closed(window.number(next)) {
-                    let step =
-                        (own + weights[direction]) * if is_diagonal { TO_CORNER } else { TO_SIDE };
-                    list.offer(
-                        window.number(next),
-                        cost + step + least_left(next),
-                        direction as u32 ^ 4,
-                    );
-                }
-            }
+                },
+            );
         }
-        None
+        (list.final_cost(window.number(goal)).filter(|&cost| cost <= limit), least_outside, limit)
+    }
+
+    #[inline(always)]
+    fn weight_or_blocked(&self, tile: Tile) -> Cost {
+        let is_on_map = tile.column < self.grid().columns() && tile.row < self.grid().rows();
+        if is_on_map { self.weight(tile).into() } else { 0 }
     }
 
     fn follow_tiles(
@@ -136,18 +187,61 @@ impl Map<'_> {
         list: &OpenList<'_>,
         window: Window,
         legs: &mut Straightener<'_>,
-        mut tile: Tile,
         to: Place,
     ) -> Result<(), Full> {
-        while tile != to.tile() {
-            let next = step(tile, list.parent(window.number(tile)) as usize);
-            let cost = list.cost(window.number(tile)) - list.cost(window.number(next));
-            if next == to.tile() && legs.skip_to_end(to, cost) {
+        self.trace_tiles(list, window, to.tile());
+        let (mut number, goal) = (window.number(window.origin), window.number(to.tile()));
+        while number != goal {
+            let next = list.note(number);
+            let cost = list.cost(next) - list.cost(number);
+            if next == goal && legs.skip_to_end(to, cost) {
                 return Ok(());
             }
-            legs.step_to(next, cost)?;
-            tile = next;
+            legs.step_to(window.tile(next), cost)?;
+            number = next;
         }
         legs.end(to)
+    }
+
+    /// Notes at each tile of the way which is the next. Of equal ways it takes the tile that was cheapest
+    /// to get to.
+    fn trace_tiles(&self, list: &OpenList<'_>, window: Window, mut tile: Tile) {
+        while tile != window.origin {
+            let (cost, own, mut before) = (
+                list.cost(window.number(tile)),
+                self.weight_or_blocked(tile),
+                (Cost::MAX, window.origin),
+            );
+            each_step(tile, |other, half| {
+                let weight = self.weight_or_blocked(other);
+                let so_far =
+                    list.final_cost(window.number(other)).filter(|_| !window.is_rim(other));
+                if let Some(so_far) = so_far
+                    .filter(|&so_far| so_far + half * (own + weight) == cost && so_far < before.0)
+                {
+                    before = (so_far, other);
+                }
+                weight > 0
+            });
+            list.set_note(window.number(before.1), window.number(tile));
+            tile = before.1;
+        }
+    }
+}
+
+/// Shows `is_open` each tile that a step may lead to, with half its length. A diagonal one needs both tiles
+/// beside it to be open.
+#[inline(always)]
+fn each_step(from: Tile, mut is_open: impl FnMut(Tile, Cost) -> bool) {
+    let after = |tile: Tile, [across, down]: [i16; 2]| {
+        Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
+    };
+    let mut are_open = 0u32;
+    for (nth, step) in STEPS.into_iter().enumerate() {
+        are_open |= u32::from(is_open(after(from, step), TO_SIDE)) << nth;
+    }
+    let pairs = are_open & (are_open >> 1 | are_open << 3);
+    for nth in (0..STEPS.len()).filter(|nth| pairs >> nth & 1 == 1) {
+        is_open(after(after(from, STEPS[nth]), STEPS[(nth + 1) % STEPS.len()]), TO_CORNER);
     }
 }

@@ -22,12 +22,10 @@ use self::scratch::Scratch;
 use super::{Columns, grid::Place, ground::Cost, map::Map};
 use crate::state::Shared;
 
-/// A way that is known.
+/// What a way costs.
 #[derive(Clone, Copy)]
-pub(super) struct Known {
+pub(super) struct Estimate {
     pub(super) cost: Cost,
-    /// None is worth a search for being quicker.
-    is_best: bool,
     /// It is the straight line, all over the quickest ground of the map.
     pub(super) is_ideal: bool,
 }
@@ -38,11 +36,11 @@ pub(super) enum TripKind {
     Search(Trip),
 }
 
-/// Two places of one region, and the line between them if that is clear.
+/// Two places of one region, and the cost of the line between them if that is clear.
 pub(super) struct Trip {
     from: Place,
     to: Place,
-    line: Option<Known>,
+    line: Option<Cost>,
 }
 
 /// A route, and the work that it took.
@@ -73,81 +71,74 @@ impl<'a> Columns<Shared<'a>> {
 }
 
 impl Router<'_> {
-    /// What the way costs, a little more if it goes by doors. It may be `None` if that is more than
-    /// `most`, which is only asked for if there must be a search.
+    /// It is a little high for a way by doors. It may be `None` if it is more than `most`, which is only
+    /// asked for if there must be a search.
     pub(super) fn estimate(
         &self,
         from: Place,
         to: Place,
         most: impl FnOnce() -> Cost,
-    ) -> Option<Known> {
-        let line = self.map.by_line(from, to);
-        let (line, floor) = (line.map(|line| line.known), line.map_or(0, |line| line.floor));
-        if line.map_or_else(|| !self.map.connects(from.tile(), to.tile()), |line| line.is_best) {
-            return line;
-        }
+    ) -> Option<Estimate> {
+        let (mut best, floor) = match self.map.by_line(from, to) {
+            Some(line) if line.is_good_enough => {
+                return Some(Estimate { cost: line.cost, is_ideal: line.is_ideal });
+            }
+            Some(line) => (Some(line.cost), line.floor),
+            None if self.map.connects(from.tile(), to.tile()) => (None, 0),
+            None => return None,
+        };
         let most = Some(most()).filter(|&most| most >= floor)?;
+        let to_beat = |best: Option<Cost>| best.map_or(most, |best| best.min(most));
         let mut search = self.scratch.lock();
-        let (mut known, _) = self.without_doors(&mut search, from, to, line);
-        if !known.is_some_and(|known| known.is_best) {
-            let most = known.map_or(most, |known| known.cost.min(most));
-            let found = self.map.by_doors(&mut search, from.tile(), to.tile(), most);
-            known = found
-                .map(|found| Known { cost: found.cost, is_best: true, is_ideal: false })
-                .or(known);
+        let nearby = self.map.by_tiles(&mut search.tiles, from, to, to_beat(best));
+        best = nearby.iter().filter_map(|it| Some(it.found?.0)).chain(best).min();
+        if !nearby.is_some_and(|nearby| nearby.is_final) {
+            let found = self.map.by_doors(&mut search.doors, from.tile(), to.tile(), to_beat(best));
+            best = found.map(|found| found.cost).or(best);
         }
         // A search goes from centre to centre, and so may end below the floor that ruled others out.
-        known.map(|known| Known { cost: known.cost.max(floor), ..known })
+        best.map(|cost| Estimate { cost: cost.max(floor), is_ideal: false })
     }
 
     /// All that can be said of a route with no search.
     pub(super) fn classify(&self, from: Place, to: Place) -> TripKind {
-        match self.map.by_line(from, to).map(|line| line.known) {
-            Some(line) if line.is_best => TripKind::Straight,
+        match self.map.by_line(from, to) {
+            Some(line) if line.is_good_enough => TripKind::Straight,
             None if !self.map.connects(from.tile(), to.tile()) => TripKind::NoWay,
-            line => TripKind::Search(Trip { from, to, line }),
+            line => TripKind::Search(Trip { from, to, line: line.map(|line| line.cost) }),
         }
     }
 
-    /// It takes time to count the work of a search that was partly made before, so that is up to the caller.
+    /// It takes time to count the work, since some may have been done before. So that is up to the caller.
     pub(super) fn plan(&self, Trip { from, to, line }: Trip, counts_work: bool) -> Plan {
-        let mut search = self.scratch.lock();
-        let (known, route) = self.without_doors(&mut search, from, to, line);
-        let mut plan = Plan { route: known.map(|_| route), work: search.work };
-        if !known.is_some_and(|known| known.is_best) {
-            // Straightening takes off a little, so a way by doors may seem that much dearer.
-            let most = known.map_or(Cost::MAX, |known| known.cost.saturating_add(known.cost / 32));
-            let found = self.map.by_doors(&mut search, from.tile(), to.tile(), most);
-            if let Some(found) = found {
-                plan.route = Some(self.map.follow_doors(&search.doors, found, from, to));
-            }
+        let (map, mut search, mut work) = (&self.map, self.scratch.lock(), 0);
+        let mut best = line.map(|cost| (cost, Route::STRAIGHT));
+        let nearby = map.by_tiles(&mut search.tiles, from, to, line.unwrap_or(Cost::MAX));
+        if let Some(nearby) = &nearby {
+            best = best.into_iter().chain(nearby.found).min_by_key(|&(cost, _)| cost);
             if counts_work {
-                plan.work += self.map.work_by_doors(
+                work +=
+                    map.work_by_tiles(&search.tiles, from.tile(), to.tile(), nearby.searched_to);
+            }
+        }
+        let mut route = best.map(|(_, route)| route);
+        if !nearby.is_some_and(|nearby| nearby.is_final) {
+            let most = best.map_or(Cost::MAX, |(cost, _)| with_slack(cost));
+            let found = map.by_doors(&mut search.doors, from.tile(), to.tile(), most);
+            route = found.map(|found| map.follow_doors(&search.doors, found, from, to)).or(route);
+            if counts_work {
+                work += map.work_by_doors(
                     &search.doors,
                     to.tile(),
-                    found.map_or(most, |it| it.cost),
+                    found.map_or(most, |found| found.cost),
                 );
             }
         }
-        plan
+        Plan { route, work }
     }
+}
 
-    /// The better of the line and of what a search by tiles finds, with its route.
-    fn without_doors(
-        &self,
-        search: &mut scratch::Search<'_>,
-        from: Place,
-        to: Place,
-        line: Option<Known>,
-    ) -> (Option<Known>, Route) {
-        match self.map.by_tiles(search, from, to) {
-            Some((near, route)) if line.is_none_or(|line| near.cost < line.cost) => {
-                (Some(near), route)
-            }
-            Some((near, _)) => {
-                (line.map(|line| Known { is_best: near.is_best, ..line }), Route::STRAIGHT)
-            }
-            None => (line, Route::STRAIGHT),
-        }
-    }
+/// Straightening takes a little off a way by doors, so one that seems this dear may be as good.
+fn with_slack(cost: Cost) -> Cost {
+    cost.saturating_add(cost / 32)
 }

@@ -4,9 +4,9 @@
 //! bucket for the highest bit in which it differs from that, and only the lowest bucket is ever sorted.
 
 use super::scratch::{Entry, Word};
-use crate::extension::terrain::ground::Cost;
+use crate::extension::terrain::{Tile, ground::Cost};
 
-/// An entry's link has these two, six bits for how the search came there, and the next in its list.
+/// An entry's link has these two, a few bits for how the search came there, and the next in its list.
 const OPEN: u32 = 1 << 30;
 const CLOSED: u32 = 1 << 31;
 const PARENT_SHIFT: u32 = 24;
@@ -27,6 +27,8 @@ pub(super) struct Heads {
     filled: Word,
     closed: Word,
     last_closed: Word,
+    /// The origin and the goal of the last search.
+    ends: [Word; 2],
 }
 
 /// Of equal bounds the newest comes first.
@@ -38,7 +40,7 @@ pub(super) struct OpenList<'a> {
 }
 
 impl<'a> OpenList<'a> {
-    /// What it has from before must be cleared or reordered.
+    /// It must be aimed or cleared first.
     pub(super) fn new(entries: &'a [Entry], heads: &'a Heads) -> Self {
         Self { entries, heads, filled: heads.filled.get(), least: 0 }
     }
@@ -46,6 +48,40 @@ impl<'a> OpenList<'a> {
     /// Leaves it for the next [`Self::new`].
     pub(super) fn put_away(&self) {
         self.heads.filled.set(self.filled);
+    }
+
+    /// Turns the last search to this goal, if it had the same origin. Else it is cleared, and says so.
+    /// `least_left` is the least that the way from a door or a tile to a goal costs.
+    #[inline]
+    pub(super) fn aim(
+        &mut self,
+        origin: Tile,
+        goal: Tile,
+        least_left: impl Fn(u32, Tile) -> Cost,
+    ) -> bool {
+        let [last_origin, last_goal] = self
+            .heads
+            .ends
+            .each_ref()
+            .map(|end| Tile::new(end.get() as u16, (end.get() >> 16) as u16));
+        for (word, end) in self.heads.ends.iter().zip([origin, goal]) {
+            word.set(u32::from(end.row) << 16 | u32::from(end.column));
+        }
+        let is_new = origin != last_origin || self.heads.closed.get() == 0;
+        match is_new {
+            true => self.clear(),
+            false if goal == last_goal => self.reorder(|_, bound| bound),
+            false => self.reorder(|number, bound| {
+                bound - least_left(number, last_goal) + least_left(number, goal)
+            }),
+        }
+        is_new
+    }
+
+    /// Those that a new search would close, up to this bound.
+    pub(super) fn count_closed(&self, most: Cost, least_left: impl Fn(u32) -> Cost) -> u32 {
+        self.closed().filter(|&number| self.cost(number) + least_left(number) <= most).count()
+            as u32
     }
 
     #[inline(always)]
@@ -130,7 +166,7 @@ impl<'a> OpenList<'a> {
     }
 
     /// Gives each that is open a new bound.
-    pub(super) fn reorder(&mut self, new_bound: impl Fn(u32, Cost) -> Cost) {
+    fn reorder(&mut self, new_bound: impl Fn(u32, Cost) -> Cost) {
         let mut all = NOBODY;
         self.take_each_open(|number, entry| {
             entry.cost.set(new_bound(number, entry.cost.get()));

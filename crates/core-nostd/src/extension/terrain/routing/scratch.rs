@@ -5,10 +5,7 @@
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use super::open_list::{Heads, OpenList};
-use crate::{
-    extension::terrain::{Tile, map::OWN_SLOTS},
-    profile::try_lock,
-};
+use crate::{extension::terrain::map::OWN_SLOTS, profile::try_lock};
 
 /// A clone starts at zero, since another thread may be in the middle of a search.
 #[derive(Default)]
@@ -44,15 +41,13 @@ pub(crate) struct Entry {
 
 pub(crate) type DoorEntries = [Entry; OWN_SLOTS];
 
-/// The lock, and what the last search by doors has left in their entries.
+/// The lock, and what the last searches have left.
 #[derive(Default)]
 pub(crate) struct LastSearch {
     is_locked: AtomicBool,
     doors: Heads,
     tiles: Heads,
-    /// Its origin and its goal.
-    ends: [Word; 2],
-    /// That of the map, or blank if there was no search.
+    /// That of the map which they were made in.
     version: [Word; 2],
 }
 
@@ -63,9 +58,11 @@ impl Clone for LastSearch {
 }
 
 impl LastSearch {
-    /// Leaves the entries blank.
-    pub(crate) fn forget(&self, doors: &[Entry]) {
-        Scratch { last: self, doors, tiles: &[], version: 0 }.lock().forget();
+    /// Leaves the entries of the doors blank.
+    pub(crate) fn forget(&mut self, doors: &[Entry]) {
+        let mut list = OpenList::new(doors, &self.doors);
+        list.clear();
+        list.put_away();
     }
 }
 
@@ -81,55 +78,36 @@ pub(super) struct Scratch<'a> {
 impl<'a> Scratch<'a> {
     /// Waits until no other thread is searching this world.
     pub(super) fn lock(self) -> Search<'a> {
-        while !try_lock(&self.last.is_locked) {
+        let Self { last, doors, tiles, version } = self;
+        while !try_lock(&last.is_locked) {
             core::hint::spin_loop();
         }
-        let [low, high] = self.last.version.each_ref().map(|half| u64::from(half.get()));
-        let ends = self
-            .last
-            .ends
-            .each_ref()
-            .map(|end| Tile::new(end.get() as u16, (end.get() >> 16) as u16));
-        Search {
-            doors: OpenList::new(self.doors, &self.last.doors),
-            scratch: self,
-            ends: (high << 32 | low == self.version).then_some(ends),
-            work: 0,
+        let mut search = Search {
+            is_locked: &last.is_locked,
+            doors: OpenList::new(doors, &last.doors),
+            tiles: OpenList::new(tiles, &last.tiles),
+        };
+        let version = [version as u32, (version >> 32) as u32];
+        if last.version.each_ref().map(Word::get) != version {
+            last.version.iter().zip(version).for_each(|(word, half)| word.set(half));
+            search.doors.clear();
+            search.tiles.clear();
         }
+        search
     }
 }
 
 /// The scratch space, while one search has it.
 pub(super) struct Search<'a> {
-    scratch: Scratch<'a>,
+    is_locked: &'a AtomicBool,
     pub(super) doors: OpenList<'a>,
-    /// The origin and the goal that `doors` is of, unless the map has changed since.
-    pub(super) ends: Option<[Tile; 2]>,
-    /// The tiles that it has taken from open lists.
-    pub(super) work: u32,
-}
-
-impl<'a> Search<'a> {
-    pub(super) fn forget(&mut self) {
-        self.doors.clear();
-        self.ends = None;
-    }
-
-    /// It must be cleared after use.
-    pub(super) fn tile_list(&self) -> OpenList<'a> {
-        OpenList::new(self.scratch.tiles, &self.scratch.last.tiles)
-    }
+    pub(super) tiles: OpenList<'a>,
 }
 
 impl Drop for Search<'_> {
     fn drop(&mut self) {
-        let (last, version) = (self.scratch.last, self.ends.map_or(0, |_| self.scratch.version));
-        for (word, end) in last.ends.iter().zip(self.ends.into_iter().flatten()) {
-            word.set(u32::from(end.row) << 16 | u32::from(end.column));
-        }
-        last.version[0].set(version as u32);
-        last.version[1].set((version >> 32) as u32);
         self.doors.put_away();
-        last.is_locked.store(false, Ordering::Release);
+        self.tiles.put_away();
+        self.is_locked.store(false, Ordering::Release);
     }
 }

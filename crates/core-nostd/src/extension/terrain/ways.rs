@@ -4,7 +4,7 @@ use super::{
     Columns,
     ground::{Cost, TILE_LENGTH},
     map::{Clearance, Map, Region},
-    routing::{Route, Stage},
+    routing::{Estimate, Route, Stage},
 };
 use crate::{
     Num, Point,
@@ -117,10 +117,11 @@ impl Columns<Shared<'_>> {
             }
             false => Cost::MAX,
         };
-        let known = router.estimate(grid.place(from), grid.place(to), dearest)?;
-        let way = match known.is_ideal {
-            true => by_air,
-            false => Square::of_way(u64::from(known.cost) * length / cost).max(by_air.just_over()),
+        let way = match router.estimate(grid.place(from), grid.place(to), dearest)? {
+            Estimate::Ideal => by_air,
+            Estimate::Cost(own) => {
+                Square::of_way(u64::from(own) * length / cost).max(by_air.just_over())
+            }
         };
         Some(way.max(range.just_over())).filter(|&way| way <= most)
     }

@@ -15,28 +15,37 @@ const HARDLY_QUICKER: u32 = 64;
 
 /// A clear line.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
-    pub(super) cost: Cost,
+pub(super) enum Line {
     /// It is all over the quickest ground of the map.
-    pub(super) is_ideal: bool,
-    pub(super) is_good_enough: bool,
-    /// No way between its ends costs less.
-    pub(super) floor: Cost,
+    Ideal,
+    GoodEnough(Cost),
+    /// Another way may cost less, but none less than `floor`.
+    Beatable {
+        cost: Cost,
+        floor: Cost,
+    },
 }
 
 impl Map<'_> {
     /// `None` unless it is clear.
+    #[inline]
     pub(super) fn by_line(&self, from: Place, to: Place) -> Option<Line> {
         let weight = self.mean_weight(from, to, self.mix_along(from, to, Clearance::ROUTE)?);
-        let (length, lightest) = (from.square_to(to).wide_root(), self.survey.mix.lightest);
-        let (cost, is_ideal) = (cost_of(length, weight), weight == u32::from(lightest) << 16);
+        let is_ideal = weight == u32::from(self.survey.mix.lightest) << 16;
+        Some(if is_ideal { Line::Ideal } else { self.judge_line(from, to, weight) })
+    }
+
+    /// Its `weight` has 16 fraction bits.
+    fn judge_line(&self, from: Place, to: Place, weight: u32) -> Line {
+        let length = from.square_to(to).wide_root();
+        let cost = cost_of(length, weight);
         let is_negligible = |floor: Cost| floor >= cost - cost / NEGLIGIBLE;
-        let mut floor = cost_of(length, u32::from(lightest) << 16);
+        let mut floor = cost_of(length, u32::from(self.survey.mix.lightest) << 16);
         if !is_negligible(floor) {
             let slow = ((weight - weight / HARDLY_QUICKER) >> 16) as Weight;
-            floor = (floor + self.least_lost(Frame::new(from, to, length), slow)).min(cost);
+            floor += self.least_lost(Frame::new(from, to, length), slow);
         }
-        Some(Line { cost, is_ideal, is_good_enough: is_negligible(floor), floor })
+        if is_negligible(floor) { Line::GoodEnough(cost) } else { Line::Beatable { cost, floor } }
     }
 
     /// The least that any way loses against the line, were that all on the map's quickest ground.

@@ -154,24 +154,20 @@ impl Map<'_> {
                 limit = cost;
             }
             let own = Cost::from(self.weight(tile));
-            each_step(
-                tile,
-                #[inline(always)]
-                |next, half| {
-                    let number = window.number(next);
-                    list.is_closed(number) || {
-                        let weight = self.weight_or_blocked(next);
-                        if weight > 0 {
-                            list.offer(
-                                number,
-                                cost + half * (own + weight) + self.least_cost(next, goal),
-                                0,
-                            );
-                        }
-                        weight > 0
+            each_step(tile, |next, half| {
+                let number = window.number(next);
+                list.is_closed(number) || {
+                    let weight = self.weight_or_blocked(next);
+                    if weight > 0 {
+                        list.offer(
+                            number,
+                            cost + half * (own + weight) + self.least_cost(next, goal),
+                            0,
+                        );
                     }
-                },
-            );
+                    weight > 0
+                }
+            });
         }
         (list.final_cost(window.number(goal)).filter(|&cost| cost <= limit), least_outside, limit)
     }

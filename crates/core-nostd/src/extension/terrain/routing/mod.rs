@@ -18,16 +18,16 @@ pub(super) use flood::Flood;
 pub(super) use route::{Route, Stage};
 pub(super) use scratch::{DoorEntries, Entry, LastSearch};
 
-use self::scratch::Scratch;
+use self::{by_line::Line, scratch::Scratch};
 use super::{Columns, grid::Place, ground::Cost, map::Map};
 use crate::state::Shared;
 
 /// What a way costs.
 #[derive(Clone, Copy)]
-pub(super) struct Estimate {
-    pub(super) cost: Cost,
+pub(super) enum Estimate {
     /// It is the straight line, all over the quickest ground of the map.
-    pub(super) is_ideal: bool,
+    Ideal,
+    Cost(Cost),
 }
 
 pub(super) enum TripKind {
@@ -80,10 +80,9 @@ impl Router<'_> {
         most: impl FnOnce() -> Cost,
     ) -> Option<Estimate> {
         let (mut best, floor) = match self.map.by_line(from, to) {
-            Some(line) if line.is_good_enough => {
-                return Some(Estimate { cost: line.cost, is_ideal: line.is_ideal });
-            }
-            Some(line) => (Some(line.cost), line.floor),
+            Some(Line::Ideal) => return Some(Estimate::Ideal),
+            Some(Line::GoodEnough(cost)) => return Some(Estimate::Cost(cost)),
+            Some(Line::Beatable { cost, floor }) => (Some(cost), floor),
             None if self.map.connects(from.tile(), to.tile()) => (None, 0),
             None => return None,
         };
@@ -97,15 +96,20 @@ impl Router<'_> {
             best = found.map(|found| found.cost).or(best);
         }
         // A search goes from centre to centre, and so may end below the floor that ruled others out.
-        best.map(|cost| Estimate { cost: cost.max(floor), is_ideal: false })
+        best.map(|cost| Estimate::Cost(cost.max(floor)))
     }
 
     /// All that can be said of a route with no search.
     pub(super) fn classify(&self, from: Place, to: Place) -> TripKind {
         match self.map.by_line(from, to) {
-            Some(line) if line.is_good_enough => TripKind::Straight,
-            None if !self.map.connects(from.tile(), to.tile()) => TripKind::NoWay,
-            line => TripKind::Search(Trip { from, to, line: line.map(|line| line.cost) }),
+            Some(Line::Ideal | Line::GoodEnough(_)) => TripKind::Straight,
+            Some(Line::Beatable { cost, .. }) => {
+                TripKind::Search(Trip { from, to, line: Some(cost) })
+            }
+            None if self.map.connects(from.tile(), to.tile()) => {
+                TripKind::Search(Trip { from, to, line: None })
+            }
+            None => TripKind::NoWay,
         }
     }
 

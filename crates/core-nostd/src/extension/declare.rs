@@ -9,7 +9,8 @@
 ///
 /// `lasting` columns are large and seldom change. A copy skips them while their version is the same,
 /// and the hash leaves them out, so the extension must keep a digest in its `state`, and compare them
-/// itself. They outlive the world, so a new one must fill them. `scratch` columns are never copied.
+/// itself. They outlive the world, so a new one must fill them, and a load that changes one blanks
+/// the version. `scratch` columns are never copied.
 macro_rules! extension {
     (
         $variant:ident $name:literal, number $number:literal, version $version:literal;
@@ -138,8 +139,12 @@ macro_rules! extension {
                         $(fields.column(&mut self.$column.cells_mut()[..used.len(dim::$rows, dim::$each)]);)*
                     })+
                     $(if tag == *$lasting_tag {
-                        self.$lasting_version.cells_mut().fill(Blank::BLANK);
-                        fields.column(&mut self.$lasting.cells_mut()[..used.len(dim::$lasting_rows, dim::ONE)]);
+                        for cell in &mut self.$lasting.cells_mut()[..used.len(dim::$lasting_rows, dim::ONE)] {
+                            let read = $crate::wire::Wire::take(fields);
+                            if core::mem::replace(cell, read) != read {
+                                self.$lasting_version.cells_mut().fill(Blank::BLANK);
+                            }
+                        }
                     })?
                 }
             }

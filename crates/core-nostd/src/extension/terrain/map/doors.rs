@@ -51,21 +51,6 @@ impl Side {
     }
 }
 
-/// For each side, the columns and rows to the other.
-static STEPS: [[i8; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
-
-/// [`Doors::halves`], for each side and cell.
-static HALVES: [[[i8; 2]; Cell::COUNT]; 4] = {
-    let (mut halves, mut at) = ([[[0; 2]; Cell::COUNT]; 4], 0);
-    while at < 4 * Cell::COUNT {
-        let (side, cell) = (at / Cell::COUNT, at % Cell::COUNT);
-        halves[side][cell] =
-            [2 * (cell % 8) as i8 + STEPS[side][0], 2 * (cell / 8) as i8 + STEPS[side][1]];
-        at += 1;
-    }
-    halves
-};
-
 /// A door's place among those of one of its two chunks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(u8);
@@ -89,7 +74,8 @@ impl Slot {
     /// Columns and rows to the other side.
     #[inline(always)]
     fn step(self) -> [i16; 2] {
-        STEPS[self.index() / DOORS_A_SIDE].map(i16::from)
+        static STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+        STEPS[self.index() / DOORS_A_SIDE]
     }
 
     /// The same door's slot in its other chunk.
@@ -137,7 +123,8 @@ impl Doors {
     /// Half tiles from the centre of the chunk's first tile to a door, across and down.
     #[inline(always)]
     pub(crate) fn halves(&self, slot: Slot) -> [i32; 2] {
-        HALVES[slot.index() / DOORS_A_SIDE][self.cell(slot).index()].map(i32::from)
+        let (cell, [across, down]) = (self.cell(slot), slot.step());
+        [2 * cell.column() as i32 + i32::from(across), 2 * cell.row() as i32 + i32::from(down)]
     }
 
     #[inline]

@@ -65,7 +65,7 @@ impl MapEdit<'_> {
     }
 
     /// Takes tiles that were just read, unless they are not those of a map of `chunk_count` chunks in
-    /// a world of this size.
+    /// a world of this size. Whether they have their digest is for the invariants to say.
     pub(crate) fn load(&mut self, size: Point, chunk_count: usize) -> Option<()> {
         let grid = Grid::new(size, self.layout.tile_side)?;
         (chunks(grid.columns(), grid.rows()) == chunk_count && self.layout.are_speeds_sound())
@@ -78,9 +78,16 @@ impl MapEdit<'_> {
                     .all(|(ground, _)| self.layout.speeds[ground.index()].is_some())
         };
         self.tiles.iter().zip(grid.whole().chunks().each()).all(is_sound).then_some(())?;
-        let digest = self.layout.digest;
-        self.derive(grid);
-        (self.layout.digest == digest).then_some(())
+        // A rewind mostly loads the map that is there already.
+        let speeds = self.layout.speeds.map(Option::unwrap_or_default);
+        let is_known =
+            *self.version != u64::BLANK && (grid, speeds) == (self.survey.grid, self.survey.speeds);
+        if !is_known {
+            let saved = self.layout.digest;
+            self.derive(grid);
+            self.layout.digest = saved;
+        }
+        Some(())
     }
 
     pub(crate) fn fill(&mut self, ground_of: &dyn Fn(Tile) -> GroundId) {

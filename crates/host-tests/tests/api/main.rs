@@ -36,8 +36,9 @@ const LIBRARY: &str = "
     pub trait Policy { fn choose() {} }
     pub struct Id(u8);
     impl Id { pub fn first() -> Self { panic!() } }
-    impl Policy for Id where u8: Copy {}
-    impl<T> Policy for [T] where T: Clone {}
+    pub trait Marker {}
+    impl Marker for Id where u8: Copy {}
+    impl<T> Marker for [T] where T: Clone {}
 ";
 
 #[test]

@@ -25,7 +25,7 @@ pub(super) fn scatter(x: u32, y: u32) -> u32 {
 impl Painter<'_> {
     pub(super) fn ground(&mut self) {
         let last = self.scene.grounds.take();
-        match self.world.terrain().zip(ground_looks(self.session.branch().run())) {
+        match self.terrain.zip(ground_looks(self.session.branch().run())) {
             Some((terrain, looks)) => {
                 self.scene.grounds = Some(Grounds::new(last, &terrain, looks, &self.camera));
                 self.tufts();
@@ -42,7 +42,7 @@ impl Painter<'_> {
 
     /// What the ground at a place looks like.
     pub(super) fn surface_at(&self, at: Point) -> Surface {
-        let ground = self.world.terrain().and_then(|terrain| terrain.ground_at(at));
+        let ground = self.terrain.and_then(|terrain| terrain.ground_at(at));
         let both = ground.zip(self.scene.grounds.as_ref());
         both.map_or(Surface::Grass, |(ground, it)| it.sheet.looks[ground.index()].surface)
     }

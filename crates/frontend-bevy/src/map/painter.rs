@@ -1,7 +1,7 @@
 //! Fills the scene, layer by layer.
 
 use egui::{Pos2, vec2};
-use thorp_core::{Thing, View};
+use thorp_core::{Thing, View, terrain::Terrain};
 
 use super::{
     Camera, Overlays, Scene,
@@ -91,6 +91,7 @@ pub(super) struct Painter<'a> {
     pub(super) scene: &'a mut Scene,
     pub(super) session: &'a Session,
     pub(super) world: View<'a>,
+    pub(super) terrain: Option<Terrain<'a>>,
     pub(super) camera: Camera,
     /// By item.
     pub(super) looks: Vec<Look>,
@@ -107,7 +108,17 @@ impl<'a> Painter<'a> {
         let (looks, seconds) =
             (Look::of_items(branch.run()), branch.calendar.seconds(branch.now()));
         let seconds = seconds - lag;
-        Self { scene, session, world, camera, looks, seconds, is_close: false, has_factions: false }
+        Self {
+            scene,
+            session,
+            world,
+            terrain: world.terrain(),
+            camera,
+            looks,
+            seconds,
+            is_close: false,
+            has_factions: false,
+        }
     }
 
     pub(super) fn paint(

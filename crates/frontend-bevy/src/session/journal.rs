@@ -53,7 +53,7 @@ impl Entry {
     }
 
     pub(crate) fn concerns(&self, thing: Thing) -> bool {
-        self.subject() == Some(thing) || self.site() == Some(thing)
+        self.things().contains(&Some(thing))
     }
 
     fn is_before_commands_of(&self, moment: Moment) -> bool {

@@ -5,8 +5,8 @@ thorp=${1:-thorp}
 corpus=$(dirname "$0")/corpus
 mkdir -p "$corpus/save" "$corpus/recording" "$corpus/command"
 
-# The yard's saves are short enough to be mutated well, and have routes that are waited for.
-for scenario in vitals jobs energy terrain "$(dirname "$0")/../tests/firmware/yard.toml"; do
+# The yard has terrain, and its saves are short enough to be mutated well.
+for scenario in vitals jobs energy "$(dirname "$0")/../tests/firmware/yard.toml"; do
     name=$(basename "$scenario" .toml)
     for ticks in 55 300; do
         "$thorp" run "$scenario" --ticks "$ticks" --save "$corpus/save/$name-$ticks" >/dev/null

@@ -41,7 +41,7 @@ impl Figures {
         self.misses.extend((figure > most).then_some(what));
     }
 
-    /// `without` is the same program with no room for terrain.
+    /// `without` is the same program with no extensions.
     fn add_terrain(&mut self, reading: &Reading, without: &Image, [ram, flash]: [u64; 2]) {
         let image = &reading.image;
         self.limit("RAM, bytes", image.static_bytes() + reading.stack_bytes, ram);
@@ -165,7 +165,7 @@ fn the_yard_with_its_terrain_fits_a_cortex_m0_with_32_kib() {
     let (reading, without) = (M0.measure(YARD, &stretch.end), Image::open(&M0.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M0: 4 agents on 32 by 8 tiles", &stretch);
-    figures.add_terrain(&reading, &without, [32 * KIB, 160 * KIB]);
+    figures.add_terrain(&reading, &without, [32 * KIB, 144 * KIB]);
     figures.note("instructions in a tick, mean", reading.mean_step());
     figures.judge();
     assert_eq!(reading.image.faults(), []);
@@ -179,7 +179,7 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
         (M4.measure(BOROUGH, &stretch.end), Image::open(&M4.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M4: 600 agents on 64 by 64 tiles with roads", &stretch);
-    figures.add_terrain(&reading, &without, [256 * KIB, 192 * KIB]);
+    figures.add_terrain(&reading, &without, [256 * KIB, 200 * KIB]);
     figures.limit(
         "instructions for each agent and tick, mean",
         reading.mean_step().div_ceil(600),

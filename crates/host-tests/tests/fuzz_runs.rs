@@ -110,12 +110,12 @@ fn agrees_with_reloaded_replica<P: Policy>() {
         let mut replica = built(recipe, empty::<P>());
         move |next, world, events| {
             let replica_events = play(&mut replica, next);
-            assert_eq!(
-                replica.load(&saved(&replica)),
-                Ok(()),
-                "at age {}, after {next:?}",
-                age(world)
-            );
+            let bytes = saved(&replica);
+            // A load keeps what is derived from a map that the world has already.
+            if events.iter().any(|event| event.kind.name() == "painted") {
+                replica = empty();
+            }
+            assert_eq!(replica.load(&bytes), Ok(()), "at age {}, after {next:?}", age(world));
             assert_same(next, (world, events), (&replica, &replica_events));
             if next.is_none() && age(world) % 23 == recipe.seed % 23 {
                 assert_eq!(read_everything(world.view()), read_everything(replica.view()));

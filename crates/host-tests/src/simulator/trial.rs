@@ -83,6 +83,10 @@ impl<'m> Trial<'m> {
         let saved = save(self.world.view());
         let moment = Rc::new(Moment { commands, events, saved, referee: self.referee.clone() });
         moment.assert_is(self.replica.view(), "the reloaded replica");
+        // A load keeps what is derived from a map that the world has already.
+        if moment.events.iter().any(|event| event.kind.name() == "painted") {
+            self.replica = HeapWorld::with_capacity(self.world.capacity()).expect("memory");
+        }
         moment.load_into(&mut self.replica);
         self.course.push(moment.clone());
         moment

@@ -15,7 +15,7 @@ enum Effect {
     Buried {
         to: Point,
     },
-    CutOff,
+    /// It needs another route, if there is a way at all.
     RouteCut,
     /// Its speed or its site's entrance may be another.
     GroundChanged,
@@ -62,13 +62,13 @@ impl Sim<'_> {
                 continue;
             };
             self.wake_wholly(agent);
-            if let Effect::Buried { to } = effect {
-                self.position[agent] = to;
-                self.emit(Event::Displaced { agent: self.agent_id(agent), to }.into());
-            }
             match effect {
+                Effect::Buried { to } => {
+                    self.emit(Event::Displaced { agent: self.agent_id(agent), to }.into());
+                    self.place(agent, to);
+                }
+                Effect::RouteCut => self.place(agent, self.position[agent]),
                 Effect::GroundChanged => self.way_changed(agent),
-                _ => self.place(agent, self.position[agent]),
             }
         }
     }
@@ -85,7 +85,7 @@ impl Sim<'_> {
             self.errand[agent].site().map(|site| map.grid().tile_at(self.site_position(site)));
         let ends = [tile, site.unwrap_or_else(|| map.grid().tile_at(to))];
         if ends.into_iter().any(|end| change.regions.contains(end)) && !map.has_way(from, to) {
-            return Some(Effect::CutOff);
+            return Some(Effect::RouteCut);
         }
         let route = &columns.route[agent];
         let legs = || {

@@ -18,7 +18,7 @@ pub(super) fn town() -> Land {
         let (along, across) = ((12 * x + 5 * y) / 13, (12 * y + 5 * (256 - x)) / 13);
         let dice = random(2, along / 36, across / 24);
         wall_if(
-            dice % 3 > 0
+            !dice.is_multiple_of(3)
                 && along % 36 >= 4 + (dice >> 8) % 12
                 && across % 24 >= 4 + (dice >> 16) % 8,
         )

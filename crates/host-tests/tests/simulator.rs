@@ -127,3 +127,11 @@ fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
         |seed| simulate(seed, &mut Tally::default()),
     );
 }
+
+/// A crawler on huge tiles, and one who starves beside a unit whose holder waits for its route.
+#[test]
+fn seeds_with_terrain_that_once_stalled_do_not() {
+    fuzzing::each_seed([1_001_636, 1_001_940].into_iter(), |seed| {
+        simulate(seed, &mut Tally::default())
+    });
+}

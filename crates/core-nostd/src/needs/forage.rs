@@ -77,8 +77,17 @@ impl<A: Access> State<A> {
 
     /// The holder, with the highest id, of a unit of `item` at `site` that is not yet in range.
     fn distant_holder(&self, site: Site, item: ItemId) -> Option<usize> {
-        self.last_visitor(site, DISTANT_HOLDER, &|agent| {
+        // One who waits for its route stands, and so has the rank of one who has arrived.
+        let is_distant = |agent| {
+            self.rank(agent) == DISTANT_HOLDER
+                || (self.errand[agent].meal().is_some()
+                    && self.awaits_route(agent)
+                    && !self.has_arrived(agent))
+        };
+        let least = if self.are_ways_straight() { DISTANT_HOLDER } else { 0 };
+        self.last_visitor(site, least, &|agent| {
             self.meal_item(self.errand[agent]) == Some(item)
+                && (self.are_ways_straight() || is_distant(agent))
         })
     }
 

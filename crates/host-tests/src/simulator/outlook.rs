@@ -105,7 +105,10 @@ impl<'a> Outlook<'a> {
             let from = self.agent.position();
             let time =
                 terrain.entrance(place).and_then(|to| terrain.walking_time(from, to, self.pace));
-            let has_time = time.is_some_and(|time| i128::from(time.0) * 2 + 4 < moves);
+            // A way of a hundredth of a tile may count as none.
+            let least = i64::from(terrain.grid().tile_side()) * ONE_UNIT / 100;
+            let least = i128::from(least / self.pace.to_bits().max(1));
+            let has_time = time.is_some_and(|time| i128::from(time.0) * 2 + least + 4 < moves);
             return has_time || self.is_in_range(range, place);
         }
         let way = (moves * i128::from(self.pace.to_bits() - ONE_STEP / 64)) >> 16;

@@ -175,6 +175,23 @@ fn agent_in_line_that_is_placed_where_no_way_leads_on_gives_up_at_once() {
 }
 
 #[test]
+fn starving_agent_takes_a_unit_in_its_range_from_a_holder_who_waits_for_its_route() {
+    let (mut world, (first, holder, starving)): (Fixture, _) = village_on(&divided(), |plan| {
+        plan.build.work_per_tick(Some(1)).unwrap();
+        plan.build.node(end(), BERRY, units(1)).unwrap();
+        let hungry = AgentSpec::new(MORTAL).meter(Meter::Satiation, 10);
+        let first = plan.agent_at(start(), IDLER);
+        (first, plan.build.agent(start(), hungry).unwrap(), plan.agent_at(end(), MORTAL))
+    });
+    world.command(go(first, end()));
+    world.run(1);
+    assert!(is_waiting(&world, holder));
+    world.command(spend(starving, Meter::Satiation, 100));
+    world.run(2);
+    assert!(!world.agent(starving).is_starving());
+}
+
+#[test]
 fn debt_and_line_are_saved() {
     let (mut world, agents) = sent(Some(3), [5, 2, 7, 0, 6, 1, 4, 3]);
     let (mut twin, _) = capped(None);

@@ -73,6 +73,8 @@ impl<A: Access> State<A> {
         }
     }
 
+    /// After the search by air it measures the way to what that found, which makes the next search go by
+    /// ways. After that one it makes the search go by air again.
     #[inline(never)]
     fn must_search_again(
         &self,
@@ -80,7 +82,7 @@ impl<A: Access> State<A> {
         site: fn(usize) -> Site,
         before: (u64, Square, usize),
     ) -> bool {
-        let by_air @ (class, square, slot) = (best.class, best.square, best.slot);
+        let by_air @ (class, _, slot) = (best.class, best.square, best.slot);
         if best.measured.take().is_some() || by_air == before || best.takes_any {
             return false;
         }
@@ -88,9 +90,10 @@ impl<A: Access> State<A> {
         if let Some(way) = self.measure(best, site(slot), class) {
             best.take(class, way, slot);
         }
-        let is_found = (best.class, best.square, best.slot) == (class, square, slot);
-        best.measured.take_if(|_| is_found);
-        !is_found
+        if (best.class, best.square, best.slot) == by_air {
+            best.measured = None;
+        }
+        best.measured.is_some()
     }
 
     /// Takes a site if it is better.

@@ -75,6 +75,19 @@ fn load_waits_while_its_stores_are_cut_off_and_goes_when_a_way_opens() {
 }
 
 #[test]
+fn empty_node_nearby_does_not_hide_that_a_full_one_is_cut_off() {
+    let map = Drawing::new("ase#t");
+    let (mut world, agent) = map.village(|plan| {
+        plan.barn_at(map['s']);
+        plan.build.node(map['e'], WOOD, units(0)).unwrap();
+        plan.tree_at(map['t']);
+        plan.cutter_at(map['a'])
+    });
+    world.run(1);
+    assert_eq!(world.agent(agent).reason(), WorkCutOff.into());
+}
+
+#[test]
 fn full_stores_are_not_blamed_on_the_map() {
     let map = Drawing::new("ast#b");
     let (mut world, agent) = map.village(|plan| {

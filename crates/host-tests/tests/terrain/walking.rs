@@ -176,6 +176,43 @@ fn longest_map_is_crossed_from_end_to_end() {
     assert!(walk(&mut world, agent, chart.size()).len() < 300);
 }
 
+/// The time from one tile to another, in tiles of grass, on a field with one rectangle of `ground`.
+fn time_beside(ground: GroundId, [first, last]: [Point; 2], [from, to]: [Point; 2]) -> f64 {
+    let chart = Chart::new(Point::new(48, 40), 1);
+    let (mut world, agent) = village_on::<Standard, _>(&chart, |plan| {
+        plan.build.paint(ground, Area::Within(first, last)).unwrap();
+        plan.walker_at(from, Rate::ratio(1, 10))
+    });
+    (walk(&mut world, agent, to).len() - 1) as f64 / 10.0
+}
+
+#[test]
+fn agent_who_leaves_mud_to_walk_beside_it_does_not_turn_back_in() {
+    let time =
+        time_beside(GroundId::MUD, [centre(0, 2), centre(6, 7)], [centre(0, 2), centre(8, 2)]);
+    assert!(time < 10.0, "{time}");
+}
+
+#[test]
+fn wall_along_the_edge_of_a_chunk_is_passed_at_its_nearer_end() {
+    let time = time_beside(
+        GroundId::WALL,
+        [centre(16, 9), centre(16, 16)],
+        [centre(17, 15), centre(4, 15)],
+    );
+    assert!(time < 16.0, "{time}");
+}
+
+#[test]
+fn road_along_the_edge_of_a_chunk_is_left_before_the_goal() {
+    let time = time_beside(
+        GroundId::ROAD,
+        [centre(0, 16), centre(47, 16)],
+        [centre(2, 19), centre(32, 15)],
+    );
+    assert!(time < 23.5, "{time}");
+}
+
 #[test]
 fn route_is_what_is_left_of_the_way_and_is_empty_while_standing() {
     let map = Drawing::new(GATE);

@@ -17,6 +17,11 @@ impl State<Shared<'_>> {
         if self.awaits_route(agent) && self.can_move(agent) && !self.has_arrived(agent) {
             return Some(Reason::AwaitingRoute);
         }
+        if matches!(reason, NoOpenNode(TurnedDown::Empty | TurnedDown::NoFreeUnits))
+            && self.is_work_cut_off(agent)
+        {
+            return Some(Reason::WorkCutOff);
+        }
         let lacks_room = match reason {
             AwaitingRoom => {
                 self.load(agent).is_some_and(|(item, _)| self.is_room_cut_off(agent, item))
@@ -35,6 +40,16 @@ impl State<Shared<'_>> {
         let need =
             self.main_need(agent).filter(|&need| is_idle && self.is_food_cut_off(agent, need))?;
         Some(Reason::FoodCutOff(need.meter()))
+    }
+
+    fn is_work_cut_off(&self, agent: usize) -> bool {
+        let items = self.job_items(agent);
+        let open = (0..self.node_slots()).filter(|&node| {
+            let node = &self.nodes[node];
+            node.item.is_some_and(|item| items.contains(item.index()))
+                && node.takes_a_worker().is_ok()
+        });
+        self.are_all_cut_off(agent, open.map(Site::Node))
     }
 
     fn is_room_cut_off(&self, agent: usize, item: ItemId) -> bool {

@@ -143,6 +143,8 @@ plain_data! {
     pub enum Reason {
         /// It waits for its turn under `work_per_tick`.
         AwaitingRoute,
+        /// The nodes that it can reach have nothing to take, and one that it cannot reach is open.
+        WorkCutOff,
         /// There is room for its load or its job's items, but only in stores that it cannot reach.
         StoresCutOff,
         /// There is food for this meter, but only where it cannot get to.
@@ -167,6 +169,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::AwaitingRoute => f.write_str("waiting for its route to be planned"),
+            Self::WorkCutOff => f.write_str("no way leads to a node that has anything to take"),
             Self::StoresCutOff => f.write_str("no way leads to a store with room"),
             Self::FoodCutOff(meter) => write!(f, "no way leads to food for its {meter}"),
         }

@@ -2,6 +2,7 @@
 
 use super::{
     Columns,
+    grid::Place,
     ground::{Cost, TILE_LENGTH},
     map::{Clearance, Map, Region},
     routing::{Estimate, Route, Stage},
@@ -129,23 +130,25 @@ impl Columns<Shared<'_>> {
 
 impl Columns<Unique<'_>> {
     fn course(&mut self, agent: usize, from: Point, whole: Stretch) -> Course {
-        for is_new in [false, true] {
-            if is_new && !self.ask_for_route(agent, from, whole.to) {
-                break;
-            }
-            let mut route = self.route[agent];
-            match route.stage {
-                Stage::Unplanned => {}
-                Stage::Waiting => return Course::Wait,
-                Stage::Whole | Stage::Partial => {
-                    if let Some(leg) = self.share().map().follow(&mut route, from, whole) {
-                        self.route[agent] = route;
-                        return Course::Walk(leg);
-                    }
-                }
+        self.go_on(agent, from, whole)
+            .or_else(|| {
+                self.ask_for_route(agent, from, whole.to).then(|| self.go_on(agent, from, whole))?
+            })
+            .unwrap_or(Course::NoWay)
+    }
+
+    /// `None` if it needs a new route.
+    fn go_on(&mut self, agent: usize, from: Point, whole: Stretch) -> Option<Course> {
+        let mut route = self.route[agent];
+        match route.stage {
+            Stage::Unplanned => None,
+            Stage::Waiting => Some(Course::Wait),
+            Stage::Whole | Stage::Partial => {
+                let leg = self.share().map().follow(&mut route, from, whole)?;
+                self.route[agent] = route;
+                Some(Course::Walk(leg))
             }
         }
-        Course::NoWay
     }
 }
 
@@ -167,20 +170,26 @@ impl Map<'_> {
     }
 
     /// The next leg of a route, unless it must be planned again. An agent turns as soon as it is on the
-    /// tile of a bend and can go on from there, which spares it a short move to the very centre.
+    /// tile of a bend and loses nothing by going on from there, which spares it a short move to the very centre.
     fn follow(&self, route: &mut Route, from: Point, whole: Stretch) -> Option<Leg> {
         let (grid, place) = (self.grid(), self.grid().place(from));
         while route.next_bend() == Some(place.tile()) {
             let onward = route.past_a_bend();
             let to = self.next_stretch(&onward, whole)?.to;
-            if from != grid.centre(place.tile())
-                && !self.is_clear(place, grid.place(to), Clearance::ROUTE)
-            {
+            if from != grid.centre(place.tile()) && !self.is_short_cut(place, grid.place(to)) {
                 break;
             }
             *route = onward;
         }
         self.leg(from, self.next_stretch(route, whole)?)
+    }
+
+    /// Whether the line is clear, and no slower than by the centre of its first tile.
+    fn is_short_cut(&self, from: Place, to: Place) -> bool {
+        let centre = self.grid().place_of(from.tile());
+        let by_centre = || Some(self.line_cost(from, centre)? + self.line_cost(centre, to)?);
+        self.mix_along(from, to, Clearance::ROUTE)
+            .is_some_and(|mix| mix.is_even() || self.line_cost(from, to) <= by_centre())
     }
 
     fn on_its_ground(&self, from: Point, stretch: Stretch) -> Stretch {

@@ -260,13 +260,15 @@ impl Map<'_> {
             let first = starts.trailing_zeros();
             starts &= starts - 1;
             let last = first + ((starts | !open) >> first).trailing_zeros() - 1;
-            let middle = (first + last) / 2;
-            let rank = |&along: &u32| (weights[along as usize % 8], along.abs_diff(middle));
-            take(if is_even {
-                middle
-            } else {
-                (first..last + 1).min_by_key(rank).unwrap_or(middle)
-            });
+            // Ways bend at corners, so a run that ends at one has its door there.
+            let is_blocked = |along: u32| along < 8 && open >> along & 1 == 0;
+            let best = match [first.wrapping_sub(1), last + 1].map(is_blocked) {
+                [true, false] => first,
+                [false, true] => last,
+                _ => (first + last) / 2,
+            };
+            let rank = |&along: &u32| (weights[along as usize % 8], along.abs_diff(best));
+            take(if is_even { best } else { (first..last + 1).min_by_key(rank).unwrap_or(best) });
         }
     }
 

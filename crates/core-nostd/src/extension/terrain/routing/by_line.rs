@@ -148,6 +148,7 @@ struct Loss([[i64; 2]; 4]);
 
 impl Loss {
     fn new(slow: Weight, quickest: Weight) -> Self {
+        // The cosines and sines of 0, 22.5, 48 and 90 degrees. At 48 a way best joins a road.
         const DIRECTIONS: [[i64; 2]; 4] = [[ONE, 0], [15_137, 6_269], [10_922, 12_211], [0, ONE]];
         let (slow, quickest) = (i64::from(slow), i64::from(quickest));
         Self(DIRECTIONS.map(|[cosine, sine]| [slow * cosine - quickest * ONE, slow * sine]))

@@ -6,7 +6,6 @@ use super::{
     Route, Stage,
     open_list::OpenList,
     straighten::{Full, Straightener},
-    with_slack,
 };
 use crate::extension::terrain::{
     Tile,
@@ -91,11 +90,7 @@ impl Map<'_> {
             most.saturating_add(a_tile).saturating_add(most / 7 + a_tile / 7 + 2),
         );
         let Some(cost) = cost else {
-            return Some(Nearby {
-                found: None,
-                is_final: least_outside > with_slack(most),
-                searched_to,
-            });
+            return Some(Nearby { found: None, is_final: least_outside > most, searched_to });
         };
         let mut legs = Straightener::new(self, from);
         let outcome = self.follow_tiles(list, window, &mut legs, to);

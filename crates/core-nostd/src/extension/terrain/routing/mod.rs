@@ -1,7 +1,7 @@
 //! Finding ways. Each answer follows from the map and its two places alone.
 //!
 //! The straight line is tried first. Places that are near each other are then searched tile by tile,
-//! and others door by door. What a search finds is straightened into a few legs.
+//! and others door by door. What a search finds is straightened into a few legs, and tightened.
 
 mod by_doors;
 mod by_line;
@@ -12,6 +12,7 @@ mod open_list;
 mod route;
 mod scratch;
 mod straighten;
+mod tighten;
 
 pub(super) use by_tiles::WINDOW_TILES;
 pub(super) use flood::Flood;
@@ -19,7 +20,12 @@ pub(super) use route::{Route, Stage};
 pub(super) use scratch::{DoorEntries, Entry, LastSearch};
 
 use self::{by_line::Line, scratch::Scratch};
-use super::{Columns, grid::Place, ground::Cost, map::Map};
+use super::{
+    Columns,
+    grid::Place,
+    ground::{Cost, TILE_LENGTH},
+    map::{CHUNK_SIDE, Map},
+};
 use crate::state::Shared;
 
 /// What a way costs.
@@ -127,9 +133,18 @@ impl Router<'_> {
         }
         let mut route = best.map(|(_, route)| route);
         if !nearby.is_some_and(|nearby| nearby.is_final) {
-            let most = best.map_or(Cost::MAX, |(cost, _)| with_slack(cost));
+            let most = best.map_or(Cost::MAX, |(cost, _)| map.with_slack(cost));
             let found = map.by_doors(&mut search.doors, from.tile(), to.tile(), most);
-            route = found.map(|found| map.follow_doors(&search.doors, found, from, to)).or(route);
+            let by_doors = found.map(|found| map.follow_doors(&search.doors, found, from, to));
+            let by_doors = by_doors.map(|route| map.tighten(from, &route, to));
+            // Of a partial route only the search knows the whole cost.
+            let is_better = |route: &Route| {
+                best.zip(found).is_none_or(|((cost, _), found)| match route.stage {
+                    Stage::Whole => map.route_cost(from, route, to).0 < cost,
+                    _ => found.cost < cost,
+                })
+            };
+            route = by_doors.filter(is_better).or(route);
             if counts_work {
                 work += map.work_by_doors(
                     &search.doors,
@@ -142,7 +157,11 @@ impl Router<'_> {
     }
 }
 
-/// Straightening takes a little off a way by doors, so one that seems this dear may be as good.
-fn with_slack(cost: Cost) -> Cost {
-    cost.saturating_add(cost / 32)
+impl Map<'_> {
+    /// A way by doors that seems this dear may be as good, once it is straightened and tightened. Each of
+    /// its ends may be half a chunk from a door.
+    fn with_slack(&self, cost: Cost) -> Cost {
+        let a_chunk = Cost::from(CHUNK_SIDE) * TILE_LENGTH * Cost::from(self.survey.mix.lightest);
+        cost.saturating_add(cost / 32 + a_chunk)
+    }
 }

@@ -214,6 +214,21 @@ fn road_along_the_edge_of_a_chunk_is_left_before_the_goal() {
 }
 
 #[test]
+fn agent_stops_with_the_first_move_that_brings_it_in_range_also_before_a_bend() {
+    let map = Drawing::new("a=======...... .......=...... .......=...... .......=...... .......t......");
+    let (mut world, agent) = map.village(|plan| {
+        plan.ranges(5);
+        plan.barn_at(map['a']);
+        plan.tree_at(map['t']);
+        plan.cutter_at(map['a'])
+    });
+    world.run(1);
+    assert!(world.agent(agent).route().count() > 1);
+    run_until(&mut world, |world| world.agent(agent).position().is_within(num("5"), map['t']));
+    assert_eq!(world.agent(agent).motion(), Motion::Idle);
+}
+
+#[test]
 fn route_is_what_is_left_of_the_way_and_is_empty_while_standing() {
     let map = Drawing::new(GATE);
     let (mut world, agent) = map.village(|plan| plan.walker_at(map['a'], Rate::ratio(1, 4)));

@@ -181,7 +181,12 @@ impl Map<'_> {
             }
             *route = onward;
         }
-        self.leg(from, self.next_stretch(route, whole)?)
+        let mut leg = self.leg(from, self.next_stretch(route, whole)?)?;
+        if route.next_bend().is_some() && whole.range > Num::ZERO {
+            // It may come in range before the bend, though no sooner than by going straight there.
+            leg.moves = leg.moves.min(Leg::plan(from, self.on_its_ground(from, whole)).moves);
+        }
+        Some(leg)
     }
 
     /// Whether the line is clear, and no slower than by the centre of its first tile.

@@ -318,12 +318,5 @@ fn is_beside_food(agent: &Agent<'_>) -> bool {
             && store.stocks().any(|(item, stock)| suits(item) && stock.amount > stock.held)
     });
     let in_hand = agent.pockets().chain(agent.load()).any(|(item, _)| suits(item));
-    let key = if agent.node().is_some() { WorldKey::HarvestRange } else { WorldKey::DepositRange };
-    let is_on_its_way = match agent.reason() {
-        Reason::GoingToEat(meter) => {
-            meter == Meter::Energy || reach::is_walking_on(agent, range(agent, key))
-        }
-        _ => false,
-    };
-    in_hand || ((at_node || in_store) && !is_on_its_way)
+    in_hand || ((at_node || in_store) && agent.reason() != Reason::GoingToEat(Meter::Energy))
 }

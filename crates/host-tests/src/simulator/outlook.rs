@@ -48,14 +48,11 @@ impl<'a> Outlook<'a> {
         has_site && !agent.is_reserved() && agent.order().is_none()
     }
 
-    /// Whether it is near enough to where it is going.
+    /// Whether it is near enough to where it is going. On a map it may first walk on to a bend.
     pub(super) fn has_arrived(&self) -> bool {
-        self.is_at_its_end(reach::is_surely_in_range) && !self.is_walking_on()
-    }
-
-    /// Whether it is in range of its site by air, and walks on to a bend.
-    pub(super) fn is_walking_on(&self) -> bool {
-        self.is_at_its_end(|agent, range, _| reach::is_walking_on(agent, range))
+        let is_moving = matches!(self.agent.motion(), Motion::Walking | Motion::Running);
+        !(is_moving && self.view.terrain().is_some())
+            && self.is_at_its_end(reach::is_surely_in_range)
     }
 
     /// Likewise, or it is a matter of a hair whether a wall is in the way.

@@ -90,7 +90,6 @@ impl<'a> Turn<'a> {
             }
             Stall::StarvingBesideFood => {
                 self.always(|it| it.agent.is_starving() && it.is_its_own_master())
-                    && !(self.new.holds_meal() && self.new.is_walking_on())
                     && is_unfed()
                     && self.has_food_in_range()
             }

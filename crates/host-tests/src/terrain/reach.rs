@@ -1,6 +1,6 @@
 //! What an agent can get to and use, by the manual. It holds for worlds with and without terrain.
 
-use thorp_core::{Agent, Motion, Num, Point, View};
+use thorp_core::{Agent, Num, Point, View};
 
 use super::line;
 
@@ -24,15 +24,6 @@ pub fn has_way_to(agent: &Agent<'_>, site: Point) -> bool {
     agent.world().terrain().is_none_or(|terrain| {
         terrain.entrance(site).is_some_and(|to| terrain.can_reach(agent.position(), to))
     })
-}
-
-/// Whether the agent is on a map, and still on its way to a site that is within `range` by air. It does
-/// not look out for the site until it has made its last bend.
-pub fn is_walking_on(agent: &Agent<'_>, range: Num) -> bool {
-    let is_near = agent.destination().is_some_and(|to| agent.position().is_within(range, to));
-    is_near
-        && matches!(agent.motion(), Motion::Walking | Motion::Running)
-        && agent.world().terrain().is_some()
 }
 
 /// Whether the rules allow the agent to use a site at this place from where it is.

@@ -132,7 +132,8 @@ mod tests {
 
     #[test]
     fn an_item_looks_like_the_last_known_word_of_its_name() {
-        let looks = ["Oak logs", "iron_ore", "stone-fruit", "store", "木"].map(Look::named);
+        let looks =
+            ["Oak logs", "iron_ore", "stone-fruit", "store", "木"].map(|name| named(name, &WORDS));
         assert_eq!(looks, [Some(Look::Wood), Some(Look::Stone), Some(Look::Fruit), None, None]);
     }
 }

@@ -215,7 +215,8 @@ fn road_along_the_edge_of_a_chunk_is_left_before_the_goal() {
 
 #[test]
 fn agent_stops_with_the_first_move_that_brings_it_in_range_also_before_a_bend() {
-    let map = Drawing::new("a=======...... .......=...... .......=...... .......=...... .......t......");
+    let map =
+        Drawing::new("a=======...... .......=...... .......=...... .......=...... .......t......");
     let (mut world, agent) = map.village(|plan| {
         plan.ranges(5);
         plan.barn_at(map['a']);

@@ -124,24 +124,25 @@ impl Errand {
 }
 
 impl<A: Access> State<A> {
-    /// Where the errand leads, and how near is near enough.
-    #[inline]
-    pub(crate) fn destination(&self, agent: usize) -> Option<(Point, Num)> {
-        let (errand, rules) = (self.errand[agent], &self.header.rules);
-        let range = match errand {
-            Errand::Wander { to } | Errand::Go { to } | Errand::MoveOrder { to, .. } => {
-                return Some((to, Num::ZERO));
-            }
-            Errand::Forage { .. } | Errand::HarvestOrder { .. } => rules.harvest_range,
-            Errand::Gather { .. } => rules.work_range,
-            Errand::Dine { .. } | Errand::Deliver { .. } => rules.deposit_range,
-            Errand::Extension(errand) => match errand.site() {
-                Site::Node(_) => rules.work_range,
-                Site::Store(_) => rules.deposit_range,
-            },
-            _ => return None,
-        };
-        Some((self.entrance(errand.site()?), range))
+    crate::profile::always_inline_on_desktop! {
+        /// Where the errand leads, and how near is near enough.
+        pub(crate) fn destination(&self, agent: usize) -> Option<(Point, Num)> {
+            let (errand, rules) = (self.errand[agent], &self.header.rules);
+            let range = match errand {
+                Errand::Wander { to } | Errand::Go { to } | Errand::MoveOrder { to, .. } => {
+                    return Some((to, Num::ZERO));
+                }
+                Errand::Forage { .. } | Errand::HarvestOrder { .. } => rules.harvest_range,
+                Errand::Gather { .. } => rules.work_range,
+                Errand::Dine { .. } | Errand::Deliver { .. } => rules.deposit_range,
+                Errand::Extension(errand) => match errand.site() {
+                    Site::Node(_) => rules.work_range,
+                    Site::Store(_) => rules.deposit_range,
+                },
+                _ => return None,
+            };
+            Some((self.entrance(errand.site()?), range))
+        }
     }
 }
 

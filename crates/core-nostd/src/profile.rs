@@ -55,6 +55,16 @@ macro_rules! inline_on_desktop {
 }
 pub(crate) use inline_on_desktop;
 
+/// Inlines a function that has many callers where flash does not count, and else only suggests it.
+macro_rules! always_inline_on_desktop {
+    ($($function:item)*) => {$(
+        #[cfg_attr(target_pointer_width = "64", inline(always))]
+        #[cfg_attr(not(target_pointer_width = "64"), inline)]
+        $function
+    )*};
+}
+pub(crate) use always_inline_on_desktop;
+
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(feature = "narrow"))))]
 pub(crate) use crate::processor::portable as processor;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(feature = "narrow")))]

@@ -149,17 +149,30 @@ impl Sim<'_> {
         }
     }
 
+    #[inline(always)]
     fn set_off(&mut self, agent: usize, whole: Stretch, motion: Motion) {
+        match self.are_ways_straight() {
+            true => self.start_leg(agent, Leg::plan(self.position[agent], whole), motion),
+            false => self.set_off_by_route(agent, whole, motion),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_off_by_route(&mut self, agent: usize, whole: Stretch, motion: Motion) {
         let (from, is_stroll) = (self.position[agent], self.errand[agent].is_leisure());
-        let leg = match self.ways_mut().map(|ways| ways.course(agent, from, whole, is_stroll)) {
-            None => Leg::plan(from, whole),
-            Some(Course::Walk(leg)) => leg,
+        match self.ways_mut().map(|ways| ways.course(agent, from, whole, is_stroll)) {
+            Some(Course::Walk(leg)) => self.start_leg(agent, leg, motion),
             Some(Course::Wait) => {
                 self.stand(agent, Motion::Idle);
-                return self.stop_gathering(agent);
+                self.stop_gathering(agent);
             }
-            Some(Course::NoWay) => return self.abandon(agent, Interrupt::Unreachable),
-        };
+            Some(Course::NoWay) | None => self.abandon(agent, Interrupt::Unreachable),
+        }
+    }
+
+    #[inline]
+    fn start_leg(&mut self, agent: usize, leg: Leg, motion: Motion) {
         self.velocity[agent] = leg.velocity;
         self.moves_left[agent] = leg.moves;
         self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);

@@ -107,6 +107,12 @@ const WITH_WAYS: Option<Extension> = cfg_select! {
     _ => None,
 };
 
+#[cold]
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 impl<A: Access> State<A> {
     #[inline(always)]
     pub(crate) fn are_ways_straight(&self) -> bool {
@@ -124,18 +130,28 @@ impl<A: Access> State<A> {
         self.extensions.holder(WITH_WAYS?)?.ways()
     }
 
+    /// The answer `on_a_field`, or else that of the terrain. Asking is out of line, so that it does not
+    /// keep a rule from being inlined.
+    #[inline(always)]
+    pub(crate) fn ask_ways<T>(&self, on_a_field: T, ask: impl FnOnce(&dyn Ways) -> T) -> T {
+        match self.are_ways_straight() {
+            true => on_a_field,
+            false => out_of_line(move || self.terrain_ways().map_or(on_a_field, ask)),
+        }
+    }
+
     #[inline]
     pub(crate) fn region_at(&self, at: Point) -> RegionHash {
-        self.ways().map_or(RegionHash::ANY, |ways| ways.region(at))
+        self.ask_ways(RegionHash::ANY, move |ways| ways.region(at))
     }
 
     pub(crate) fn has_way_to(&self, agent: usize, to: Point) -> bool {
-        self.ways().is_none_or(|ways| ways.connects(self.position[agent], to))
+        self.ask_ways(true, move |ways| ways.connects(self.position[agent], to))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_line_to(&self, agent: usize, to: Point) -> bool {
-        self.ways().is_none_or(|ways| ways.is_clear(self.position[agent], to))
+        self.ask_ways(true, move |ways| ways.is_clear(self.position[agent], to))
     }
 
     /// Nobody works through a wall.

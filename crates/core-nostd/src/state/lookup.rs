@@ -132,7 +132,7 @@ impl<A: Access> State<A> {
     #[inline]
     pub(crate) fn entrance(&self, site: Site) -> Point {
         let at = self.site_position(site);
-        self.ways().map_or(at, |ways| ways.entrance(at))
+        self.ask_ways(at, move |ways| ways.entrance(at))
     }
 
     pub(crate) fn claims(&self, site: Site) -> Claims {

@@ -27,19 +27,19 @@ enum Task {
 /// The agents, and what each took under `.ci/speed`, on x86-64 with Rust 1.95. The first is the
 /// table's row; the second is large enough to fetch ahead.
 const GUARDED: [(Task, u32, f64); 13] = [
-    (Task::Step(Workload::Crowd), 10_000, 114.0),
-    (Task::Step(Workload::Crowd), 20_000, 117.1),
-    (Task::Step(Workload::Survival), 2_000, 114.3),
-    (Task::Step(Workload::NoWork), 2_000, 306.6),
-    (Task::Step(Workload::NoFullLoad), 2_000, 104.8),
-    (Task::Step(Workload::StoresFull), 2_000, 302.6),
-    (Task::Step(Workload::NoFood), 2_000, 470.9),
-    (Task::Step(Workload::OneSpot), 2_000, 125.9),
-    (Task::Step(Workload::Lakes), 2_000, 1.0),
-    (Task::Step(Workload::Roads), 2_000, 1.0),
-    (Task::Step(Workload::WorkCutOff), 2_000, 1.0),
-    (Task::Hash, 2_000, 642.4),
-    (Task::Copy, 2_000, 294.6),
+    (Task::Step(Workload::Crowd), 10_000, 117.1),
+    (Task::Step(Workload::Crowd), 20_000, 119.7),
+    (Task::Step(Workload::Survival), 2_000, 120.7),
+    (Task::Step(Workload::NoWork), 2_000, 317.6),
+    (Task::Step(Workload::NoFullLoad), 2_000, 107.6),
+    (Task::Step(Workload::StoresFull), 2_000, 316.8),
+    (Task::Step(Workload::NoFood), 2_000, 485.3),
+    (Task::Step(Workload::OneSpot), 2_000, 130.0),
+    (Task::Step(Workload::Lakes), 2_000, 186.5),
+    (Task::Step(Workload::Roads), 2_000, 595.1),
+    (Task::Step(Workload::WorkCutOff), 2_000, 395.9),
+    (Task::Hash, 2_000, 639.4),
+    (Task::Copy, 2_000, 294.7),
 ];
 
 /// The rows of the table for terrain, which has 10,000 agents in each.

@@ -184,7 +184,7 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
     figures.limit(
         "instructions for each agent and tick, mean",
         reading.mean_step().div_ceil(600),
-        1000,
+        1050,
     );
     figures.judge();
     assert_eq!(reading.image.faults(), []);

@@ -1,7 +1,8 @@
-//! What this build has. No result depends on it, and no other module asks the compiler.
+//! How this build trades flash for speed. No result depends on it, and no other module decides it.
 //!
 //! There are two choices: the feature `small`, and whether a word has 64 bits. A 32-bit machine is
-//! taken for a chip, with little flash and no vector unit.
+//! taken for a chip, with little flash and no vector unit. The feature `extensions` is not such a
+//! choice: it says which worlds the build can run.
 
 use core::sync::atomic::{AtomicBool, Ordering};
 

@@ -49,10 +49,10 @@ plain_data! {
         Extension(Shortage),
         /// The side of a tile is 0, or the world would have more than
         /// [`terrain::LONGEST_SIDE`] of them along a side.
-#[cfg(feature = "extensions")]
+        #[cfg(feature = "extensions")]
         Tiles,
         /// A ground's speed is not 0, nor from [`GroundId::SLOWEST`] to [`GroundId::FASTEST`].
-#[cfg(feature = "extensions")]
+        #[cfg(feature = "extensions")]
         Speed,
     }
 }

@@ -157,14 +157,12 @@ impl<A: Access> State<A> {
             self.offer_site(best, Site::Node(node), class_of(node), by_air);
         };
         self.search_sites(best, Site::Node, |best| {
+            let is_of_item = |node: usize| self.nodes[node].item == Some(item);
             if state.is_built() {
                 for tier in state.each() {
                     let places = self.node_tree(tier, item.index());
                     search(&self.node_spots, places, best, &|root| bound(&offers[root]), offer);
                 }
-            }
-            let is_of_item = |node: usize| self.nodes[node].item == Some(item);
-            if state.is_built() {
                 best.scan(
                     &self.node_spots[state.unarranged()],
                     &mut |best: &mut Best, node, by_air| {

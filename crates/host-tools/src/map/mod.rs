@@ -145,7 +145,7 @@ pub(crate) fn read_text(text: &str, names: &Names) -> Result<TileMap, MapError> 
     rows::read((1..).zip(text.lines()), None, |sign| {
         let known = signs.iter().find(|&&(own, _)| own == sign);
         known.map(|&(_, ground)| ground).ok_or_else(|| {
-            let sign = if sign == ' ' { "a space".into() } else { code_point(sign) };
+            let sign = code_point(sign);
             let signs = signs.iter().map(|&(own, id)| {
                 format!("`{own}` for {}", crate::text::excerpt(names.of_ground(id)))
             });

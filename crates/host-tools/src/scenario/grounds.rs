@@ -68,7 +68,7 @@ impl Field<'_> {
         let sign = self.text()?.parse::<char>();
         match sign.map_err(|_| self.expected("one character such as \"*\""))? {
             sign if sign.is_whitespace() || sign.is_control() || is_invisible(sign) => {
-                let sign = if sign == ' ' { "a space".into() } else { code_point(sign) };
+                let sign = code_point(sign);
                 Err(self.error(format_args!("expected a character that shows, not {sign}")))
             }
             sign => Ok(sign),

@@ -73,7 +73,7 @@ fn name_without_quotes(line: &str, offset: usize) -> Option<String> {
     let is_after_equals = before.trim_end_matches(|c| c == '.' || !is_sign(c)).ends_with('=');
     let is_key = is_in_header || (is_before_equals && !is_after_equals);
     let odd = name.chars().find(|&c| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'))?;
-    let odd = if odd == ' ' { "a space".into() } else { code_point(odd) };
+    let odd = code_point(odd);
     (is_key && !name.starts_with('\'') && !name.contains(['"', '#', ':', ';', '/']))
         .then(|| format!("a name with {odd} stands in quotes: \"{}\"", excerpt(name)))
 }

@@ -20,6 +20,7 @@ pub(crate) fn is_invisible(c: char) -> bool {
 pub(crate) fn code_point(c: char) -> String {
     let number = format!("U+{:04X}", u32::from(c));
     match c {
+        ' ' => "a space".into(),
         '\u{a0}' | '\u{2007}' | '\u{202f}' => format!("a no-break space ({number})"),
         _ if is_odd_space(c) => format!("an unusual space ({number})"),
         _ if is_invisible(c) || c.is_control() => format!("an invisible character ({number})"),

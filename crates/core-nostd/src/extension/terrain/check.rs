@@ -1,7 +1,7 @@
 //! The invariants of terrain, and how two maps differ.
 
 use super::{
-    Columns, Invariant, Tile,
+    Columns, Invariant,
     map::{Clearance, Map},
     routing::{Route, Stage},
 };
@@ -84,9 +84,9 @@ impl Columns<Shared<'_>> {
     ) {
         let (own, other) = (self.map(), other.map());
         for tile in own.grid().whole().cut_to(other.grid().whole()).each() {
-            let grounds = |tile: Tile| [own.ground(tile), other.ground(tile)];
-            if grounds(tile)[0] != grounds(tile)[1] {
-                comparer.field(Subject::Tile(tile), "ground", grounds(tile));
+            let grounds = [own.ground(tile), other.ground(tile)];
+            if grounds[0] != grounds[1] {
+                comparer.field(Subject::Tile(tile), "ground", grounds);
             }
         }
     }

@@ -12,6 +12,10 @@ use crate::{
 /// The most tiles along a side of a map.
 pub const LONGEST_SIDE: u16 = 4096;
 
+/// The straight steps: east, south, west and north. Each diagonal one is the sum of two that follow
+/// each other.
+pub(super) static STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
 record! {
     /// A tile, counted from the corner of the world at 0, 0.
     #[derive(Hash)]
@@ -29,6 +33,12 @@ impl Tile {
     /// The tile in this column and row.
     pub const fn new(column: u16, row: u16) -> Self {
         Self { column, row }
+    }
+
+    /// The tile so many columns and rows on. One before the first is past the last of any map.
+    #[inline(always)]
+    pub(super) fn moved(self, [across, down]: [i16; 2]) -> Self {
+        Self::new(self.column.wrapping_add_signed(across), self.row.wrapping_add_signed(down))
     }
 
     /// How many columns and rows apart they are.

@@ -4,6 +4,7 @@ use super::{Cell, Cells, Chunk, ChunkAt, Map};
 use crate::{
     extension::terrain::{
         Tile,
+        grid::STEPS,
         ground::{Cost, TO_SIDE},
     },
     wire::{Blank, blank},
@@ -74,7 +75,6 @@ impl Slot {
     /// Columns and rows to the other side.
     #[inline(always)]
     fn step(self) -> [i16; 2] {
-        static STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
         STEPS[self.index() / DOORS_A_SIDE]
     }
 
@@ -87,8 +87,7 @@ impl Slot {
     /// The tile, or the chunk, that lies across from this one.
     #[inline]
     pub(crate) fn beyond(self, tile: Tile) -> Tile {
-        let [across, down] = self.step();
-        Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
+        tile.moved(self.step())
     }
 }
 

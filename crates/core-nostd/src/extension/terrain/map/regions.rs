@@ -115,9 +115,7 @@ impl Map<'_> {
         }
         None
     }
-}
 
-impl Map<'_> {
     /// A door for each part of a chunk that borders on `tiles`. Whatever those have cut off since they
     /// were blocked has one of these, unless it has no door.
     fn loose_ends(&self, tiles: Rectangle) -> Option<heapless::Vec<Door, MOST_LOOSE_ENDS>> {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::extension::terrain::{
     Tile,
-    grid::Place,
+    grid::{Place, STEPS},
     ground::{Cost, TILE_LENGTH, TO_CORNER, TO_SIDE, octile},
     map::Map,
 };
@@ -21,9 +21,6 @@ pub(crate) const WINDOW_TILES: usize = (SIDE * SIDE) as usize;
 
 /// A goal that is no further leaves room round it in the window.
 const NEAR: u16 = 10;
-
-/// The straight steps. Each diagonal one is the sum of two that follow each other.
-const STEPS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// What a search by tiles has shown.
 pub(super) struct Nearby {
@@ -224,15 +221,12 @@ impl Map<'_> {
 /// beside it to be open.
 #[inline(always)]
 fn each_step(from: Tile, mut is_open: impl FnMut(Tile, Cost) -> bool) {
-    let after = |tile: Tile, [across, down]: [i16; 2]| {
-        Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
-    };
     let mut are_open = 0u32;
     for (nth, step) in STEPS.into_iter().enumerate() {
-        are_open |= u32::from(is_open(after(from, step), TO_SIDE)) << nth;
+        are_open |= u32::from(is_open(from.moved(step), TO_SIDE)) << nth;
     }
     let pairs = are_open & (are_open >> 1 | are_open << 3);
     for nth in (0..STEPS.len()).filter(|nth| pairs >> nth & 1 == 1) {
-        is_open(after(after(from, STEPS[nth]), STEPS[(nth + 1) % STEPS.len()]), TO_CORNER);
+        is_open(from.moved(STEPS[nth]).moved(STEPS[(nth + 1) % STEPS.len()]), TO_CORNER);
     }
 }

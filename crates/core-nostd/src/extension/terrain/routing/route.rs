@@ -38,8 +38,7 @@ wire_as!(
 
 impl Step {
     fn after(self, tile: Tile) -> Tile {
-        let [across, down] = self.0.map(i16::from);
-        Tile::new(tile.column.wrapping_add_signed(across), tile.row.wrapping_add_signed(down))
+        tile.moved(self.0.map(i16::from))
     }
 }
 

@@ -82,7 +82,6 @@ fn is_sharp([before, bend, after]: [Tile; 3]) -> bool {
 /// The tile so many steps along the line to `to`, if that is short of it.
 fn towards(from: Tile, to: Tile, steps: i32) -> Option<Tile> {
     let whole = Some(i32::from(from.steps_to(to))).filter(|&whole| whole > steps)?;
-    let [across, down] =
-        offset(from, to).map(|side| (2 * side * steps + whole).div_euclid(2 * whole) as i16);
-    Some(Tile::new(from.column.wrapping_add_signed(across), from.row.wrapping_add_signed(down)))
+    let part = offset(from, to).map(|side| (2 * side * steps + whole).div_euclid(2 * whole) as i16);
+    Some(from.moved(part))
 }

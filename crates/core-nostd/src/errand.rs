@@ -5,6 +5,7 @@
 use crate::{
     Interrupt, ItemId, Num, Point,
     extension::ExtensionErrand,
+    goods::Change,
     needs::Need,
     queue::AgentQueue,
     state::{Access, Aim, Flags, Search, Sim, Site, State},
@@ -135,13 +136,11 @@ impl<A: Access> State<A> {
                 Errand::Forage { .. } | Errand::HarvestOrder { .. } => rules.harvest_range,
                 Errand::Gather { .. } => rules.work_range,
                 Errand::Dine { .. } | Errand::Deliver { .. } => rules.deposit_range,
-                Errand::Extension(errand) => match errand.site() {
-                    Site::Node(_) => rules.work_range,
-                    Site::Store(_) => rules.deposit_range,
-                },
+                Errand::Extension(errand) if errand.is_work => rules.work_range,
+                Errand::Extension(_) => rules.deposit_range,
                 _ => return None,
             };
-            Some((self.entrance(errand.site()?), range))
+            Some((self.own_entrance(agent, errand.site()?), range))
         }
     }
 }
@@ -170,7 +169,7 @@ impl Sim<'_> {
         let (visits, reservations) = (self.visits(agent), self.reservations(agent));
         let old = core::mem::replace(&mut self.errand[agent], Errand::None);
         if let Errand::Extension(errand) = old {
-            self.keep_reservations(agent, errand.extension, [None; 2]);
+            self.keep_reservation(agent, errand.extension, None);
         }
         for (visit, reservation) in visits.into_iter().zip(reservations) {
             visit.into_iter().for_each(|(link, site)| self.remove_visitor(link, agent, site));
@@ -188,6 +187,7 @@ impl Sim<'_> {
     pub(crate) fn begin_errand(&mut self, agent: usize, errand: Errand) {
         self.errand[agent] = errand;
         self.add_visits(agent);
+        self.tell_economy(Change::Errand(agent));
         self.reservations(agent).into_iter().flatten().for_each(|own| self.reserve(own));
         self.wake_to_decide(agent);
         self.steer(agent);
@@ -207,6 +207,17 @@ impl Sim<'_> {
         cause: Interrupt,
         is_meant: impl Fn(&Self, usize) -> bool,
     ) {
+        self.change_in_order(site, is_meant, |sim, agent| sim.abandon(agent, cause));
+    }
+
+    /// Makes a `change`, in order of id, to the visitors of `site` that `is_meant` picks.
+    #[inline(always)]
+    pub(crate) fn change_in_order(
+        &mut self,
+        site: Site,
+        is_meant: impl Fn(&Self, usize) -> bool,
+        change: impl Fn(&mut Self, usize),
+    ) {
         let cells = core::mem::take(&mut self.queue);
         let mut queue = AgentQueue::new(cells);
         self.each_visitor(site, |agent| {
@@ -215,7 +226,7 @@ impl Sim<'_> {
             }
         });
         while let Some(agent) = queue.pop(&|_| 0) {
-            self.abandon(agent, cause);
+            change(self, agent);
         }
         self.queue = queue.into_cells();
     }

@@ -58,7 +58,7 @@ thing_ids! {
 }
 
 macro_rules! table_ids {
-    ($($(#[$meta:meta])* $name:ident in $table:ident)*) => {$(
+    ($($(#[$meta:meta])* $name:ident $(in $table:ident)?;)*) => {$(
         $(#[$meta])*
         // One more than the index, so that an optional id takes one byte.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,21 +98,22 @@ macro_rules! table_ids {
         }
 
         blank!($name = $name(NonZeroU8::MIN));
-        wire_as!($name: u8, |id| id.0.get() - 1, |byte| $name::from_index(byte.into()), |id, page| {
+        wire_as!($name: u8, |id| id.0.get() - 1, |byte| $name::from_index(byte.into()) $(, |id, page| {
             (page.namer)(crate::Table::$table, id.index(), page.out)
-        });
+        })?);
     )*};
 }
+pub(crate) use table_ids;
 
 table_ids! {
     /// An item: a sort of goods, food or equipment.
-    ItemId in Items
+    ItemId in Items;
     /// A buff.
-    BuffId in Buffs
+    BuffId in Buffs;
     /// A kind of agent.
-    KindId in Kinds
+    KindId in Kinds;
     /// A job.
-    JobId in Jobs
+    JobId in Jobs;
 }
 
 plain_data! {
@@ -175,6 +176,14 @@ wire_as!(IndexSet: [u32; 8], |set| set.0, |words| Some(IndexSet(words)), |set, p
     page.list(set.iter(), |index, page| page.text(index))
 });
 
+impl FromIterator<usize> for IndexSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(indexes: I) -> Self {
+        let mut set = Self([0; 8]);
+        indexes.into_iter().for_each(|index| set.insert(index));
+        set
+    }
+}
+
 impl IndexSet {
     pub(crate) fn insert(&mut self, index: usize) {
         self.0[index / 32 % 8] |= 1 << (index % 32);
@@ -182,6 +191,14 @@ impl IndexSet {
 
     pub(crate) fn contains(&self, index: usize) -> bool {
         self.0[index / 32 % 8] & (1 << (index % 32)) != 0
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0 == [0; 8]
+    }
+
+    pub(crate) fn or(self, other: &Self) -> Self {
+        Self(core::array::from_fn(|at| self.0[at] | other.0[at]))
     }
 
     /// Shows `take` each index that `other` lacks, rising.

@@ -57,6 +57,7 @@
 //! | Saving and rolling back | [`View::save`], [`World::load`], [`World::copy_from`], [`View::hash`] |
 //! | Going back in time | [`Rewind`], [`Recorder`], [`Recording`], [`View::diff`] |
 //! | Walls, water and roads | `terrain` |
+//! | Workshops, hauling, building and targets | `economy` |
 //! | Your own decisions | [`Policy`] |
 //!
 //! # Features
@@ -64,7 +65,7 @@
 //! All are off by default.
 //!
 //! - `alloc`: `HeapWorld`, which is sized at run time and allocates only when it is made.
-//! - `extensions`: worlds with `terrain`. `alloc` brings it.
+//! - `extensions`: worlds with `terrain` or an `economy`. `alloc` brings it.
 //! - `defmt`, `serde`: their traits for numbers, ids, commands, events and errors.
 //! - `small`: less flash, for worlds of a few dozen things. Results are the same.
 //! - `plain-scan`: `World::step_by_plain_scan`, for testing the index.
@@ -120,7 +121,7 @@ pub use check::{Invariant, Violation};
 pub use command::{Command, Refusal};
 pub use event::{Event, EventKind, EventQueue, Sink};
 #[cfg(feature = "extensions")]
-pub use extension::terrain;
+pub use extension::{economy, terrain};
 pub use id::{
     AgentId, BuffId, Faction, Issuer, ItemId, JobId, KindId, NodeId, StoreId, Thing, TicketId,
 };

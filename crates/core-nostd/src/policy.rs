@@ -1,4 +1,5 @@
-//! What a host can replace: the choice of goal, of node and of store, hand-offs, and what work does.
+//! What a host can replace: the choice of goal, of node and of store, hand-offs, what work does, and
+//! the choices of an economy.
 
 use core::{any::TypeId, fmt, marker::PhantomData};
 
@@ -7,6 +8,11 @@ use crate::{
     id::IndexSet,
     state::{Access, Aim, Share, Shared, Sim, State},
     wire::{blank, plain_data, wire_as},
+};
+#[cfg(feature = "extensions")]
+use crate::{
+    JobId,
+    economy::{Haul, RecipeId},
 };
 
 /// The decisions of a world's autonomous agents. Each function has a default, which is the
@@ -70,6 +76,34 @@ pub trait Policy: 'static {
     fn work(agent: &Agent<'_>, node: &Node<'_>) -> Labour {
         let _ = (agent, node);
         Labour::GATHER
+    }
+
+    /// The workshop or the building site for a ticket of `job`. With none, or one for which
+    /// [`Agent::can_work_at`] says no, the agent asks its next job.
+    #[cfg(feature = "extensions")]
+    fn choose_workplace(
+        agent: &Agent<'_>,
+        job: JobId,
+        standard: Option<StoreId>,
+    ) -> Option<StoreId> {
+        let _ = (agent, job);
+        standard
+    }
+
+    /// The recipe of the batch that the agent starts at `workshop`. One that its job lacks, or that
+    /// cannot run, counts as `standard`.
+    #[cfg(feature = "extensions")]
+    fn choose_recipe(agent: &Agent<'_>, workshop: StoreId, standard: RecipeId) -> RecipeId {
+        let _ = (agent, workshop);
+        standard
+    }
+
+    /// The haul for a ticket of `job`. It is cut to what [`Agent::can_haul`] allows, and with none left
+    /// the agent asks its next job. Wants do not bind it, so it can send goods round in circles.
+    #[cfg(feature = "extensions")]
+    fn choose_haul(agent: &Agent<'_>, job: JobId, standard: Option<Haul>) -> Option<Haul> {
+        let _ = (agent, job);
+        standard
     }
 }
 
@@ -216,7 +250,8 @@ impl<'a> StoreChoice<'a> {
         self.item
     }
 
-    /// The nearest store with room for the whole load, or else with any. This uses the index.
+    /// The nearest store with room for the whole load, or else with any. For a porter, one that wants
+    /// the load comes first. This uses the index.
     pub fn standard(&self) -> Option<StoreId> {
         let (state, agent) = self.agent.parts();
         state.standard_store(agent, self.item, self.load).map(|store| state.store_id(store))
@@ -238,6 +273,12 @@ pub(crate) struct Hooks {
     allows_hand_off: fn(State<Shared<'_>>, usize, usize) -> bool,
     choose_store: fn(&StoreChoice<'_>) -> Option<StoreId>,
     work: fn(&mut Sim<'_>, usize, usize) -> Action,
+    #[cfg(feature = "extensions")]
+    pub(crate) choose_workplace: fn(&Agent<'_>, JobId, Option<StoreId>) -> Option<StoreId>,
+    #[cfg(feature = "extensions")]
+    pub(crate) choose_recipe: fn(&Agent<'_>, StoreId, RecipeId) -> RecipeId,
+    #[cfg(feature = "extensions")]
+    pub(crate) choose_haul: fn(&Agent<'_>, JobId, Option<Haul>) -> Option<Haul>,
 }
 
 struct HooksOf<P>(PhantomData<P>);
@@ -252,6 +293,12 @@ impl<P: Policy> HooksOf<P> {
         },
         choose_store: P::choose_store,
         work: ask_for_work::<P>,
+        #[cfg(feature = "extensions")]
+        choose_workplace: P::choose_workplace,
+        #[cfg(feature = "extensions")]
+        choose_recipe: P::choose_recipe,
+        #[cfg(feature = "extensions")]
+        choose_haul: P::choose_haul,
     };
 }
 

@@ -44,4 +44,4 @@ macro_rules! as_index {
 }
 as_index!(ItemId, BuffId, KindId, JobId);
 #[cfg(feature = "extensions")]
-as_index!(crate::terrain::GroundId);
+as_index!(crate::terrain::GroundId, crate::economy::RecipeId, crate::economy::PlanId);

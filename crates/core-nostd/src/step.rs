@@ -12,6 +12,7 @@ impl Sim<'_> {
         self.upkeep_stage();
         let searches_left = self.needs_stage();
         self.jobs_stage(searches_left);
+        self.each_extension(|seams, sim| (seams.after_jobs)(sim));
         self.movement_stage();
         self.metabolism_stage();
         self.harvest_stage();

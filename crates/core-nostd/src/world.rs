@@ -127,6 +127,7 @@ impl<S: Storage, P: Policy> World<S, P> {
         if !sim.header.is_empty() {
             sim.build_index();
             sim.step();
+            self.make_room_after_step();
         }
     }
 
@@ -139,6 +140,14 @@ impl<S: Storage, P: Policy> World<S, P> {
             sim.drop_index();
             sim.wake_everything();
             sim.step();
+            self.make_room_after_step();
+        }
+    }
+
+    /// A building site may have become a node.
+    fn make_room_after_step(&mut self) {
+        if self.storage.rows().has_economy() {
+            self.storage.make_room();
         }
     }
 

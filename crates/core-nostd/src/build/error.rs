@@ -54,6 +54,9 @@ plain_data! {
         /// A ground's speed is not 0, nor from [`GroundId::SLOWEST`] to [`GroundId::FASTEST`].
         #[cfg(feature = "extensions")]
         Speed,
+        /// A recipe, a plan or a workshop is wrong.
+        #[cfg(feature = "extensions")]
+        Economy(crate::economy::Flaw),
     }
 }
 
@@ -88,6 +91,8 @@ impl fmt::Display for BuildError {
             Self::ItemAfterStore => f.write_str("all items must be added before the first store"),
             Self::Refused(refusal) => refusal.fmt(f),
             Self::Extension(shortage) => shortage.fmt(f),
+            #[cfg(feature = "extensions")]
+            Self::Economy(flaw) => flaw.fmt(f),
             #[cfg(feature = "extensions")]
             Self::Tiles => write!(
                 f,

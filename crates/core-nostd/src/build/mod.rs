@@ -5,6 +5,7 @@ mod place;
 mod spec;
 
 pub use error::BuildError;
+pub(crate) use place::check_distinct;
 pub use spec::{AgentSpec, Setup, StockSpec};
 
 use crate::{
@@ -83,6 +84,8 @@ impl<'w, S: Storage> Builder<'w, S> {
         if state.store_slots() > 0 {
             return Err(BuildError::ItemAfterStore);
         }
+        #[cfg(feature = "extensions")]
+        state.header.extensions.require_no_plans()?;
         let index = self.add_row(Table::Items)?;
         self.edit(|sim| sim.items[index] = item);
         ItemId::from_index(index).ok_or(BuildError::PastLimit(Table::Items))
@@ -184,8 +187,13 @@ impl<'w, S: Storage> Builder<'w, S> {
             Table::Jobs => header.jobs += 1,
             _ => header.zones += 1,
         }
+        self.grow_to(header).map(|()| index as usize)
+    }
+
+    /// Takes a header with longer tables.
+    pub(crate) fn grow_to(&mut self, header: Header) -> Result<(), BuildError> {
         self.check_room(&header)?;
         self.storage.set_header(header);
-        Ok(index as usize)
+        Ok(())
     }
 }

@@ -4,13 +4,30 @@ use super::{AgentSpec, BuildError, StockSpec};
 use crate::{
     AgentId, Faction, Invalid, ItemId, Meter, NodeId, NodeSpec, Num, Point, Rate, Refusal, Stat,
     StoreId, Table,
-    state::{Shelf, Sim},
+    state::{Access, Shelf, Sim, State},
     vitals::Change,
 };
 
-fn check_distinct<T, K: PartialEq>(list: &[T], key: impl Fn(&T) -> K) -> Result<(), BuildError> {
+pub(crate) fn check_distinct<T, K: PartialEq>(
+    list: &[T],
+    key: impl Fn(&T) -> K,
+) -> Result<(), BuildError> {
     let is_repeated = |at: usize| list[..at].iter().any(|earlier| key(earlier) == key(&list[at]));
     if (0..list.len()).any(is_repeated) { Err(BuildError::Repeated) } else { Ok(()) }
+}
+
+impl<A: Access> State<A> {
+    pub(crate) fn check_stocks(&self, stocks: &[StockSpec]) -> Result<(), BuildError> {
+        check_distinct(stocks, |stock| stock.item)?;
+        for stock in stocks {
+            self.known_item(stock.item)?;
+            Shelf::UPKEEP.check(stock.upkeep.into()).map_err(BuildError::Stock)?;
+            if stock.amount > stock.capacity {
+                return Err(BuildError::Stock(Invalid::TooLarge));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Sim<'_> {
@@ -91,20 +108,13 @@ impl Sim<'_> {
         Ok(self.node_id(node))
     }
 
-    pub(super) fn place_store(
+    pub(crate) fn place_store(
         &mut self,
         at: Point,
         faction: Option<Faction>,
         stocks: &[StockSpec],
     ) -> Result<StoreId, BuildError> {
-        check_distinct(stocks, |stock| stock.item)?;
-        for stock in stocks {
-            self.known_item(stock.item)?;
-            Shelf::UPKEEP.check(stock.upkeep.into()).map_err(BuildError::Stock)?;
-            if stock.amount > stock.capacity {
-                return Err(BuildError::Stock(Invalid::TooLarge));
-            }
-        }
+        self.check_stocks(stocks)?;
         let store = self.spawn_store(at, faction)?;
         for stock in stocks {
             self.set_capacity(store, stock.item, stock.capacity)?;

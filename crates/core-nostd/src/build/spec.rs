@@ -141,10 +141,10 @@ impl<'a> AgentSpec<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct StockSpec {
-    pub(super) item: ItemId,
-    pub(super) capacity: u32,
-    pub(super) amount: u32,
-    pub(super) upkeep: Rate,
+    pub(crate) item: ItemId,
+    pub(crate) capacity: u32,
+    pub(crate) amount: u32,
+    pub(crate) upkeep: Rate,
 }
 
 impl StockSpec {

@@ -174,7 +174,7 @@ impl<A: Access> State<A> {
                 moves > 0
                     && is_hop_sound
                     && self.destination(agent).is_some()
-                    && status.phase != Phase::Gathering
+                    && !status.phase.is_at_work()
             }
             _ => {
                 let may_wait = errand.is_order()

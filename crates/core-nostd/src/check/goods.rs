@@ -97,9 +97,9 @@ impl<A: Access> State<A> {
         }
         for store in 0..self.store_slots() {
             for (item, shelf) in self.item_ids().zip(&self.shelves[self.shelf_cells(store)]) {
-                if self.reserved_at(Site::Store(store), Some(item))
-                    != [0, shelf.reserved, shelf.held].map(u64::from)
-                {
+                let mut sums = self.reserved_at(Site::Store(store), Some(item));
+                sums[1] += u64::from(self.ask_workplaces(0, |it| it.batch_room(store, item)));
+                if sums != [0, shelf.reserved, shelf.held].map(u64::from) {
                     return Err(Violation {
                         item: Some(item),
                         ..Invariant::Reservations.of(self.store_id(store))

@@ -70,6 +70,7 @@ impl Sim<'_> {
     }
 
     fn obey(&mut self, issuer: Issuer, command: Command) -> Result<Option<Thing>, Refusal> {
+        self.show_to_extensions(command)?;
         match command {
             Command::Move { agent, to, run } => {
                 let agent = self.awake(agent)?;

@@ -76,6 +76,16 @@ plain_data! {
         UnknownGround,
         /// Every tile would be blocked.
         NoOpenTile,
+        /// There is no such recipe.
+        UnknownRecipe,
+        /// There is no such plan.
+        UnknownPlan,
+        /// The store is a building site, and its plan says what it holds and wants.
+        BuildingSite,
+        /// The store is not a building site.
+        NotABuildingSite,
+        /// The workshop would have no room for what a recipe, or its batch, uses or makes.
+        NeededByRecipe,
     }
 }
 
@@ -118,6 +128,11 @@ impl Refusal {
             Self::Unreachable => "unreachable",
             Self::UnknownGround => "unknown-ground",
             Self::NoOpenTile => "no-open-tile",
+            Self::UnknownRecipe => "unknown-recipe",
+            Self::UnknownPlan => "unknown-plan",
+            Self::BuildingSite => "building-site",
+            Self::NotABuildingSite => "not-a-building-site",
+            Self::NeededByRecipe => "needed-by-recipe",
         }
     }
 }
@@ -166,6 +181,11 @@ impl fmt::Display for Refusal {
             Self::Unreachable => "no way leads there",
             Self::UnknownGround => "there is no such ground",
             Self::NoOpenTile => "no open tile would be left",
+            Self::UnknownRecipe => "there is no such recipe",
+            Self::UnknownPlan => "there is no such plan",
+            Self::BuildingSite => "that cannot be done to a building site",
+            Self::NotABuildingSite => "the store is not a building site",
+            Self::NeededByRecipe => "a recipe needs more capacity than that",
         })
     }
 }

@@ -1,11 +1,12 @@
 //! One list gives an extension its layout, its columns and both its storages, so that the save, the
 //! hash, the diff and the copy cannot forget a column.
 
-/// Declares an extension in its folder; `terrain/mod.rs` and `courier/mod.rs` show every part.
+/// Declares an extension in its folder; `terrain/mod.rs` and `economy/mod.rs` show every part.
 ///
 /// Columns are listed as in `state/columns.rs`, and may also go by the extension's own tables. The
 /// storage has a parameter for each table that they name. `tickets` is only for an extension with an
-/// errand, and names the three columns of [`Tickets`](super::Tickets).
+/// errand, and names the three columns of [`Tickets`](super::Tickets). `answers` names a trait of the
+/// core's that its storages implement. A removed thing's `state` is blanked, but not what is `derived`.
 ///
 /// `lasting` columns are large and seldom change. A copy skips them while their version is the same,
 /// and the hash leaves them out, so the extension must keep a digest in its `state`, and compare them
@@ -28,7 +29,7 @@ macro_rules! extension {
         })?
         $(scratch { $($scratch:tt)* })?
         $(tickets { $reservations:ident, $links:ident, $tops:ident })?
-        $(has $ways:ident;)?
+        $(answers $questions:path, by $ask:ident $(, $ask_mut:ident)?;)?
     ) => {
         mod dim {
             pub(super) use $crate::state::dim::*;
@@ -97,13 +98,22 @@ macro_rules! extension {
             [$($lasting_version)?] { $($lasting: $lasting_type [$lasting_rows, ONE], $($lasting_derived)*)? }
             { $($($scratch)*)? }
             {
-                $(fn $ways(&self) -> Option<&dyn $crate::movement::Ways> {
-                    Some(self)
-                }
+                $(
+                    fn $ask(&self) -> Option<&dyn $questions> {
+                        Some(self)
+                    }
 
-                fn ways_mut(&mut self) -> Option<&mut dyn $crate::movement::Ways> {
-                    Some(self)
-                })?
+                    $(fn $ask_mut(&mut self) -> Option<&mut dyn $questions> {
+                        Some(self)
+                    })?
+                )?
+
+                fn blank_row(&mut self, table: $crate::Table, row: usize, rows: &Capacity) {
+                    $($(if dim::$rows == dim::Dim::Table(table) {
+                        let width = rows.size(dim::$each) as usize;
+                        self.$column.cells_mut()[row * width..][..width].fill(Blank::BLANK);
+                    })*)+
+                }
 
                 fn seams(&self) -> &'static $crate::extension::Seams {
                     const { &$crate::extension::Seams::of::<$behaviour>() }
@@ -290,13 +300,6 @@ macro_rules! extension {
             $(self.$column.lengthen(rows.len(dim::$rows, dim::$each));)*
             $(self.$lasting.lengthen(rows.len(dim::$lasting_rows, dim::ONE));)*
             $($crate::state::Scratch::grow(&mut self.$scratch, rows.len(dim::$scratch_rows, dim::ONE));)*
-        }
-
-        fn blank_row(&mut self, table: $crate::Table, row: usize, rows: &Capacity) {
-            $(if dim::$rows == dim::Dim::Table(table) {
-                let width = rows.size(dim::$each) as usize;
-                self.$column.cells_mut()[row * width..][..width].fill(Blank::BLANK);
-            })*
         }
 
         fn copy_from(&mut self, other: AnyColumns<Shared<'_>>, rows: &Capacity) {

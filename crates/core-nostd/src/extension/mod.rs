@@ -23,6 +23,9 @@ pub(crate) use storage::{Holder, Holders};
 pub(crate) use tickets::{ExtensionErrand, Tickets};
 
 list::extensions! {
-    #[cfg(feature = "extensions")] Terrain terrain,
-    #[cfg(all(test, feature = "extensions"))] Courier courier,
+    // Terrain comes last, so that it can explain the economy's reasons too.
+    #[cfg(feature = "extensions")]
+    Economy economy,
+    #[cfg(feature = "extensions")]
+    Terrain terrain,
 }

@@ -1,11 +1,13 @@
 //! The seams: each place where the core asks a world's extensions. Those about walking are the
-//! [`Ways`](crate::movement::Ways).
+//! [`Ways`](crate::movement::Ways), and those about each store the [`Workplaces`](crate::goods::Workplaces).
 
 use core::marker::PhantomData;
 
 use super::{AnyColumns, Extension, ExtensionCommand, ExtensionInvariant, ExtensionKey, Holder};
 use crate::{
-    Invariant, Issuer, Reason, Refusal, Setup, Table, Thing, Value, View, Violation,
+    Command, Invariant, Issuer, ItemId, Reason, Refusal, Setup, Table, Thing, Value, View,
+    Violation,
+    goods::Change,
     state::{Access, Share, Shared, Sim, State},
 };
 
@@ -29,6 +31,14 @@ pub(crate) trait Behaviour {
     /// Comes before the core's stages.
     fn begin_tick(_: &mut Sim<'_>) {}
 
+    /// Comes between the jobs stage and the movement stage.
+    fn after_jobs(_: &mut Sim<'_>) {}
+
+    /// May refuse a command, or do its own part of one that the core will not refuse.
+    fn before_command(_: &mut Sim<'_>, _: Command) -> Result<(), Refusal> {
+        Ok(())
+    }
+
     /// The core has checked the issuer's authority, and wakes the agent that the command names.
     fn obey(
         sim: &mut Sim<'_>,
@@ -44,14 +54,25 @@ pub(crate) trait Behaviour {
     /// Its invariants, which a loaded world must pass too. The core's ids are known to be sound.
     fn check(state: &Reader<'_>) -> Result<(), Violation>;
 
-    /// Gives a worker with no load a ticket of its own, before the core looks for a node, or else
-    /// says no. See [`Sim::set_extension_errand`].
+    /// Answers a request for work in the core's place, or else says no.
+    /// See [`Sim::set_extension_errand`].
     fn assign(_: &mut Sim<'_>, _agent: usize) -> bool {
         false
     }
 
     /// A tick of an agent who stands where the extension's errand leads.
     fn work(_: &mut Sim<'_>, _agent: usize) {}
+
+    /// This and the next two are asked only of the economy; see `goods/workplaces.rs`.
+    fn changed(_: &mut Sim<'_>, _: Change) {}
+
+    fn is_target_met(_: &Reader<'_>, _agent: usize, _: ItemId) -> bool {
+        false
+    }
+
+    fn store_for_load(_: &Reader<'_>, _agent: usize) -> Option<usize> {
+        None
+    }
 
     /// Why the agent does what it does, given what the core would say.
     fn explain(_: &Reader<'_>, _agent: usize, reason: Reason) -> Reason {
@@ -65,12 +86,17 @@ pub(crate) struct Seams {
     pub(crate) start: fn(&mut Sim<'_>, &Setup),
     derive: fn(&mut Sim<'_>) -> Result<(), Violation>,
     pub(crate) begin_tick: fn(&mut Sim<'_>),
+    pub(crate) after_jobs: fn(&mut Sim<'_>),
+    before_command: fn(&mut Sim<'_>, Command) -> Result<(), Refusal>,
     obey: fn(&mut Sim<'_>, Issuer, ExtensionCommand) -> Result<Option<Thing>, Refusal>,
     rule: fn(&Reader<'_>, ExtensionKey) -> Result<Value, Refusal>,
     set_rule: fn(&mut Sim<'_>, ExtensionKey, Value) -> Result<(), Refusal>,
     check: fn(&Reader<'_>) -> Result<(), Violation>,
     pub(crate) assign: fn(&mut Sim<'_>, usize) -> bool,
     pub(crate) work: fn(&mut Sim<'_>, usize),
+    pub(crate) changed: fn(&mut Sim<'_>, Change),
+    pub(crate) is_target_met: fn(&Reader<'_>, usize, ItemId) -> bool,
+    pub(crate) store_for_load: fn(&Reader<'_>, usize) -> Option<usize>,
     pub(crate) explain: fn(&Reader<'_>, usize, Reason) -> Reason,
 }
 
@@ -84,14 +110,23 @@ impl Seams {
             start: B::start,
             derive: B::derive,
             begin_tick: B::begin_tick,
+            after_jobs: B::after_jobs,
+            before_command: B::before_command,
             obey: |sim, issuer, command| B::obey(sim, issuer, own(command)?),
             rule: |state, key| B::rule(state, own(key)?),
             set_rule: |sim, key, value| B::set_rule(sim, own(key)?, value),
             check: B::check,
             assign: B::assign,
             work: B::work,
+            changed: B::changed,
+            is_target_met: B::is_target_met,
+            store_for_load: B::store_for_load,
             explain: B::explain,
         }
+    }
+
+    pub(crate) fn reader<'a, A: Access>(&self, state: &'a State<A>) -> Reader<'a> {
+        A::shared(state, self.share)
     }
 }
 
@@ -121,12 +156,12 @@ impl<A: Access> State<A> {
         ask: impl Fn(&Seams, &Reader<'_>, T) -> T,
     ) -> T {
         let seams = self.holders().map(Holder::seams);
-        seams.fold(answer, |answer, seams| ask(seams, &A::shared(self, seams.share), answer))
+        seams.fold(answer, |answer, seams| ask(seams, &seams.reader(self), answer))
     }
 
     pub(crate) fn extension_rule(&self, key: ExtensionKey) -> Result<Value, Refusal> {
         let seams = self.seams(key.extension())?;
-        (seams.rule)(&A::shared(self, seams.share), key)
+        (seams.rule)(&seams.reader(self), key)
     }
 
     pub(crate) fn check_extensions(&self) -> Result<(), Violation> {
@@ -162,6 +197,14 @@ impl Sim<'_> {
     pub(crate) fn derive_extensions(&mut self) -> Result<(), Violation> {
         let mut outcome = Ok(());
         self.each_extension(|seams, sim| outcome = outcome.and_then(|()| (seams.derive)(sim)));
+        outcome
+    }
+
+    pub(crate) fn show_to_extensions(&mut self, command: Command) -> Result<(), Refusal> {
+        let mut outcome = Ok(());
+        self.each_extension(|seams, sim| {
+            outcome = outcome.and_then(|()| (seams.before_command)(sim, command))
+        });
         outcome
     }
 

@@ -5,6 +5,7 @@ use core::panic::RefUnwindSafe;
 use super::{AnyColumns, Extension, Seams, Tickets};
 use crate::{
     Capacity, Heapless, Policy, Sink, Storage, Table, World,
+    goods::Workplaces,
     movement::Ways,
     policy::Hooks,
     snapshot::Pieces,
@@ -29,12 +30,15 @@ pub(crate) trait Holder: Send + Sync + RefUnwindSafe {
     fn ways_mut(&mut self) -> Option<&mut dyn Ways> {
         None
     }
+    fn workplaces(&self) -> Option<&dyn Workplaces> {
+        None
+    }
 
     /// Leaves its columns with no length, but for the lasting ones and the scratch space.
     fn clear(&mut self);
     /// Lengthens them with blank cells.
     fn lengthen(&mut self, rows: &Capacity);
-    /// Blanks all cells of a thing that is removed.
+    /// Blanks the state of a thing that is removed.
     fn blank_row(&mut self, table: Table, row: usize, rows: &Capacity);
     fn copy_from(&mut self, other: AnyColumns<Shared<'_>>, rows: &Capacity);
 

@@ -1,6 +1,6 @@
-//! The errand of an extension: a ticket that leads to one site, and may own room or units at a second.
+//! The errand of an extension: a ticket that leads to one site, and may own room in another store.
 //!
-//! The extension only says what it wants. The core takes, shrinks and frees both reservations, and
+//! The extension only says what it wants. The core takes, shrinks and frees the reservation, and
 //! ends the errand when either site is claimed or removed.
 
 use core::fmt;
@@ -9,7 +9,7 @@ use super::Extension;
 use crate::{
     Invariant, Violation,
     errand::Errand,
-    goods::Reservation,
+    goods::{Reservation, Share},
     index::{Halves, Link, MaybeAgent},
     state::{Access, Shared, Sim, Site, State, Unique},
     wire::{Fields, Nested, Page, Wire},
@@ -21,35 +21,45 @@ pub(crate) struct ExtensionErrand {
     pub(crate) extension: Extension,
     /// The bits of a [`Site`], which by itself would widen every errand in memory.
     site: u32,
+    /// It is done from within `work_range`, and not `deposit_range`.
+    pub(crate) is_work: bool,
 }
 
 impl ExtensionErrand {
+    pub(crate) fn new(extension: Extension, site: Site, is_work: bool) -> Self {
+        Self { extension, site: site.to_bits(), is_work }
+    }
+
     pub(crate) fn site(self) -> Site {
         Site::from_bits(self.site)
     }
 }
 
 impl Nested for ExtensionErrand {
-    const WIDTH: usize = u32::WIDTH;
+    const WIDTH: usize = u32::WIDTH + bool::WIDTH;
 
     fn put(out: &mut [u8], errand: Self) -> &mut [u8] {
-        u32::put(u8::put(out, errand.extension.tag()), errand.site)
+        bool::put(u32::put(u8::put(out, errand.extension.tag()), errand.site), errand.is_work)
     }
 
     fn take(tag: u8, fields: &mut Fields<'_>) -> Option<Self> {
-        Extension::with_tag(tag).map(|extension| Self { extension, site: u32::take(fields) })
+        Extension::with_tag(tag).map(|extension| Self {
+            extension,
+            site: u32::take(fields),
+            is_work: bool::take(fields),
+        })
     }
 
     fn show(self, page: &mut Page<'_>) -> fmt::Result {
         page.text(self.extension)?;
-        page.fields(&[("at", &self.site())])
+        page.fields(&[("at", &self.site()), ("is_work", &self.is_work)])
     }
 }
 
 /// The columns that the core keeps for an extension with an errand.
 pub(crate) struct Tickets<A: Access> {
-    /// For each agent: what it owns where its errand leads, and in another store.
-    pub(crate) reservations: A::Ref<[[Option<Reservation>; 2]]>,
+    /// For each agent: the room that it owns in a store other than where its errand leads.
+    pub(crate) reservations: A::Ref<[Option<Reservation>]>,
     /// Derived for each agent: its place among that other store's visitors.
     pub(crate) links: A::Ref<[Halves]>,
     /// Derived for each store: the first of those.
@@ -71,31 +81,26 @@ impl<A: Access> State<A> {
                 _ => None,
             };
             let owns_nothing = |&other: &Extension| {
-                self.tickets(other).is_none_or(|tickets| tickets.reservations[agent] == [None; 2])
+                self.tickets(other).is_none_or(|tickets| tickets.reservations[agent].is_none())
             };
-            own.is_none_or(|own| self.tickets(own).is_some() && self.are_reservations_sound(agent))
+            own.is_none_or(|own| self.tickets(own).is_some() && self.is_reservation_sound(agent))
                 && Extension::ALL.iter().filter(|&&other| Some(other) != own).all(owns_nothing)
         };
         let unsound = (0..self.agent_slots()).find(|agent| !is_sound(agent));
         unsound.map_or(Ok(()), |agent| Err(Invariant::References.of(self.agent_id(agent))))
     }
 
-    fn are_reservations_sound(&self, agent: usize) -> bool {
-        let ([first, second], site) = (self.reservations(agent), self.errand[agent].site());
-        let fits_its_site = |own: Reservation| match (own.site, own.item) {
-            (Site::Node(_), item) => item.is_none(),
-            (Site::Store(store), item) => {
-                let may_use =
-                    self.stores.get(store).is_some_and(|it| it.serves(self.status[agent].faction));
-                may_use
-                    && !own.share.is_worker
-                    && item.is_some_and(|item| self.known_item(item).is_ok())
-            }
+    fn is_reservation_sound(&self, agent: usize) -> bool {
+        let Some(Reservation { site, item, share }) = self.reservations(agent)[1] else {
+            return true;
         };
-        first.is_none_or(|own| Some(own.site) == site && fits_its_site(own))
-            && second.is_none_or(|own| {
-                matches!(own.site, Site::Store(_)) && Some(own.site) != site && fits_its_site(own)
-            })
+        let may_use = |store: usize| {
+            self.stores.get(store).is_some_and(|it| it.serves(self.status[agent].faction))
+        };
+        matches!(site, Site::Store(store) if may_use(store))
+            && Some(site) != self.errand[agent].site()
+            && share == Share::room(share.units)
+            && item.is_some_and(|item| self.known_item(item).is_ok())
     }
 }
 
@@ -104,32 +109,26 @@ impl Sim<'_> {
         self.holder_mut(extension)?.tickets_mut()
     }
 
-    /// [`Self::set_errand`] for an agent whose ticket is under way. It goes to `site`, and owns what
-    /// `reservations` name: there, and in another store. Both must be free.
-    #[cfg_attr(not(test), expect(dead_code, reason = "so far only the courier has an errand"))]
+    /// [`Self::set_errand`] for an agent whose ticket is under way. The `room` must be free.
     pub(crate) fn set_extension_errand(
         &mut self,
         agent: usize,
-        extension: Extension,
-        site: Site,
-        reservations: [Option<Reservation>; 2],
+        errand: ExtensionErrand,
+        room: Option<Reservation>,
     ) {
         self.end_errand(agent);
-        self.keep_reservations(agent, extension, reservations);
-        self.begin_errand(
-            agent,
-            Errand::Extension(ExtensionErrand { extension, site: site.to_bits() }),
-        );
+        self.keep_reservation(agent, errand.extension, room);
+        self.begin_errand(agent, Errand::Extension(errand));
     }
 
-    pub(crate) fn keep_reservations(
+    pub(crate) fn keep_reservation(
         &mut self,
         agent: usize,
         extension: Extension,
-        own: [Option<Reservation>; 2],
+        room: Option<Reservation>,
     ) {
         if let Some(tickets) = self.tickets_mut(extension) {
-            tickets.reservations[agent] = own;
+            tickets.reservations[agent] = room;
         }
     }
 }

@@ -4,10 +4,10 @@ mod claims;
 mod nodes;
 mod reservations;
 mod stores;
+mod workplaces;
 
-pub(crate) use reservations::Reservation;
-#[cfg(test)]
-pub(crate) use reservations::Share;
+pub(crate) use reservations::{Reservation, Share};
+pub(crate) use workplaces::{Change, Workplaces};
 
 use crate::{EventKind, ItemId, Ledger, Thing, state::Sim};
 

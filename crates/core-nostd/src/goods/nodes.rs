@@ -2,7 +2,7 @@
 
 use crate::{
     EventKind, Interrupt, ItemId, NodeKey, NodeSpec, Point, Refusal, Table, Ticks, Value,
-    state::{NodeState, Sim, Site},
+    state::{Access, NodeState, Sim, Site, State},
     time::Stamp,
     wire::Blank,
 };
@@ -15,8 +15,31 @@ impl NodeSpec {
 }
 
 impl NodeState {
+    /// Whether a new node may have its slot.
+    fn is_free(&self) -> bool {
+        self.item.is_none() && self.generation < u32::MAX
+    }
+
     pub(crate) fn growth_left(&self, now: Stamp) -> Option<Ticks> {
         Some(now.left_of(self.spec.growth()?, self.growing_since))
+    }
+}
+
+impl<A: Access> State<A> {
+    /// Whether the limit leaves room for so many nodes more.
+    pub(crate) fn has_room_for_nodes(&self, count: u32) -> bool {
+        let unused = self.header.limits.nodes - self.header.node_slots;
+        let vacated =
+            self.nodes[..self.node_slots()].iter().skip(self.derived.first_free_node as usize);
+        count <= unused
+            || vacated.filter(|node| node.is_free()).nth((count - unused - 1) as usize).is_some()
+    }
+
+    /// Refuses a node that would take the room of one that a building site will become.
+    pub(crate) fn require_spare_node(&self) -> Result<(), Refusal> {
+        let has_room =
+            self.ask_workplaces(true, |it| self.has_room_for_nodes(it.nodes_set_aside() + 1));
+        if has_room { Ok(()) } else { Err(Refusal::Full(Table::Nodes)) }
     }
 }
 
@@ -80,9 +103,8 @@ impl Sim<'_> {
     ) -> Result<usize, Refusal> {
         self.known_item(item)?;
         self.inside(at)?;
-        let is_free = |&slot: &usize| {
-            self.nodes[slot].item.is_none() && self.nodes[slot].generation < u32::MAX
-        };
+        self.require_spare_node()?;
+        let is_free = |&slot: &usize| self.nodes[slot].is_free();
         let mut slots = self.derived.first_free_node as usize..self.nodes.len();
         let node = slots.find(is_free).ok_or(Refusal::Full(Table::Nodes))?;
         self.derived.first_free_node = node as u32 + 1;

@@ -1,5 +1,6 @@
 //! What is set aside at a site for an agent, apart from the errand that owns it.
 
+use super::Change;
 use crate::{
     Interrupt, ItemId,
     errand::Errand,
@@ -21,8 +22,12 @@ record! {
 }
 
 impl Share {
-    pub(crate) const NOTHING: Self = Self { is_worker: false, units: 0, is_hold: false };
-    pub(crate) const HOLD: Self = Self { is_hold: true, ..Self::NOTHING };
+    const NOTHING: Self = Self { is_worker: false, units: 0, is_hold: false };
+    const HOLD: Self = Self { is_hold: true, ..Self::NOTHING };
+
+    pub(crate) const fn room(units: u16) -> Self {
+        Self { units, ..Self::NOTHING }
+    }
 
     /// Takes it off a site's counts, and puts `new` in its place. Nothing else changes those.
     #[inline]
@@ -57,7 +62,7 @@ impl Errand {
             Self::Gather { reserved, .. } => {
                 Share { is_worker: true, units: reserved, is_hold: false }
             }
-            Self::Deliver { reserved, .. } => Share { units: reserved, ..Share::NOTHING },
+            Self::Deliver { reserved, .. } => Share::room(reserved),
             _ => Share::NOTHING,
         }
     }
@@ -78,9 +83,10 @@ impl<A: Access> State<A> {
     #[inline]
     pub(crate) fn reservations(&self, agent: usize) -> [Option<Reservation>; 2] {
         match self.errand[agent] {
-            Errand::Extension(errand) => self
-                .tickets(errand.extension)
-                .map_or([None; 2], |tickets| tickets.reservations[agent]),
+            Errand::Extension(errand) => [
+                None,
+                self.tickets(errand.extension).and_then(|tickets| tickets.reservations[agent]),
+            ],
             errand => [errand.reservation(), None],
         }
     }
@@ -93,11 +99,11 @@ impl<A: Access> State<A> {
         first.or(second).map_or(Share::NOTHING, |own| own.share)
     }
 
-    /// The units that the agent's ticket has reserved where it leads.
+    /// The units or the room that the agent's ticket has reserved.
     #[inline]
     pub(crate) fn reserved_by(&self, agent: usize) -> u16 {
         match self.errand[agent] {
-            Errand::Extension(_) => self.reservations(agent)[0].map_or(0, |own| own.share.units),
+            Errand::Extension(_) => self.reservations(agent)[1].map_or(0, |own| own.share.units),
             errand => errand.share().units,
         }
     }
@@ -121,11 +127,6 @@ impl Sim<'_> {
         self.book(reservation, Share::NOTHING);
     }
 
-    /// Changes how many units a ticket has reserved where it leads.
-    pub(crate) fn set_reserved(&mut self, agent: usize, units: u16) {
-        self.resize_reservation(agent, 0, units);
-    }
-
     /// Takes units that the agent's ticket has reserved off its node.
     #[inline(always)]
     pub(crate) fn take_reserved(&mut self, agent: usize, node: usize, units: u16) {
@@ -144,9 +145,8 @@ impl Sim<'_> {
             && let Some(agent) = self.last_to_reserve(site, item)
         {
             let reserved = self.share_at(agent, site, item).units;
-            let (cut, is_second) =
-                (units.min(reserved.into()), self.errand[agent].site() != Some(site));
-            self.resize_reservation(agent, is_second.into(), reserved - cut as u16);
+            let cut = units.min(reserved.into());
+            self.set_reserved(agent, reserved - cut as u16);
             units -= cut;
         }
     }
@@ -163,20 +163,23 @@ impl Sim<'_> {
         }
     }
 
-    fn resize_reservation(&mut self, agent: usize, nth: usize, units: u16) {
-        let mut reservations = self.reservations(agent);
-        let Some(own) = &mut reservations[nth] else { return };
-        let (old, new) = (*own, Share { units, ..own.share });
-        own.share = new;
+    /// Changes the units or the room that a ticket has reserved.
+    pub(crate) fn set_reserved(&mut self, agent: usize, units: u16) {
+        let [first, second] = self.reservations(agent);
+        let Some(old) = first.or(second) else { return };
+        let new = Share { units, ..old.share };
         match &mut self.errand[agent] {
             Errand::Gather { reserved, .. } | Errand::Deliver { reserved, .. } => *reserved = units,
-            &mut Errand::Extension(errand) => {
-                self.keep_reservations(agent, errand.extension, reservations)
-            }
+            &mut Errand::Extension(errand) => self.keep_reservation(
+                agent,
+                errand.extension,
+                Some(Reservation { share: new, ..old }),
+            ),
             _ => {}
         }
         self.unsettle(agent);
         self.book(old, new);
+        self.tell_economy(Change::Load(agent));
     }
 
     /// Puts `new` in the place of the `old` share.

@@ -1,5 +1,6 @@
 //! Stores: stock, capacity and upkeep.
 
+use super::Change;
 use crate::{
     Domain, EventKind, Faction, Interrupt, ItemId, Point, Rate, Refusal, Table, Ticks,
     rules::Least,
@@ -131,6 +132,7 @@ impl Sim<'_> {
         self.stores[store] =
             StoreState { is_present: true, at, faction, changed: self.now(), ..self.stores[store] };
         self.index_new_store(store);
+        self.tell_economy(Change::Store(store));
         self.emit(EventKind::Spawned { thing: self.store_id(store).into() });
         Ok(store)
     }
@@ -147,6 +149,7 @@ impl Sim<'_> {
         self.stores[store] =
             StoreState { generation: self.stores[store].generation + 1, ..StoreState::BLANK };
         self.blank_in_extensions(Table::Stores, store);
+        self.tell_economy(Change::Store(store));
         self.derived.first_free_store = self.derived.first_free_store.min(store as u32);
         self.emit(EventKind::Removed { thing });
     }

@@ -16,7 +16,7 @@ pub(crate) use nodes::{NodeEntry, Offer, Span};
 pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, faction_bit};
 pub(crate) use tiers::Tiers;
-pub(crate) use tree::{RegionHash, Spot};
+pub(crate) use tree::{RegionHash, Spot, refresh, refresh_all};
 pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};
 pub(crate) use zones::{Cover, WantedZones};
 
@@ -48,12 +48,16 @@ impl Sim<'_> {
 
     /// Orders the spots of sites as a tree of their entrances.
     fn arrange(&self, spots: &mut [Spot], site: fn(usize) -> Site) {
-        let Some(ways) = self.ways() else { return tree::arrange(spots) };
+        if self.are_ways_straight() {
+            return tree::arrange(spots);
+        }
         for spot in spots.iter_mut() {
-            spot.at = spot.slot().map_or(spot.at, |slot| self.entrance(site(slot)));
+            let Some(site) = spot.slot().map(site) else { continue };
+            spot.at = self.entrance(site);
+            spot.region = self.footprint(site).map_or(self.region_at(spot.at), |_| RegionHash::ANY);
         }
         tree::arrange(spots);
-        tree::note_regions(spots, ways);
+        tree::merge_regions(spots);
     }
 
     /// Asks for new summaries if the rules have changed [`State::unit_cap`].

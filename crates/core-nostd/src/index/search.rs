@@ -11,14 +11,17 @@ use crate::{
 };
 
 /// The best candidate of an agent's search so far: highest class, then shortest way, then lowest slot.
+#[derive(Clone)]
 pub(crate) struct Best {
     from: Point,
     region: RegionHash,
     reach: Reach,
     /// In terrain, the site whose way was last measured. Until one is, the search goes by air.
     measured: Option<Measured>,
-    /// The first that is found will do.
+    /// The first that is found will do, so no way is measured.
     takes_any: bool,
+    /// With `takes_any`: it does only for its class, and the search goes on for a higher one.
+    seeks_class: bool,
     /// The least class that is still of interest. Class 0 is never.
     class: u64,
     square: Square,
@@ -27,7 +30,8 @@ pub(crate) struct Best {
 
 #[derive(Clone, Copy)]
 struct Measured {
-    at: Point,
+    /// The entrance, and where the way ends.
+    at: [Point; 2],
     class: u64,
     slot: usize,
 }
@@ -40,13 +44,18 @@ impl<F: FnMut(&mut Best, usize, Square)> Candidate for F {}
 impl<A: Access> State<A> {
     #[inline]
     pub(crate) fn start_search(&self, agent: usize, reach: Reach) -> Best {
-        let from = self.position[agent];
+        self.start_search_from(self.position[agent], reach)
+    }
+
+    #[inline]
+    pub(crate) fn start_search_from(&self, from: Point, reach: Reach) -> Best {
         Best {
             from,
             region: self.region_at(from),
             reach,
             measured: None,
             takes_any: false,
+            seeks_class: false,
             class: 1,
             square: reach.by_air,
             slot: Best::NOBODY,
@@ -131,14 +140,14 @@ impl<A: Access> State<A> {
 
     /// The way to a site, if that makes it better than the best.
     fn measure(&self, best: &mut Best, site: Site, class: u64) -> Option<Square> {
-        let (Site::Node(slot) | Site::Store(slot), at) = (site, self.entrance(site));
+        let (Site::Node(slot) | Site::Store(slot), at) = (site, self.ends_of_way(best.from, site));
         let last = best.measured.replace(Measured { at, class, slot });
         if last.is_some_and(|last| (last.at, last.class) == (at, class) && last.slot <= slot) {
             return None;
         }
         let has_rival = best.slot().is_some() && class == best.class;
         let most = if has_rival { best.square } else { Square::ANY };
-        let way = self.ways()?.way(best.from, at, best.reach, most)?;
+        let way = self.way_by_terrain(best.from, at, best.reach, most)?;
         (!has_rival || best.is_beaten_by(class, way, slot)).then_some(way)
     }
 }
@@ -151,6 +160,21 @@ impl Best {
         Self { takes_any: true, ..self }
     }
 
+    /// For one who only asks which is the highest class in reach; see [`Self::highest_class`].
+    pub(crate) fn for_class(self) -> Self {
+        Self { seeks_class: true, ..self.or_any() }
+    }
+
+    pub(crate) fn highest_class(&self) -> Option<u64> {
+        self.slot().map(|_| self.class)
+    }
+
+    /// Rules out the ways that are longer than `way`.
+    pub(crate) fn no_longer_than(self, way: Square) -> Self {
+        let reach = self.reach.no_longer_than(way);
+        Self { reach, square: reach.by_air, ..self }
+    }
+
     /// Rules out the classes below `class`.
     pub(crate) fn at_least(mut self, class: u64) -> Self {
         self.class = self.class.max(class);
@@ -159,8 +183,7 @@ impl Best {
 
     /// Rules out what is further than the candidate of `other`, if that has one.
     pub(crate) fn no_further_than(self, other: &Self) -> Self {
-        let reach = other.found().map_or(self.reach, |(_, way)| self.reach.no_longer_than(way));
-        Self { reach, square: reach.by_air, ..self }
+        self.no_longer_than(other.found().map_or(Square::ANY, |(_, way)| way))
     }
 
     pub(crate) fn slot(&self) -> Option<usize> {
@@ -178,8 +201,12 @@ impl Best {
 
     #[inline]
     fn take(&mut self, class: u64, way: Square, slot: usize) {
-        (self.class, self.square, self.slot) =
-            (if self.takes_any { u64::MAX } else { class }, way, slot);
+        (self.class, self.square, self.slot) = match self.takes_any {
+            false => (class, way, slot),
+            // Nothing of the same class can beat this.
+            true if self.seeks_class => (class, Square::ZERO, 0),
+            true => (u64::MAX, way, slot),
+        };
     }
 
     /// Whether something of `class` that is `square` away could be better, or tie.

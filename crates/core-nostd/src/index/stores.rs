@@ -1,5 +1,7 @@
 //! The tree of stores, with what each subtree has of each item: room, and units to eat.
 
+use core::ops::Range;
+
 use super::{
     search::{Best, search},
     tree::{self, Spot},
@@ -7,6 +9,7 @@ use super::{
 };
 use crate::{
     Faction, ItemId,
+    goods::Change,
     state::{Access, Shelf, Sim, Site, State},
     wire::{Blank, blank},
 };
@@ -53,6 +56,21 @@ impl<A: Access> State<A> {
         &self,
         best: &mut Best,
         bound: impl Fn(&[Room]) -> u64,
+        class_of: impl FnMut(usize) -> u64,
+    ) {
+        self.search_store_tree(
+            best,
+            |root| bound(&self.store_rooms[self.shelf_cells(root)]),
+            class_of,
+        );
+    }
+
+    /// [`Self::search_stores`], for a caller with summaries of its own: one for the place of each root.
+    #[inline(always)]
+    pub(crate) fn search_store_tree(
+        &self,
+        best: &mut Best,
+        bound_at: impl Fn(usize) -> u64,
         mut class_of: impl FnMut(usize) -> u64,
     ) {
         let offer = &mut |best: &mut Best, store, by_air| {
@@ -61,7 +79,6 @@ impl<A: Access> State<A> {
         let state = &self.derived.store_tree;
         self.search_sites(best, Site::Store, |best| {
             if state.is_built() {
-                let bound_at = |root| bound(&self.store_rooms[self.shelf_cells(root)]);
                 for tier in state.each() {
                     search(&self.store_spots, tier, best, &bound_at, offer);
                 }
@@ -74,6 +91,25 @@ impl<A: Access> State<A> {
         });
     }
 
+    /// Whether a search may find anything, given the same of a tree by its root, and of a store that is in none.
+    #[inline]
+    pub(crate) fn may_have_store(
+        &self,
+        tree_may: impl Fn(usize) -> bool,
+        store_may: impl Fn(usize) -> bool,
+    ) -> bool {
+        let tiers = &self.derived.store_tree;
+        !tiers.is_built()
+            || tiers.each().filter_map(|tier| tree::root(&tier)).any(tree_may)
+            || self.store_spots[tiers.unarranged()].iter().filter_map(Spot::slot).any(store_may)
+    }
+
+    /// A store's tier and its place in that, unless it is in none.
+    pub(crate) fn place_of_store(&self, store: usize) -> Option<(Range<usize>, usize)> {
+        let place = self.store_entries[store].place;
+        Some((self.derived.store_tree.with(place)?, place as usize))
+    }
+
     fn room(&self, store: usize, item: ItemId) -> Room {
         let (state, shelf) = (&self.stores[store], &self.shelves[self.shelf_cell(store, item)]);
         if !state.claims.is_empty() {
@@ -82,8 +118,16 @@ impl<A: Access> State<A> {
         let factions = state.faction.map_or(u32::MAX, faction_bit);
         Room {
             most: if shelf.room() < self.derived.unit_cap { shelf.room() } else { u32::MAX },
-            factions_with_room: if shelf.room() > 0 { factions } else { 0 },
-            factions_with_unheld: if shelf.unheld() > 0 { factions } else { 0 },
+            factions_with_room: if shelf.room() > 0 && self.takes(store, item) {
+                factions
+            } else {
+                0
+            },
+            factions_with_unheld: if shelf.unheld() > 0 && !self.is_building_site(store) {
+                factions
+            } else {
+                0
+            },
         }
     }
 
@@ -122,6 +166,7 @@ impl Sim<'_> {
             self.shelf_changed(store, item);
         }
         self.stores[store].changed = self.now();
+        self.tell_economy(Change::Shelf(store, item));
     }
 
     pub(crate) fn store_changed(&mut self, store: usize) {
@@ -129,14 +174,12 @@ impl Sim<'_> {
         for item in self.item_ids() {
             self.shelf_changed(store, item);
         }
+        self.tell_economy(Change::Store(store));
     }
 
     fn shelf_changed(&mut self, store: usize, item: ItemId) {
-        let place = self.store_entries[store].place;
-        if let Some(tier) = self.derived.store_tree.with(place) {
-            tree::refresh(tier, place as usize, |root, below| {
-                self.summarise_stores(item, root, below)
-            });
+        if let Some((tier, place)) = self.place_of_store(store) {
+            tree::refresh(tier, place, |root, below| self.summarise_stores(item, root, below));
         }
     }
 
@@ -177,6 +220,7 @@ impl Sim<'_> {
             });
         }
         self.derived.store_tree.end_with(start..end);
+        self.tell_economy(Change::Tier(start..end));
     }
 
     /// Gives each store a spot, and counts them.

@@ -45,7 +45,7 @@ impl Tiers {
 
     /// The places of each tier.
     #[inline(always)]
-    pub(super) fn each(&self) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn each(&self) -> impl Iterator<Item = Range<usize>> {
         let mut start = 0;
         let tiers = self
             .ends

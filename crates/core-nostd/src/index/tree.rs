@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{ItemId, Point, movement::Ways, number::Square, queue::swap, wire::blank};
+use crate::{ItemId, Point, number::Square, queue::swap, wire::blank};
 
 /// One place in a tree.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl Spot {
         Self { item: item.index() as u8, ..self }
     }
 
-    pub(super) fn slot(&self) -> Option<usize> {
+    pub(crate) fn slot(&self) -> Option<usize> {
         (self.slot != VACATED).then_some(self.slot as usize)
     }
 
@@ -109,12 +109,11 @@ pub(super) fn arrange(spots: &mut [Spot]) {
     arrange(&mut spots[middle + 1..]);
 }
 
-/// Gives each spot of a tree its region, and says which the root has.
-pub(super) fn note_regions(spots: &mut [Spot], ways: &dyn Ways) -> Option<RegionHash> {
+/// Turns each spot's own region into that of its subtree, and says which the root has.
+pub(super) fn merge_regions(spots: &mut [Spot]) -> Option<RegionHash> {
     let (lower, rest) = spots.split_at_mut(spots.len() / 2);
     let (root, upper) = rest.split_first_mut()?;
-    let (own, below) =
-        (ways.region(root.at), [note_regions(lower, ways), note_regions(upper, ways)]);
+    let (own, below) = (root.region, [merge_regions(lower), merge_regions(upper)]);
     root.region = if below.iter().flatten().all(|&it| it == own) { own } else { RegionHash::ANY };
     Some(root.region)
 }
@@ -147,7 +146,7 @@ fn select(mut spots: &mut [Spot], mut place: usize, key: &impl Fn(&Spot) -> (i32
 /// Works out the summaries from `place` up to the root, until one stays as it was. `summarise`
 /// is given a root and the roots under it, and says whether its summary changed.
 #[inline]
-pub(super) fn refresh(
+pub(crate) fn refresh(
     tree: Range<usize>,
     place: usize,
     mut summarise: impl FnMut(usize, [Option<usize>; 2]) -> bool,
@@ -171,7 +170,7 @@ pub(super) fn refresh(
 }
 
 /// Works out every summary of a tree, from the leaves up.
-pub(super) fn refresh_all(
+pub(crate) fn refresh_all(
     tree: Range<usize>,
     summarise: &mut dyn FnMut(usize, [Option<usize>; 2]) -> bool,
 ) {

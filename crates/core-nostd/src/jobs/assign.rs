@@ -2,7 +2,7 @@
 
 use super::Interrupt;
 use crate::{
-    Assignment, ItemId,
+    Assignment, ItemId, Phase,
     errand::Errand,
     id::IndexSet,
     index::hand_off_class,
@@ -30,6 +30,8 @@ named_enum! {
         NoStoreRoom = "no-store-room",
         /// No way leads there from where the worker is.
         Unreachable = "unreachable",
+        /// The worker's faction has its target of the node's item.
+        TargetMet = "target-met",
     }
 }
 
@@ -45,6 +47,7 @@ impl TurnedDown {
             Self::NoFreeUnits => 4,
             Self::NoWorkerSlot => 5,
             Self::NoStoreRoom => 6,
+            Self::TargetMet => 7,
         }
     }
 }
@@ -68,18 +71,32 @@ impl NodeState {
 }
 
 impl<A: Access> State<A> {
+    /// What any of the agent's jobs gathers.
     pub(crate) fn job_items(&self, agent: usize) -> IndexSet {
-        self.work[agent].job.map_or(IndexSet::BLANK, |job| self.jobs[job.index()].items)
+        let first =
+            self.work[agent].job.map_or(IndexSet::BLANK, |job| self.jobs[job.index()].items);
+        self.ask_workplaces(first, move |it| {
+            it.other_jobs(agent)
+                .iter()
+                .flatten()
+                .fold(first, |all, job| all.or(&self.jobs[job.index()].items))
+        })
     }
 
     /// The items of the agent's job that some store has room for. One of which no node takes a
     /// worker, even by a hand-off, may be left out.
     pub(crate) fn deliverable_items(&self, agent: usize) -> IndexSet {
+        self.deliverable_among(agent, self.job_items(agent))
+    }
+
+    #[inline(always)]
+    pub(crate) fn deliverable_among(&self, agent: usize, gathered: IndexSet) -> IndexSet {
         let (mut items, region) = (IndexSet::BLANK, self.region_at(self.position[agent]));
-        let with_room = self
-            .job_items(agent)
-            .items()
-            .filter(|&item| self.may_offer_work(item, region) && self.has_room_for(agent, item));
+        let with_room = gathered.items().filter(|&item| {
+            self.may_offer_work(item, region)
+                && !self.is_target_met(agent, item)
+                && self.has_room_for(agent, item)
+        });
         with_room.for_each(|item| items.insert(item.index()));
         items
     }
@@ -89,6 +106,9 @@ impl<A: Access> State<A> {
         let state = &self.nodes[node];
         let item = state.item.filter(|item| self.job_items(agent).contains(item.index()));
         let item = item.ok_or(TurnedDown::WrongItem)?;
+        if self.is_target_met(agent, item) {
+            return Err(TurnedDown::TargetMet);
+        }
         let reach = self.work_reach(agent);
         if !self.is_within_reach(agent, Site::Node(node), reach) {
             return Err(if reach.is_endless() {
@@ -111,7 +131,7 @@ impl<A: Access> State<A> {
         if deliverable.contains(item.index()) { Ok(()) } else { Err(TurnedDown::NoStoreRoom) }
     }
 
-    fn work_reach(&self, agent: usize) -> Reach {
+    pub(crate) fn work_reach(&self, agent: usize) -> Reach {
         self.reach(agent, self.header.rules.work_range)
     }
 
@@ -142,7 +162,15 @@ impl<A: Access> State<A> {
 
     /// The node that a search would give the agent now, and the worker that it would displace.
     pub(crate) fn place_for(&self, agent: usize) -> Option<(usize, Option<usize>)> {
-        let deliverable = self.deliverable_items(agent);
+        self.place_among(agent, self.deliverable_items(agent))
+    }
+
+    #[inline(always)]
+    pub(crate) fn place_among(
+        &self,
+        agent: usize,
+        deliverable: IndexSet,
+    ) -> Option<(usize, Option<usize>)> {
         if let Some(node) = self.chosen_node(agent, deliverable) {
             return Some((node, None));
         }
@@ -185,16 +213,21 @@ impl<A: Access> State<A> {
 impl Sim<'_> {
     /// Gives a ticket for the best open node, or for the place of a worker of lower priority.
     pub(super) fn assign(&mut self, agent: usize) {
-        let Some((node, displaced)) = self.place_for(agent) else {
-            return self.note_search_in_vain(agent);
-        };
+        match self.place_for(agent) {
+            Some((node, displaced)) => self.take_place(agent, node, displaced),
+            None => self.note_search_in_vain(agent),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_place(&mut self, agent: usize, node: usize, displaced: Option<usize>) {
         if let Some(worker) = displaced {
             self.abandon(worker, Interrupt::HandOff);
         }
         match self.workable(agent, node) {
             Ok(item) => {
                 let reserved = self.nodes[node].free().min(self.kind(agent).carry.into()) as u16;
-                self.issue_ticket(agent, item, Some(node), reserved);
+                self.issue_ticket(agent, item, Some(node), reserved, Phase::Assigned);
                 self.set_errand(agent, Errand::Gather { node: node as u32, reserved });
             }
             Err(_) => self.note_search_in_vain(agent),

@@ -4,6 +4,7 @@ use super::Interrupt;
 use crate::{
     EventKind, ItemId, Phase, TicketId,
     errand::Errand,
+    goods::Change,
     index::{Best, faction_bit},
     state::{Access, Sim, Site, State},
 };
@@ -23,13 +24,16 @@ impl<A: Access> State<A> {
 
     #[inline]
     pub(crate) fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
-        let is_usable = self.stores[store].serves(self.status[agent].faction);
+        let is_usable =
+            self.stores[store].serves(self.status[agent].faction) && self.takes(store, item);
         if is_usable { self.shelves[self.shelf_cell(store, item)].room() } else { 0 }
     }
 
-    /// The nearest store with room for the whole load, or else the nearest with any.
+    /// The nearest store with room for the whole load, or else the nearest with any. For a porter, one
+    /// that wants the load comes first.
     pub(crate) fn standard_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
-        self.store_with_room(agent, item, load, self.start_search_for_room(agent))
+        self.store_that_wants_load(agent)
+            .or_else(|| self.store_with_room(agent, item, load, self.start_search_for_room(agent)))
     }
 
     /// Whether any store that the agent may use, and can get to, has room for `item`.
@@ -37,7 +41,7 @@ impl<A: Access> State<A> {
         self.store_with_room(agent, item, 1, self.start_search_for_room(agent).or_any()).is_some()
     }
 
-    fn start_search_for_room(&self, agent: usize) -> Best {
+    pub(crate) fn start_search_for_room(&self, agent: usize) -> Best {
         self.start_search(agent, self.reach(agent, self.header.rules.deposit_range))
     }
 
@@ -111,6 +115,7 @@ impl Sim<'_> {
     /// nothing is left.
     pub(crate) fn take_from_load(&mut self, agent: usize, units: u16, cause: Interrupt) {
         self.work[agent].load -= units;
+        self.tell_economy(Change::Load(agent));
         let load = self.work[agent].load;
         match self.status[agent].phase {
             Phase::Delivering if load == 0 => self.abandon(agent, cause),

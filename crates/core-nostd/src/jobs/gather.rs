@@ -3,6 +3,7 @@
 use super::Interrupt;
 use crate::{
     EventKind, Kind, NodeSpec, Num, Part, Phase, Rate, Stat, TicketId,
+    goods::Change,
     policy::Action,
     state::{Access, Sim, State},
 };
@@ -25,7 +26,13 @@ impl<A: Access> State<A> {
     /// The units that the agent gathers at `node` in a tick.
     #[inline]
     pub(crate) fn effort(&self, agent: usize, node: usize) -> Rate {
-        let fresh = self.nodes[node].spec.effort().times(self.number(agent, Stat::Productivity));
+        self.own_share_of(agent, self.nodes[node].spec.effort())
+    }
+
+    /// What the agent gets done in a tick, if a fresh worker whose productivity is 1 gets `full` done.
+    #[inline]
+    pub(crate) fn own_share_of(&self, agent: usize, full: Rate) -> Rate {
+        let fresh = full.times(self.number(agent, Stat::Productivity));
         fresh.when_tired(self.energy[agent], self.kind(agent).tiring_level())
     }
 
@@ -74,6 +81,7 @@ impl Sim<'_> {
             self.work[agent].gathered = self.work[agent].gathered.saturating_add(batch);
             if action == Action::UseUp {
                 self.book_goods(item, batch.into(), |ledger| &mut ledger.withdrawn);
+                self.tell_economy(Change::Load(agent));
             } else {
                 self.work[agent].load += batch;
             }
@@ -112,7 +120,9 @@ impl Sim<'_> {
 
     #[cold]
     fn reserve_free_units(&mut self, agent: usize, node: usize, appetite: u16) -> bool {
-        let units = self.nodes[node].free().min(appetite.into()) as u16;
+        let is_enough = appetite > 0
+            && self.work[agent].item.is_some_and(|item| self.is_target_met(agent, item));
+        let units = if is_enough { 0 } else { self.nodes[node].free().min(appetite.into()) as u16 };
         self.set_reserved(agent, units);
         units > 0
     }
@@ -129,8 +139,8 @@ impl Sim<'_> {
     }
 
     /// The agent has to walk again, since it or the range has changed.
-    pub(crate) fn stop_gathering(&mut self, agent: usize) {
-        if self.status[agent].phase == Phase::Gathering {
+    pub(crate) fn stop_working(&mut self, agent: usize) {
+        if self.status[agent].phase.is_at_work() {
             self.set_phase(agent, Phase::Assigned);
         }
     }

@@ -1,7 +1,7 @@
 //! Who asks for work, and in which order they are answered.
 
 use crate::{
-    Part, Ticks,
+    Part, Phase, Ticks,
     errand::Errand,
     needs::WorkSearches,
     queue::AgentQueue,
@@ -104,19 +104,22 @@ impl Sim<'_> {
     }
 
     fn search_for_work(&mut self, agent: usize) {
+        if self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent)) {
+            return;
+        }
         match self.load(agent) {
             Some((item, load)) => {
                 if !matches!(self.errand[agent], Errand::AwaitRoom) {
-                    self.issue_ticket(agent, item, None, load);
+                    self.issue_ticket(agent, item, None, load, Phase::Delivering);
                 }
                 self.take_load_to_a_store(agent);
             }
-            None if self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent)) => {}
+
             None => self.assign(agent),
         }
     }
 
-    pub(super) fn note_search_in_vain(&mut self, agent: usize) {
+    pub(crate) fn note_search_in_vain(&mut self, agent: usize) {
         (self.mind[agent].work_search, self.mind[agent].work_searched) = (Search::Done, self.now());
     }
 }

@@ -32,7 +32,7 @@ named_enum! {
         SignedOut = "signed-out",
         /// The agent died.
         Death = "death",
-        /// The node had nothing left to take, and the load was empty.
+        /// The node or the store had nothing left to take or to work on.
         Depleted = "depleted",
         /// The agent dropped the load that it was delivering.
         Dropped = "dropped",
@@ -40,6 +40,14 @@ named_enum! {
         Goal = "goal",
         /// No way leads to its node or store any more.
         Unreachable = "unreachable",
+        /// Its building site was cancelled.
+        Cancelled = "cancelled",
+        /// Its workshop or building site was paused, or takes fewer workers.
+        Paused = "paused",
+        /// There was no room for the load, or for what the workshop makes.
+        NoRoom = "no-room",
+        /// The faction has its target of what the workshop makes.
+        TargetMet = "target-met",
     }
 }
 
@@ -58,13 +66,14 @@ impl Sim<'_> {
         self.work[agent].phase_changed = self.now();
     }
 
-    /// A ticket to gather `units` at `node`, or with no node to deliver a load of them.
+    /// A ticket to gather `units` at `node`, or with no node to deliver, fetch or make them.
     pub(crate) fn issue_ticket(
         &mut self,
         agent: usize,
         item: ItemId,
         node: Option<usize>,
         units: u16,
+        phase: Phase,
     ) {
         self.header.tickets_issued = self.header.tickets_issued.saturating_add(1);
         let (ticket, now) = (self.header.tickets_issued, self.now());
@@ -76,7 +85,7 @@ impl Sim<'_> {
             item: Some(item),
             ..self.work[agent]
         };
-        self.set_phase(agent, if node.is_some() { Phase::Assigned } else { Phase::Delivering });
+        self.set_phase(agent, phase);
         let (agent, node) = (self.agent_id(agent), node.map(|node| self.node_id(node)));
         self.emit(EventKind::JobAssigned {
             agent,
@@ -87,7 +96,7 @@ impl Sim<'_> {
         });
     }
 
-    pub(super) fn complete_ticket(&mut self, agent: usize) {
+    pub(crate) fn complete_ticket(&mut self, agent: usize) {
         self.end_ticket(agent, None);
         self.set_errand(agent, Errand::None);
     }
@@ -121,20 +130,30 @@ impl Sim<'_> {
             self.status[agent].flags -= Flags::END_UNSHOWN;
             self.work[agent].phase_changed = self.now();
         } else if self.status[agent].phase.is_ended() {
-            let Work { job, load, item, .. } = self.work[agent];
-            self.work[agent] = Work { job, load, item: item.filter(|_| load > 0), ..Work::BLANK };
-            self.set_phase(agent, Phase::Idle);
+            self.clear_ticket(agent);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear_ticket(&mut self, agent: usize) {
+        let Work { job, load, item, .. } = self.work[agent];
+        self.work[agent] = Work { job, load, item: item.filter(|_| load > 0), ..Work::BLANK };
+        self.set_phase(agent, Phase::Idle);
     }
 
     pub(crate) fn set_job(&mut self, agent: usize, job: Option<JobId>) {
         if self.work[agent].job != job {
-            self.give_up_ticket(agent, Interrupt::JobChanged);
+            self.leave_job(agent);
             self.work[agent].job = job;
-            if self.status[agent].phase == Phase::Idle {
-                // Its wait for this work starts now.
-                self.set_phase(agent, Phase::Idle);
-            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave_job(&mut self, agent: usize) {
+        self.give_up_ticket(agent, Interrupt::JobChanged);
+        if self.status[agent].phase == Phase::Idle {
+            // Its wait for other work starts now.
+            self.set_phase(agent, Phase::Idle);
         }
     }
 

@@ -7,7 +7,7 @@ mod way;
 use core::mem;
 
 pub(crate) use leg::{Leg, Pace, displacement, hop};
-pub(crate) use way::{Course, Reach, Stretch, Ways};
+pub(crate) use way::{Course, Reach, Stretch, Ways, out_of_line};
 
 use crate::{
     Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
@@ -165,7 +165,7 @@ impl Sim<'_> {
             Some(Course::Walk(leg)) => self.start_leg(agent, leg, motion),
             Some(Course::Wait) => {
                 self.stand(agent, Motion::Idle);
-                self.stop_gathering(agent);
+                self.stop_working(agent);
             }
             Some(Course::NoWay) | None => self.abandon(agent, Interrupt::Unreachable),
         }
@@ -177,7 +177,7 @@ impl Sim<'_> {
         self.moves_left[agent] = leg.moves;
         self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);
         self.set_motion(agent, motion);
-        self.stop_gathering(agent);
+        self.stop_working(agent);
     }
 
     #[inline]

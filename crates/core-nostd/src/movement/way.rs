@@ -70,6 +70,10 @@ pub(crate) trait Ways {
     /// That of a site at this place, or the place itself if it has none.
     fn entrance(&self, site: Point) -> Point;
 
+    /// The centres of the first and the last of so many tiles from the site's on, if all are on the map.
+    fn footprint(&self, site: Point, size: [u16; 2]) -> Option<[Point; 2]>;
+    /// The nearest centre of a tile beside those that can be reached `from` there.
+    fn beside(&self, site: Point, size: [u16; 2], from: Point) -> Option<Point>;
     /// Whether the straight line could be walked.
     fn is_clear(&self, from: Point, to: Point) -> bool;
 
@@ -109,7 +113,7 @@ const WITH_WAYS: Option<Extension> = cfg_select! {
 
 #[cold]
 #[inline(never)]
-fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
@@ -184,9 +188,55 @@ impl<A: Access> State<A> {
 
     #[inline]
     fn way_from(&self, from: Point, site: Site, reach: Reach) -> Option<Square> {
-        let to = self.entrance(site);
-        let by_air = Some(from.square_to(to)).filter(|&by_air| by_air <= reach.by_air)?;
-        self.ways().map_or(Some(by_air), |ways| ways.way(from, to, reach, Square::ANY))
+        let by_air =
+            Some(from.square_to(self.entrance(site))).filter(|&by_air| by_air <= reach.by_air)?;
+        self.ask_ways(Some(by_air), |_| {
+            self.way_by_terrain(from, self.ends_of_way(from, site), reach, Square::ANY)
+        })
+    }
+
+    /// The columns and rows of a site that is reached from any side.
+    pub(crate) fn footprint(&self, site: Site) -> Option<[u16; 2]> {
+        let Site::Store(store) = site else { return None };
+        self.ask_workplaces(None, move |it| it.footprint(store))
+    }
+
+    /// The place beside the site's footprint that one would walk to `from` there.
+    pub(crate) fn beside_footprint(&self, from: Point, site: Site) -> Option<Point> {
+        let size = self.footprint(site)?;
+        self.ways()?.beside(self.site_position(site), size, from)
+    }
+
+    /// Where one would walk to `from` there, to use a site.
+    pub(crate) fn approach(&self, from: Point, site: Site) -> Point {
+        self.beside_footprint(from, site).unwrap_or_else(|| self.entrance(site))
+    }
+
+    /// [`Self::approach`] to the site of the agent's errand, as of when that began.
+    #[inline(always)]
+    pub(crate) fn own_entrance(&self, agent: usize, site: Site) -> Point {
+        let at = self.site_position(site);
+        self.ask_ways(at, move |ways| {
+            self.ask_workplaces(None, move |it| it.approach(agent))
+                .unwrap_or_else(|| ways.entrance(at))
+        })
+    }
+
+    /// The site's entrance, and its [`Self::approach`].
+    pub(crate) fn ends_of_way(&self, from: Point, site: Site) -> [Point; 2] {
+        let entrance = self.entrance(site);
+        [entrance, self.beside_footprint(from, site).unwrap_or(entrance)]
+    }
+
+    /// It never counts as less than by air to the entrance, since searches rule sites out by that.
+    pub(crate) fn way_by_terrain(
+        &self,
+        from: Point,
+        [entrance, to]: [Point; 2],
+        reach: Reach,
+        most: Square,
+    ) -> Option<Square> {
+        Some(self.ways()?.way(from, to, reach, most)?.max(from.square_to(entrance)))
     }
 
     /// It measures no way that it need not.
@@ -197,7 +247,7 @@ impl<A: Access> State<A> {
 
     pub(crate) fn is_within_reach_from(&self, from: Point, site: Site, reach: Reach) -> bool {
         match reach.is_endless() {
-            true => self.ways().is_none_or(|ways| ways.connects(from, self.entrance(site))),
+            true => self.ways().is_none_or(|ways| ways.connects(from, self.approach(from, site))),
             false => self.way_from(from, site, reach).is_some(),
         }
     }

@@ -42,6 +42,12 @@ impl<A: Access> State<A> {
         is_up && looks_further && !self.carries_food_for(agent, need)
     }
 
+    /// Whether the agent may eat what the store has.
+    #[inline(always)]
+    pub(crate) fn offers_meals(&self, agent: usize, store: usize) -> bool {
+        self.stores[store].serves(self.status[agent].faction) && !self.is_building_site(store)
+    }
+
     pub(super) fn meal_item(&self, errand: Errand) -> Option<ItemId> {
         match errand {
             Errand::Forage { node, .. } => self.nodes[node as usize].item,
@@ -147,7 +153,7 @@ impl<A: Access> State<A> {
                 class(Site::Store(store), item, self.shelves[self.shelf_cell(store, item)].unheld())
                     > 0
             };
-            self.stores[store].serves(faction).then(|| foods.items().find(has_a_unit))?
+            self.offers_meals(agent, store).then(|| foods.items().find(has_a_unit))?
         };
         let (mut store, bit) =
             (start(rules.deposit_range).no_further_than(&node), faction_bit(faction));

@@ -1,11 +1,14 @@
 //! The values that the fields of commands and events have.
 
-#[cfg(feature = "extensions")]
-use crate::terrain::{Area, GroundId};
 use crate::{
     AgentId, BuffId, Command, Death, Domain, Faction, Interrupt, Issuer, ItemId, JobId, KindId,
     Meter, NodeId, NodeKey, Num, Point, Rate, Refusal, RuleKey, Stat, StoreId, Thing, TicketId,
     Ticks, Value,
+};
+#[cfg(feature = "extensions")]
+use crate::{
+    economy::{Jobs, PlanId, RecipeId, StoreKey},
+    terrain::{Area, GroundId},
 };
 
 /// What a [`Thing`] is.
@@ -144,6 +147,18 @@ arguments! {
         /// A tile or a rectangle of them. Its key is `at` or `within`.
         #[cfg(feature = "extensions")]
         Area(Area),
+        /// A recipe.
+        #[cfg(feature = "extensions")]
+        Recipe(RecipeId),
+        /// A plan.
+        #[cfg(feature = "extensions")]
+        Plan(PlanId),
+        /// A key of a store.
+        #[cfg(feature = "extensions")]
+        StoreKey(StoreKey),
+        /// Several jobs, best first.
+        #[cfg(feature = "extensions")]
+        Jobs(Jobs),
     }
     in events alone {
         /// A ticket.
@@ -164,6 +179,8 @@ impl Argument {
             Self::Stat(stat) => Some(stat.domain()),
             Self::NodeKey(key) => Some(key.domain()),
             Self::Rule(key) => Some(key.domain()),
+            #[cfg(feature = "extensions")]
+            Self::StoreKey(key) => Some(key.domain()),
             _ => None,
         }
     }

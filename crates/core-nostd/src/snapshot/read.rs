@@ -65,7 +65,7 @@ impl fmt::Display for LoadError {
                 write!(f, "it is in format {version}, and this release reads up to {VERSION}")
             }
             Self::UnknownSection { tag: Sizes::TAG } if Extension::ALL.is_empty() => {
-                f.write_str("it has terrain, which needs the feature `extensions`")
+                f.write_str("it has terrain or an economy, which need the feature `extensions`")
             }
             Self::UnknownSection { tag } => {
                 write!(f, "its section {} is from a later release", tag.escape_ascii())

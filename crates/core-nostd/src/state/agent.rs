@@ -27,7 +27,7 @@ named_enum! {
     pub enum Phase {
         /// It has no ticket.
         Idle = "idle",
-        /// It is on its way to the node.
+        /// It is on its way to a node, a workshop, a building site, or the goods that it will haul.
         Assigned = "assigned",
         /// It works at the node.
         Gathering = "gathering",
@@ -37,13 +37,21 @@ named_enum! {
         Completed = "completed",
         /// Its ticket has just been ended. This shows for one tick.
         Interrupted = "interrupted",
+        /// It works on a workshop's batch.
+        Crafting = "crafting",
+        /// It works at a building site.
+        Building = "building",
     }
 }
 
 impl Phase {
     /// Whether a ticket is under way.
     pub const fn is_under_way(self) -> bool {
-        matches!(self, Self::Assigned | Self::Gathering | Self::Delivering)
+        !matches!(self, Self::Idle | Self::Completed | Self::Interrupted)
+    }
+
+    pub(crate) const fn is_at_work(self) -> bool {
+        matches!(self, Self::Gathering | Self::Crafting | Self::Building)
     }
 
     pub(crate) const fn is_ended(self) -> bool {

@@ -35,6 +35,9 @@ record! {
 }
 
 impl Header {
+    /// The rows beyond those in use that a column has, within the limits.
+    pub(crate) const LEAST_SPARE: u32 = 32;
+
     /// Whether the world was never built or loaded.
     pub(crate) fn is_empty(&self) -> bool {
         self.tick_rate.get() == 0
@@ -66,7 +69,6 @@ impl Header {
     /// memory. The index keeps the places of removed things in the spare rows for a while. A small
     /// build has its whole limits at once.
     pub(crate) fn rows(&self) -> Capacity {
-        const LEAST_SPARE: u32 = 32;
         let (shape, used) = (self.shape(), self.used());
         if !FAVOURS_SPEED {
             return shape;
@@ -75,7 +77,7 @@ impl Header {
             shape,
             |rows, &table| {
                 let used = used.of(table);
-                rows.with(table, shape.of(table).min(used + used / 8 + LEAST_SPARE))
+                rows.with(table, shape.of(table).min(used + used / 8 + Self::LEAST_SPARE))
             },
         )
     }

@@ -34,9 +34,10 @@ plain_data! {
         pub id: TicketId,
         /// How far it is.
         pub phase: Phase,
-        /// The agent's job.
+        /// The job that gave it.
         pub job: Option<JobId>,
-        /// What is gathered or delivered.
+        /// What is gathered or delivered. For one who crafts or builds, it is the item of its load, or
+        /// else the first that the recipe makes or the plan needs.
         pub item: ItemId,
         /// The node, until the agent leaves it.
         pub node: Option<NodeId>,
@@ -265,7 +266,7 @@ impl<'a> Agent<'a> {
         self.state.load(self.slot).map(|(item, units)| (item, units.into()))
     }
 
-    /// Its job.
+    /// Its job, or the first of its jobs.
     pub fn job(&self) -> Option<JobId> {
         self.state.work[self.slot].job
     }
@@ -297,7 +298,7 @@ impl<'a> Agent<'a> {
         Some(Ticket {
             id: TicketId(work.ticket),
             phase: self.phase(),
-            job: work.job,
+            job: self.state.ask_workplaces(None, |it| it.ticket_job(self.slot)).or(work.job),
             item: work.item.filter(|_| self.phase() != Phase::Idle)?,
             node: self.node().filter(|_| self.is_reserved()),
             store: self.store().filter(|_| self.is_reserved()),

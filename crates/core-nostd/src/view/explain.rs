@@ -15,7 +15,7 @@ use crate::{
 named_enum! {
     /// What an agent's time goes to.
     pub enum Activity {
-        /// Gathering, or putting a load in a store.
+        /// Gathering, crafting, building, or handling a load at a store.
         Working = "working",
         /// On its way to work, a store or food, or going where it was told.
         Walking = "walking",
@@ -120,6 +120,7 @@ impl fmt::Display for Reason {
             Self::NoOpenNode(TurnedDown::NoWorkerSlot) => {
                 "its job's nodes have all the workers they take"
             }
+            Self::NoOpenNode(TurnedDown::TargetMet) => "the target for its job's items is met",
             Self::NoOpenNode(TurnedDown::NoStoreRoom) => "no store has room for its job's items",
         })
     }
@@ -239,16 +240,22 @@ impl<'a> Agent<'a> {
         } else if state.place_for(agent).is_some() {
             Reason::AboutToSearch
         } else {
-            let mut nearest_to_open = TurnedDown::WrongItem;
-            for (_, verdict) in self.node_verdicts() {
-                let Err(turned_down) = verdict else { return Reason::Policy };
-                nearest_to_open =
-                    cmp::max_by_key(nearest_to_open, turned_down, |it| it.nearness_to_open());
-            }
-            match nearest_to_open {
-                TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,
-                turned_down => Reason::NoOpenNode(turned_down),
-            }
+            self.reason_for_no_node(|_| true)
+        }
+    }
+
+    /// Why it takes none of the nodes that `is_meant` picks.
+    pub(crate) fn reason_for_no_node(&self, is_meant: impl Fn(NodeId) -> bool) -> Reason {
+        let (state, agent) = self.parts();
+        let mut nearest_to_open = TurnedDown::WrongItem;
+        for (_, verdict) in self.node_verdicts().filter(|&(node, _)| is_meant(node)) {
+            let Err(turned_down) = verdict else { return Reason::Policy };
+            nearest_to_open =
+                cmp::max_by_key(nearest_to_open, turned_down, |it| it.nearness_to_open());
+        }
+        match nearest_to_open {
+            TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,
+            turned_down => Reason::NoOpenNode(turned_down),
         }
     }
 }

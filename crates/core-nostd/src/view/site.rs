@@ -127,13 +127,13 @@ pub struct Store<'a> {
 
 impl<'a> Store<'a> {
     pub(crate) fn new(world: &State<Shared<'a>>, store: usize) -> Option<Self> {
+        world.stores[store].is_present.then(|| Self::in_slot(world, store))
+    }
+
+    /// For a slot that has one.
+    pub(crate) fn in_slot(world: &State<Shared<'a>>, store: usize) -> Self {
         let (state, shelves) = (&world.stores[store], &world.shelves[world.shelf_cells(store)]);
-        state.is_present.then_some(Self {
-            id: world.store_id(store),
-            state,
-            shelves,
-            now: world.header.tick,
-        })
+        Self { id: world.store_id(store), state, shelves, now: world.header.tick }
     }
 
     /// Its id.

@@ -70,7 +70,7 @@ impl State<Shared<'_>> {
                 self.shelves[self.shelf_cell(store, item)].unheld() > 0
                     && self.suits(agent, item, need)
             };
-            self.stores[store].serves(self.status[agent].faction) && self.item_ids().any(has)
+            self.offers_meals(agent, store) && self.item_ids().any(has)
         });
         self.are_all_cut_off(agent, nodes.map(Site::Node).chain(stores.map(Site::Store)))
     }
@@ -78,6 +78,7 @@ impl State<Shared<'_>> {
     /// There must be at least one.
     fn are_all_cut_off(&self, agent: usize, sites: impl Iterator<Item = Site>) -> bool {
         let mut sites = sites.peekable();
-        sites.peek().is_some() && sites.all(|site| !self.has_way_to(agent, self.entrance(site)))
+        sites.peek().is_some()
+            && sites.all(|site| !self.has_way_to(agent, self.approach(self.position[agent], site)))
     }
 }

@@ -256,6 +256,14 @@ impl Grid {
         Rectangle { first: Tile::new(0, 0), last: Tile::new(self.columns - 1, self.rows - 1) }
     }
 
+    /// So many columns and rows from the tile with `at` in it on, if all are on the map.
+    pub(super) fn footprint(&self, at: Point, [columns, rows]: [u16; 2]) -> Option<Rectangle> {
+        let first = self.tile_at(at);
+        let last = |first: u16, count: u16| first.checked_add(count.checked_sub(1)?);
+        let last = Tile::new(last(first.column, columns)?, last(first.row, rows)?);
+        self.whole().contains(last).then_some(Rectangle { first, last })
+    }
+
     /// It may be empty.
     pub(super) fn rectangle(&self, area: Area) -> Rectangle {
         let [one, other] = area.corners();

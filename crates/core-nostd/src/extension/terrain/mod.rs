@@ -102,7 +102,7 @@ extension! {
         door_entries: DoorEntries [CHUNKS, ONE],
         tile_entries: Entry [WINDOW_TILES, ONE],
     }
-    has ways;
+    answers crate::movement::Ways, by ways, ways_mut;
 }
 
 parameters! {

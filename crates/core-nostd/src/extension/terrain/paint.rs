@@ -83,8 +83,10 @@ impl Sim<'_> {
         let (to, _) = self.destination(agent)?;
         let site =
             self.errand[agent].site().map(|site| map.grid().tile_at(self.site_position(site)));
-        let ends = [tile, site.unwrap_or_else(|| map.grid().tile_at(to))];
-        if ends.into_iter().any(|end| change.regions.contains(end)) && !map.has_way(from, to) {
+        let ends = [tile, map.grid().tile_at(to)];
+        if ends.into_iter().chain(site).any(|end| change.regions.contains(end))
+            && !map.has_way(from, to)
+        {
             return Some(Effect::RouteCut);
         }
         let route = &columns.route[agent];

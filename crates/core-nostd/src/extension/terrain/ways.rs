@@ -49,6 +49,16 @@ impl<T: HoldsTerrain> Ways for T {
         self.read().map().entrance(site).unwrap_or(site)
     }
 
+    fn footprint(&self, site: Point, size: [u16; 2]) -> Option<[Point; 2]> {
+        let grid = *self.read().map().grid();
+        grid.footprint(site, size).map(|tiles| [tiles.first, tiles.last].map(|it| grid.centre(it)))
+    }
+
+    fn beside(&self, site: Point, size: [u16; 2], from: Point) -> Option<Point> {
+        let map = self.read().map();
+        map.nearest_beside(map.grid().footprint(site, size)?, from)
+    }
+
     fn is_clear(&self, from: Point, to: Point) -> bool {
         self.read().map().is_walkable(from, to)
     }

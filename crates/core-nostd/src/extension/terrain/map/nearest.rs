@@ -50,6 +50,23 @@ impl Map<'_> {
         nearest.tile.map(|tile| self.grid().centre(tile))
     }
 
+    /// The nearest centre of a tile that shares an edge with `tiles`, and to which there is a way.
+    pub(crate) fn nearest_beside(&self, tiles: Rectangle, from: Point) -> Option<Point> {
+        let (grid, Rectangle { first, last }) = (self.grid(), tiles);
+        let above_and_below = (first.column..=last.column).flat_map(|column| {
+            [first.row.wrapping_sub(1), last.row + 1].map(|row| Tile::new(column, row))
+        });
+        let left_and_right = (first.row..=last.row).flat_map(|row| {
+            [first.column.wrapping_sub(1), last.column + 1].map(|column| Tile::new(column, row))
+        });
+        let region = Some(self.region(grid.tile_at(from))?);
+        above_and_below
+            .chain(left_and_right)
+            .filter(|&tile| grid.whole().contains(tile) && self.region(tile) == region)
+            .map(|tile| grid.centre(tile))
+            .min_by_key(|&centre| from.square_to(centre))
+    }
+
     fn look_in(&self, chunk: ChunkAt, from: Place, nearest: &mut Nearest) {
         let (open, tiles) = (self.chunk(chunk).open, Rectangle::of_chunk(chunk));
         if open.is_empty() || from.square_to_any(tiles) > nearest.square {

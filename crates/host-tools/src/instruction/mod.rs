@@ -5,6 +5,7 @@ mod spelling;
 
 use std::{fmt, str::FromStr};
 
+pub(crate) use spelling::verb_name;
 pub use spelling::{rule_name, value_text};
 use thorp_core::Refusal;
 use toml::de::{DeTable, DeValue};
@@ -51,6 +52,10 @@ pub enum NotGiven {
     Refused(#[from] Refusal),
 }
 
+fn in_quotes(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
 impl Instruction {
     /// The command whose `do` is `verb`, with no other key yet.
     pub fn new(verb: &str) -> Self {
@@ -59,7 +64,13 @@ impl Instruction {
 
     /// Sets a key to a name or some other text.
     pub fn text(self, key: &str, text: &str) -> Self {
-        self.with_toml(key, TomlStringBuilder::new(text).as_basic().to_toml_value())
+        self.with_toml(key, in_quotes(text))
+    }
+
+    /// Sets a key to a list of names.
+    pub fn list<'n>(self, key: &str, names: impl IntoIterator<Item = &'n str>) -> Self {
+        let names = Vec::from_iter(names.into_iter().map(in_quotes));
+        self.with_toml(key, format!("[{}]", names.join(", ")))
     }
 
     /// Sets a key to a value as an [`Override`](crate::Override) takes it: TOML, or else plain
@@ -91,7 +102,7 @@ impl Instruction {
     /// A short form for people, such as `damage edda: amount 65`.
     pub fn in_words(&self) -> String {
         let plain = |key: &str| self.get(key).map(|value| printable(&value).into_owned());
-        let subject = ["agent", "node", "store", "rule", "ground", "name"]
+        let subject = ["agent", "node", "store", "rule", "ground", "name", "plan"]
             .into_iter()
             .find(|key| self.entries().any(|(own, _)| own == *key));
         let head: Vec<String> = ["do"].into_iter().chain(subject).filter_map(plain).collect();

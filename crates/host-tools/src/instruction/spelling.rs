@@ -1,9 +1,22 @@
 //! Rules and values, spelt as a scenario has them.
 
-use thorp_core::{Rate, RuleKey, TickRate, Ticks, Value};
+use thorp_core::{
+    Command, Rate, RuleKey, TickRate, Ticks, Value, economy,
+    extension::{ExtensionCommand, ExtensionKey},
+};
 use toml_writer::ToTomlKey;
 
 use crate::{Names, Run};
+
+/// The `do` of a command. Several jobs are given by `set-job`, as one is.
+pub(crate) fn verb_name(command: Command) -> &'static str {
+    match command {
+        Command::Extension(ExtensionCommand::Economy(economy::Command::SetJobs { .. })) => {
+            "set-job"
+        }
+        _ => command.name(),
+    }
+}
 
 /// The dotted key of a rule, such as `items.berry.food.energy`.
 pub fn rule_name(key: RuleKey, names: &Names) -> String {
@@ -18,6 +31,12 @@ pub fn rule_name(key: RuleKey, names: &Names) -> String {
         RuleKey::BuffDuration(id) => format!("{}.duration", buff(id)),
         RuleKey::BuffFlat(id, stat) => format!("{}.flat.{stat}", buff(id)),
         RuleKey::BuffPercent(id, stat) => format!("{}.percent.{stat}", buff(id)),
+        RuleKey::Extension(ExtensionKey::Economy(economy::Key::RecipeTime(recipe))) => {
+            format!("recipes.{}.time", names.of_recipe(recipe).to_toml_key())
+        }
+        RuleKey::Extension(ExtensionKey::Economy(economy::Key::PlanTime(plan))) => {
+            format!("plans.{}.time", names.of_plan(plan).to_toml_key())
+        }
         RuleKey::Extension(key) => key.to_string(),
         _ => unreachable!("the tools are released with the core"),
     }

@@ -1,5 +1,6 @@
 //! The names of things and of the entries of the rule tables. The core knows only ids.
 
+mod economy;
 mod grounds;
 mod saved;
 
@@ -109,6 +110,8 @@ pub struct Names {
     pub(crate) buffs: Vec<String>,
     pub(crate) kinds: Vec<String>,
     pub(crate) jobs: Vec<String>,
+    pub(crate) recipes: Vec<String>,
+    pub(crate) plans: Vec<String>,
     /// None without terrain.
     pub(crate) grounds: Vec<GroundName>,
     series: Vec<Series>,

@@ -15,9 +15,21 @@ pub(crate) struct SavedNames {
     jobs: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     grounds: Vec<GroundName>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    recipes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    plans: Vec<String>,
     series: Vec<Series>,
     /// Name, sort, slot and generation.
     spawned: Vec<(String, Sort, u32, u32)>,
+}
+
+fn count_recipes(world: &View<'_>) -> usize {
+    world.economy().map_or(0, |economy| economy.recipes().len())
+}
+
+fn count_plans(world: &View<'_>) -> usize {
+    world.economy().map_or(0, |economy| economy.plans().len())
 }
 
 impl Names {
@@ -31,6 +43,8 @@ impl Names {
             kinds: self.kinds.clone(),
             jobs: self.jobs.clone(),
             grounds: self.grounds.clone(),
+            recipes: self.recipes.clone(),
+            plans: self.plans.clone(),
             series: self.series.clone(),
             spawned: spawned.collect(),
         }
@@ -38,7 +52,8 @@ impl Names {
 
     /// `None` if they are not names that a scenario gives to `world`.
     pub(crate) fn from_saved(saved: SavedNames, world: &View<'_>) -> Option<Self> {
-        let SavedNames { items, buffs, kinds, jobs, grounds, series, spawned } = saved;
+        let SavedNames { items, buffs, kinds, jobs, grounds, recipes, plans, series, spawned } =
+            saved;
         let of_grounds = Vec::from_iter(grounds.iter().map(|ground| ground.name.clone()));
         let lengths = [
             world.items().len(),
@@ -46,15 +61,19 @@ impl Names {
             world.kinds().len(),
             world.jobs().len(),
             GroundName::numbered(world).len(),
+            count_recipes(world),
+            count_plans(world),
         ];
         let fits = |(table, len): (&Vec<String>, usize)| {
             table.len() == len && table.iter().collect::<HashSet<_>>().len() == len
         };
-        if ![&items, &buffs, &kinds, &jobs, &of_grounds].into_iter().zip(lengths).all(fits) {
+        let tables = [&items, &buffs, &kinds, &jobs, &of_grounds, &recipes, &plans];
+        if !tables.into_iter().zip(lengths).all(fits) {
             return None;
         }
 
-        let mut names = Self { items, buffs, kinds, jobs, grounds, ..Self::default() };
+        let mut names =
+            Self { items, buffs, kinds, jobs, grounds, recipes, plans, ..Self::default() };
         for series in series {
             u32::try_from(series.first).ok()?;
             if let Named::Placed(_, slot) = series.named {
@@ -79,6 +98,8 @@ impl Names {
             kinds: numbered("kind", world.kinds().len()),
             jobs: numbered("job", world.jobs().len()),
             grounds: GroundName::numbered(world),
+            recipes: numbered("recipe", count_recipes(world)),
+            plans: numbered("plan", count_plans(world)),
             ..Self::default()
         };
         let nodes = world.nodes().last().map_or(0, |node| node.id().slot() + 1);

@@ -10,7 +10,7 @@ use thorp_core::{
     terrain::Area,
 };
 
-use crate::{Names, rule_name};
+use crate::{Names, instruction::verb_name, rule_name};
 
 /// Writes one event as a JSON object on a line of its own.
 pub fn write_event(event: &Event, names: &Names, out: &mut dyn Write) -> io::Result<()> {
@@ -50,7 +50,7 @@ impl Line<'_> {
                 return self.things.push((key, names.of(thing).into()));
             }
             Argument::Command(command) => {
-                self.verb = Some(("do", command.name().into()));
+                self.verb = Some(("do", verb_name(command).into()));
                 return self.add("subject", command.subject().into());
             }
             Argument::Issuer(Issuer::Player(player)) => ("player", player.into()),
@@ -70,6 +70,10 @@ impl Line<'_> {
             Argument::Buff(buff) => (key, names.of_buff(buff).into()),
             Argument::Kind(kind) => (key, names.of_kind(kind).into()),
             Argument::Job(job) => (key, names.of_job(job).into()),
+            Argument::Jobs(jobs) => (key, jobs.iter().map(|job| names.of_job(job)).collect()),
+            Argument::Recipe(recipe) => (key, names.of_recipe(recipe).into()),
+            Argument::Plan(plan) => (key, names.of_plan(plan).into()),
+            Argument::StoreKey(store_key) => (key, store_key.name().into()),
             Argument::Faction(faction) => (key, faction.0.into()),
             Argument::Flag(flag) => (key, flag.into()),
             Argument::Units(units) => (key, units.into()),

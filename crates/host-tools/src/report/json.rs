@@ -6,7 +6,9 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use thorp_core::{Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store, terrain::Terrain};
+use thorp_core::{
+    Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store, economy::Economy, terrain::Terrain,
+};
 
 use super::terrain;
 use crate::{Names, Run};
@@ -94,6 +96,7 @@ struct AgentJson<'a> {
     buffs: Vec<&'a str>,
     ground: Option<&'a str>,
     route: Vec<[f64; 2]>,
+    jobs: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +113,10 @@ struct StoreJson<'a> {
     name: Cow<'a, str>,
     stock: ByItem<'a, u32>,
     reserved: ByItem<'a, u32>,
+    want: ByItem<'a, u32>,
+    plan: Option<&'a str>,
+    batch: Option<&'a str>,
+    progress: f64,
 }
 
 #[derive(Serialize)]
@@ -120,6 +127,8 @@ struct LedgerJson {
     eaten: u64,
     withdrawn: u64,
     lost: u64,
+    made: u64,
+    used: u64,
 }
 
 fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
@@ -147,6 +156,7 @@ fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
         buffs: agent.buffs().map(|buff| names.of_buff(buff)).collect(),
         ground: ground.map(|ground| names.of_ground(ground)),
         route: agent.route().map(|bend| [bend.x, bend.y].map(decimal)).collect(),
+        jobs: agent.jobs().iter().map(|job| names.of_job(job)).collect(),
     }
 }
 
@@ -160,20 +170,29 @@ fn node_json<'a>(node: &Node<'_>, names: &'a Names) -> NodeJson<'a> {
     }
 }
 
-fn store_json<'a>(store: &Store<'_>, names: &'a Names) -> StoreJson<'a> {
-    let above_zero = |units: fn(Stock) -> u32| {
+fn store_json<'a>(
+    store: &Store<'_>,
+    economy: Option<Economy<'_>>,
+    names: &'a Names,
+) -> StoreJson<'a> {
+    let workplace = economy.and_then(|economy| economy.workplace(store.id()));
+    let above_zero = |units: &dyn Fn(ItemId, Stock) -> u32| {
         ByItem::new(
             names,
             store
                 .stocks()
-                .map(|(item, stock)| (item, units(stock)))
+                .map(|(item, stock)| (item, units(item, stock)))
                 .filter(|&(_, units)| units > 0),
         )
     };
     StoreJson {
         name: names.of(store.id()),
-        stock: above_zero(|stock| stock.amount),
-        reserved: above_zero(|stock| stock.reserved),
+        stock: above_zero(&|_, stock| stock.amount),
+        reserved: above_zero(&|_, stock| stock.reserved),
+        want: above_zero(&|item, _| workplace.map_or(0, |it| it.want(item))),
+        plan: workplace.and_then(|it| it.plan()).map(|plan| names.of_plan(plan)),
+        batch: workplace.and_then(|it| it.batch()).map(|recipe| names.of_recipe(recipe)),
+        progress: workplace.map_or(0.0, |it| decimal(it.progress())),
     }
 }
 
@@ -196,9 +215,11 @@ fn terrain_json<'a>(terrain: Terrain<'_>, names: &'a Names) -> TerrainJson<'a> {
 /// Writes the run's world as one JSON object, and a line break.
 pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let (world, names) = (run.world().view(), run.names());
+    let economy = world.economy();
     let ledger = ItemId::first(world.items().len()).filter_map(|item| {
         let Ledger { initial, grown, added, eaten, withdrawn, lost, .. } = world.ledger(item)?;
-        Some((item, LedgerJson { initial, grown, added, eaten, withdrawn, lost }))
+        let (made, used) = economy.map_or((0, 0), |it| (it.made(item), it.used(item)));
+        Some((item, LedgerJson { initial, grown, added, eaten, withdrawn, lost, made, used }))
     });
     let json = WorldJson {
         tick: world.tick().0,
@@ -206,7 +227,7 @@ pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         rejected: run.refused().len(),
         agents: List(|| world.agents().map(|agent| agent_json(&agent, names))),
         nodes: List(|| world.nodes().map(|node| node_json(&node, names))),
-        stores: List(|| world.stores().map(|store| store_json(&store, names))),
+        stores: List(|| world.stores().map(|store| store_json(&store, economy, names))),
         ledger: ByItem::new(names, ledger),
         terrain: world.terrain().map(|terrain| terrain_json(terrain, names)),
     };

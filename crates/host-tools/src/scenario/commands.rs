@@ -2,6 +2,7 @@
 
 use thorp_core::{
     AgentId, Command, Issuer, Meter, NodeId, NodeKey, NodeSpec, Point, Rate, StoreId, Thing, Tick,
+    economy::StoreKey,
     schema::{self, Argument, FieldSort, ThingSort, Verb},
 };
 
@@ -164,6 +165,12 @@ impl CueReader<'_, '_> {
             FieldSort::Buff => words.buff(field)?.into(),
             FieldSort::Kind => words.kind(field)?.into(),
             FieldSort::Job => words.job(field)?.into(),
+            FieldSort::Jobs => words.jobs(field)?.into(),
+            FieldSort::Recipe => words.recipe(field)?.into(),
+            FieldSort::Plan => words.plan(field)?.into(),
+            FieldSort::StoreKey => {
+                field.choose("key of a store", field.text()?, StoreKey::ALL, StoreKey::name)?.into()
+            }
             FieldSort::Faction => field.faction()?.into(),
             FieldSort::Flag => field.flag()?.into(),
             FieldSort::Units => field.units()?.into(),

@@ -83,6 +83,11 @@ impl<'a> Field<'a> {
         list.iter().enumerate().map(|(index, value)| self.entry(index, value)).collect()
     }
 
+    /// What `read` makes of each entry of a [list](Self::list).
+    pub(super) fn each<T>(&self, read: impl FnMut(&Self) -> Result<T>) -> Result<Vec<T>> {
+        self.list().iter().map(read).collect()
+    }
+
     /// An entry of this list. Its key is its `name`, as in an override, or else its number from 1.
     pub(super) fn entry(&self, index: usize, entry: &'a Spanned<DeValue<'a>>) -> Field<'a> {
         let (source, value) = (self.source, entry.get_ref());

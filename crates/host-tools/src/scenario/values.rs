@@ -4,7 +4,9 @@ use std::{borrow::Cow, fmt::Display, ops::RangeInclusive};
 
 use thorp_core::{
     Assignment, BuffId, Domain, Faction, Invalid, ItemId, JobId, KindId, Num, ParseError, Point,
-    Rate, Stat, Table, TickRate, Ticks, Unit, Value, terrain::Grid,
+    Rate, Stat, Table, TickRate, Ticks, Unit, Value,
+    economy::{Jobs, PlanId, RecipeId},
+    terrain::Grid,
 };
 use toml::de::DeValue;
 
@@ -266,6 +268,28 @@ impl Vocabulary<'_> {
 
     pub(super) fn job(&self, field: &Field<'_>) -> Result<JobId> {
         id_of(field, "job", field.text()?, &self.names.jobs, JobId::from_index)
+    }
+
+    /// One name, a list of them, or none.
+    pub(super) fn jobs(&self, field: &Field<'_>) -> Result<Jobs> {
+        let jobs = field.or_none(|jobs| jobs.each(|job| self.job(job)))?.unwrap_or_default();
+        Jobs::new(jobs).ok_or_else(|| field.expected(format_args!("at most {} jobs", Jobs::MOST)))
+    }
+
+    pub(super) fn recipe(&self, field: &Field<'_>) -> Result<RecipeId> {
+        self.recipe_named(field, field.text()?)
+    }
+
+    pub(super) fn plan(&self, field: &Field<'_>) -> Result<PlanId> {
+        self.plan_named(field, field.text()?)
+    }
+
+    pub(super) fn recipe_named(&self, field: &Field<'_>, name: &str) -> Result<RecipeId> {
+        id_of(field, "recipe", name, &self.names.recipes, RecipeId::from_index)
+    }
+
+    pub(super) fn plan_named(&self, field: &Field<'_>, name: &str) -> Result<PlanId> {
+        id_of(field, "plan", name, &self.names.plans, PlanId::from_index)
     }
 
     pub(super) fn item_named(&self, field: &Field<'_>, name: &str) -> Result<ItemId> {

@@ -3,6 +3,7 @@
 use thorp_core::{
     AgentId, BuffId, Command, Faction, FoodKey, Issuer, ItemId, JobId, KindId, KindKey, Meter,
     NodeId, NodeKey, Num, Point, Rate, RuleKey, Stat, StoreId, Thing, Ticks, Value, View, WorldKey,
+    economy::{self, Jobs, PlanId, RecipeId, StoreKey},
     schema::{Argument, FieldSort, ThingSort, Verb},
     terrain::{self, Area, GroundId},
 };
@@ -204,6 +205,20 @@ impl Picker<'_> {
         self.chance(85).then(|| self.entry(self.view.jobs().len(), JobId::from_index))
     }
 
+    fn jobs(&mut self) -> Jobs {
+        let count = self.values.dice.below(Jobs::MOST as u32 + 1);
+        let jobs = (0..count).map(|_| self.entry(self.view.jobs().len(), JobId::from_index));
+        Jobs::new(jobs).expect("no more than the most")
+    }
+
+    fn recipe(&mut self) -> RecipeId {
+        self.entry(self.view.economy().map_or(0, |it| it.recipes().len()), RecipeId::from_index)
+    }
+
+    fn plan(&mut self) -> PlanId {
+        self.entry(self.view.economy().map_or(0, |it| it.plans().len()), PlanId::from_index)
+    }
+
     fn faction(&mut self) -> Faction {
         self.values.dice.pick(&FACTIONS)
     }
@@ -296,6 +311,11 @@ impl Picker<'_> {
         if self.view.terrain().is_some() && self.chance(20) {
             return terrain::Key::WorkPerTick.into();
         }
+        if self.view.economy().is_some() && self.chance(30) {
+            let keys =
+                [economy::Key::RecipeTime(self.recipe()), economy::Key::PlanTime(self.plan())];
+            return self.values.dice.pick(&keys).into();
+        }
         let stat = self.values.dice.pick(Stat::ALL);
         match self.values.dice.below(14) {
             0..4 => RuleKey::World(self.values.dice.pick(WorldKey::ALL)),
@@ -336,6 +356,10 @@ impl Picker<'_> {
             FieldSort::Buff => self.buff().into(),
             FieldSort::Kind => self.kind().into(),
             FieldSort::Job => self.entry(self.view.jobs().len(), JobId::from_index).into(),
+            FieldSort::Jobs => self.jobs().into(),
+            FieldSort::Recipe => self.recipe().into(),
+            FieldSort::Plan => self.plan().into(),
+            FieldSort::StoreKey => self.values.dice.pick(StoreKey::ALL).into(),
             FieldSort::Faction => self.faction().into(),
             FieldSort::Flag => self.chance(50).into(),
             FieldSort::Units => self.values.units(6).into(),
@@ -351,6 +375,7 @@ impl Picker<'_> {
             FieldSort::Setting => match before {
                 Argument::Stat(stat) => self.values.stat(stat).into(),
                 Argument::NodeKey(key) => self.values.node(key).into(),
+                Argument::StoreKey(key) => self.values.store(key).into(),
                 Argument::Rule(key) => self.values.rule(key).into(),
                 _ => self.values.garbage().into(),
             },

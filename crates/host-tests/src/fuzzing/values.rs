@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use thorp_core::{
     Assignment, BuffId, Domain, FoodKey, KindKey, NodeKey, Num, Rate, RuleKey, Stat, Ticks, Unit,
-    Value, WorldKey, terrain,
+    Value, WorldKey, economy::StoreKey, terrain,
 };
 
 use super::Dice;
@@ -79,6 +79,18 @@ impl Values {
             _ => 0..=40,
         };
         self.of(key.domain(), usual)
+    }
+
+    pub(super) fn store(&mut self, key: StoreKey) -> Value {
+        match key {
+            StoreKey::Priority if self.dice.percent(70) => self.store_priority().into(),
+            _ => self.of(key.domain(), 0..=3),
+        }
+    }
+
+    /// Below, among and above the defaults of stores, workshops and sites.
+    pub(super) fn store_priority(&mut self) -> i16 {
+        self.priority().saturating_add(self.dice.pick(&[0, 1, 2]))
     }
 
     pub(super) fn stat(&mut self, stat: Stat) -> Value {

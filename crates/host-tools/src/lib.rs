@@ -31,11 +31,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod analysis;
 #[cfg(feature = "file")]
 pub mod file;
 #[cfg(feature = "import")]
 pub mod import;
 mod instruction;
+mod living;
 mod map;
 mod names;
 #[cfg(feature = "net")]

@@ -23,6 +23,11 @@ pub(crate) struct Cue {
 }
 
 impl Cue {
+    /// Its command, and then its settings.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
+        [&self.command].into_iter().chain(&self.settings)
+    }
+
     /// One of the core's commands, as it is.
     pub(crate) fn plain(tick: Tick, issuer: Issuer, command: Command) -> Self {
         let (verb, late_names, settings) = (command.name(), Vec::new(), Vec::new());

@@ -50,7 +50,10 @@ fn room_for_its_node_is_set_aside_when_a_site_is_placed() {
     let setup = Setup::new(thorp_tests::fixture::TIME, Limits::new(4, 1, 4)).with_economy();
     let (mut world, site) = town_with::<Standard, _>(setup, |town| town.site(0, GROVE, &[]));
     let spawn = Command::SpawnNode { item: LOG, at: at(9), amount: 1 };
-    assert_eq!([spawn, build(GROVE, 5)].map(|it| world.refusal(it)), [Refusal::Full(Table::Nodes); 2]);
+    assert_eq!(
+        [spawn, build(GROVE, 5)].map(|it| world.refusal(it)),
+        [Refusal::Full(Table::Nodes); 2]
+    );
     world.command(cancel(site));
     world.command(spawn);
 }
@@ -120,7 +123,8 @@ fn bridge_is_built_from_either_bank() {
         let (mut world, site, agent) = river(bank);
         world.run_until(|world| world.world.store(site).is_none());
         let terrain = world.world.view().terrain().unwrap();
-        let is_road = |column: i16| terrain.ground_at(Point::new(column, 2)) == Some(GroundId::ROAD);
+        let is_road =
+            |column: i16| terrain.ground_at(Point::new(column, 2)) == Some(GroundId::ROAD);
         assert_eq!(Vec::from_iter((0..24).filter(|&it| is_road(it))), Vec::from_iter(8..16));
         world.command(Command::Move { agent, to: at(other), run: false });
         world.run_until(|world| world.agent(agent).position() == at(other));

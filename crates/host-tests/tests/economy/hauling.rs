@@ -177,7 +177,8 @@ fn hauling_ends_among_stores_that_all_want_more_than_there_is() {
     let (mut world, stores) = town(|town| {
         (0..3).for_each(|x| _ = town.worker(x, &[PORTER]));
         holding_wanted(town, 5, 45, 50);
-        [(10, 1, 20), (20, 2, 20), (30, 1, 50)].map(|(x, rank, want)| town.wanting(x, LOG, want, rank))
+        [(10, 1, 20), (20, 2, 20), (30, 1, 50)]
+            .map(|(x, rank, want)| town.wanting(x, LOG, want, rank))
     });
     world.run(300);
     let trips = world.pickups().len();
@@ -222,7 +223,7 @@ fn after_an_interrupt_a_store_that_wants_the_load_comes_before_the_nearest() {
         (town.worker(0, &[PORTER]), town.wanting(30, LOG, 10, 1), town.wanting(60, LOG, 10, 0))
     });
     world.run_until(|world| world.agent(porter).load().is_some());
-    
+
     world.command(Command::Remove { thing: first.into() });
     world.run(100);
     assert_eq!(world.deposits(), [(second, 10)]);

@@ -1,6 +1,6 @@
 //! Whatever ends a ticket, in whatever phase, frees all that it had reserved.
 
-use thorp_core::{*};
+use thorp_core::*;
 use thorp_tests::fixture::Fixture;
 
 use crate::town::*;
@@ -90,8 +90,10 @@ fn what_happens_to_the_source_frees_the_room_at_the_other_end() {
 
 #[test]
 fn haul_shrinks_at_both_ends_when_either_has_less() {
-    let (mut world, (porter, yard, goal)) = town(|town| (town.worker(0, &[PORTER]), town.yard(10, PLANK, 10), town.wanting(30, PLANK, 10, 0)));
-world.run(2);
+    let (mut world, (porter, yard, goal)) = town(|town| {
+        (town.worker(0, &[PORTER]), town.yard(10, PLANK, 10), town.wanting(30, PLANK, 10, 0))
+    });
+    world.run(2);
     let ends = |world: &Fixture| {
         let units = world.agent(porter).haul().unwrap().units;
         [units, world.workplace(yard).outgoing(PLANK), world.store(goal).stock(PLANK).reserved]

@@ -29,7 +29,10 @@ impl Policy for Wilful {
 #[test]
 fn policy_chooses_the_workplace() {
     let (mut world, (mills, sawyer)) = town_with::<Wilful, _>(setup(), |town| {
-        ([(5, 1), (50, 1), (60, 0)].map(|(x, logs)| town.sawmill(x, logs, 0)), town.worker(0, &[SAWYER]))
+        (
+            [(5, 1), (50, 1), (60, 0)].map(|(x, logs)| town.sawmill(x, logs, 0)),
+            town.worker(0, &[SAWYER]),
+        )
     });
     world.run(2);
     assert_eq!(world.agent(sawyer).store(), Some(mills[1]));

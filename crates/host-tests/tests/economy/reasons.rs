@@ -14,7 +14,10 @@ fn workshop_and_its_worker_give_the_same_cause() {
     let upsets: [(Upset, _); 5] = [
         (|store| Command::Withdraw { store, item: LOG, amount: 1 }, Standstill::LacksInput(LOG)),
         (|store| give(store, PLANK, 19), Standstill::NoRoom(PLANK)),
-        (|_| economy::Command::SetTarget { item: PLANK, amount: Some(0) }.into(), Standstill::TargetMet),
+        (
+            |_| economy::Command::SetTarget { item: PLANK, amount: Some(0) }.into(),
+            Standstill::TargetMet,
+        ),
         (|store| set_workers(store, 0), Standstill::Paused),
         (|store| Command::Claim { site: store.into() }, Standstill::Claimed),
     ];

@@ -22,7 +22,8 @@ fn error<T: std::fmt::Debug>(
 
 #[test]
 fn unsound_recipe_is_refused() {
-    let of = |inputs: &[_], outputs: &[_], time| error(|it| it.recipe(inputs, outputs, Ticks(time)));
+    let of =
+        |inputs: &[_], outputs: &[_], time| error(|it| it.recipe(inputs, outputs, Ticks(time)));
     let (one, unknown) = ([(LOG, 1)], [(ItemId::from_index(9).unwrap(), 1)]);
     assert_eq!(of(&one, &[], 1), Flaw::NoOutput.into());
     assert_eq!(of(&[(LOG, 0)], &one, 1), Flaw::ZeroUnits.into());
@@ -47,7 +48,10 @@ fn unsound_store_or_site_is_refused() {
 fn unsound_plan_is_refused() {
     let plan = PlanSpec::new(&[], Ticks(1));
     let of = |spec| error(|it| it.plan(spec));
-    assert_eq!(of(plan.store(StoreSpec::new(&[]).recipes(&[SAWING]))), Flaw::NoCapacity(LOG).into());
+    assert_eq!(
+        of(plan.store(StoreSpec::new(&[]).recipes(&[SAWING]))),
+        Flaw::NoCapacity(LOG).into()
+    );
     assert_eq!(of(plan.ground(GroundId::ROAD, [65, 1])), Flaw::Footprint.into());
     let on_a_field = of(plan.ground(GroundId::ROAD, [1, 1]));
     assert_eq!(on_a_field, Refusal::NoExtension(Extension::Terrain).into());
@@ -81,14 +85,17 @@ fn command_that_does_not_fit_its_store_is_refused() {
         assert_eq!(world.refusal(command), refusal, "{command:?}");
     }
     let (key, value) = (StoreKey::Workers, Ticks(1).into());
-let wrong_unit = economy::Command::SetStore { store: mill, key, value }.into();
-assert_eq!(world.refusal(wrong_unit), Refusal::Value(Invalid::WrongUnit));
+    let wrong_unit = economy::Command::SetStore { store: mill, key, value }.into();
+    assert_eq!(world.refusal(wrong_unit), Refusal::Value(Invalid::WrongUnit));
 }
 
 #[test]
 fn player_cannot_command_the_workplaces_or_workers_of_another() {
     let (mut world, (store, agent)) = town(|town| {
-        (town.build.site(at(0), Some(Faction(0)), SiteSpec::new(SHED)).unwrap(), town.worker(0, &[]))
+        (
+            town.build.site(at(0), Some(Faction(0)), SiteSpec::new(SHED)).unwrap(),
+            town.worker(0, &[]),
+        )
     });
     let set_jobs = economy::Command::SetJobs { agent, jobs: jobs(&[PORTER]) }.into();
     for command in [set_priority(store, 1), set_jobs, cancel(store)] {

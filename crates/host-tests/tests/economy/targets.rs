@@ -59,7 +59,10 @@ fn recipe_runs_while_one_output_with_a_target_is_below_it() {
             town.build.target(PLANK, planks).unwrap();
             town.build.target(WATER, water).unwrap();
             let stocks = [room(LOG, 9).amount(9), room(PLANK, 9), room(WATER, 9)];
-            (town.store(0, StoreSpec::new(&stocks).recipes(&[PRESSING])), town.worker(0, &[CRAFTER]))
+            (
+                town.store(0, StoreSpec::new(&stocks).recipes(&[PRESSING])),
+                town.worker(0, &[CRAFTER]),
+            )
         });
         world.run(200);
         world.batches().len()

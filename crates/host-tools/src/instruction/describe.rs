@@ -6,7 +6,7 @@ use thorp_core::{
     terrain::Area,
 };
 
-use super::{Instruction, rule_name, value_text, verb_name};
+use super::{Instruction, rule_name, value_text};
 use crate::Run;
 
 impl Instruction {
@@ -16,7 +16,7 @@ impl Instruction {
         let mut fields = Vec::new();
         command.each_field(|field, argument| fields.push((field, argument)));
         let add = |words: Self, (field, argument)| words.with_argument(field, argument, run);
-        let words = fields.into_iter().fold(Self::new(verb_name(command)), add);
+        let words = fields.into_iter().fold(Self::new(command.name()), add);
         match issuer {
             Issuer::Player(player) => words.value("player", player),
             _ => words,
@@ -40,7 +40,7 @@ impl Instruction {
             }
             Argument::Kind(kind) => self.text(key, names.of_kind(kind)),
             Argument::Job(job) => self.text(key, names.of_job(job)),
-            Argument::Jobs(jobs) => self.list("job", jobs.iter().map(|job| names.of_job(job))),
+            Argument::Jobs(jobs) => self.list(key, jobs.iter().map(|job| names.of_job(job))),
             Argument::Recipe(recipe) => self.text(key, names.of_recipe(recipe)),
             Argument::Plan(plan) => self.text(key, names.of_plan(plan)),
             Argument::StoreKey(store_key) => self.text(key, store_key.name()),

@@ -5,7 +5,6 @@ mod spelling;
 
 use std::{fmt, str::FromStr};
 
-pub(crate) use spelling::verb_name;
 pub use spelling::{rule_name, value_text};
 use thorp_core::Refusal;
 use toml::de::{DeTable, DeValue};

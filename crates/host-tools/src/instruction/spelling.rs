@@ -1,22 +1,9 @@
 //! Rules and values, spelt as a scenario has them.
 
-use thorp_core::{
-    Command, Rate, RuleKey, TickRate, Ticks, Value, economy,
-    extension::{ExtensionCommand, ExtensionKey},
-};
+use thorp_core::{Rate, RuleKey, TickRate, Ticks, Value, economy, extension::ExtensionKey};
 use toml_writer::ToTomlKey;
 
 use crate::{Names, Run};
-
-/// The `do` of a command. Several jobs are given by `set-job`, as one is.
-pub(crate) fn verb_name(command: Command) -> &'static str {
-    match command {
-        Command::Extension(ExtensionCommand::Economy(economy::Command::SetJobs { .. })) => {
-            "set-job"
-        }
-        _ => command.name(),
-    }
-}
 
 /// The dotted key of a rule, such as `items.berry.food.energy`.
 pub fn rule_name(key: RuleKey, names: &Names) -> String {

@@ -173,6 +173,15 @@ impl Names {
         }
     }
 
+    /// The name of the group that a thing is in, such as `ponds` for `ponds-3`, or else its own.
+    pub fn group_of(&self, thing: impl Into<Thing>) -> Cow<'_, str> {
+        let name = self.of(thing);
+        match split_number(&name) {
+            (stem, 1..) => stem.to_owned().into(),
+            _ => name,
+        }
+    }
+
     /// The thing with this name. One that a command spawns is known from then on.
     pub fn thing(&self, name: &str) -> Option<Thing> {
         match self.named(name) {

@@ -1,5 +1,7 @@
 use thorp_core::{Activity, ItemId, Meter, View};
 
+use super::Share;
+
 /// The whole world at one tick, in a few numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
@@ -20,6 +22,11 @@ pub struct Census {
 impl Census {
     /// Counts a world as it stands.
     pub fn take(world: &View<'_>) -> Self {
+        Self::of_share(world, Share::All)
+    }
+
+    /// Counts a part of it.
+    pub fn of_share(world: &View<'_>, share: Share) -> Self {
         let items = world.items().len();
         let mut census = Self {
             alive: 0,
@@ -32,7 +39,7 @@ impl Census {
             at_nodes: vec![0; items],
         };
         let mut sums = [(0i64, 0u32); Meter::ALL.len()];
-        for agent in world.agents() {
+        for agent in world.agents().filter(|agent| share.has(Some(agent.faction()))) {
             if !agent.is_alive() {
                 census.dead += 1;
                 continue;
@@ -51,12 +58,14 @@ impl Census {
         census.means =
             sums.map(|(sum, count)| (count > 0).then(|| sum as f64 / 65536.0 / f64::from(count)));
 
-        for (item, stock) in world.stores().flat_map(|store| store.stocks()) {
+        let stores = world.stores().filter(|store| share.has(store.faction()));
+        for (item, stock) in stores.flat_map(|store| store.stocks()) {
             census.stock[item.index()] += u64::from(stock.amount);
             census.capacity[item.index()] += u64::from(stock.capacity);
         }
         world
             .nodes()
+            .filter(|_| share.has(None))
             .for_each(|node| census.at_nodes[node.item().index()] += u64::from(node.amount()));
         census
     }

@@ -10,7 +10,7 @@ use thorp_core::{
     terrain::Area,
 };
 
-use crate::{Names, instruction::verb_name, rule_name};
+use crate::{Names, rule_name};
 
 /// Writes one event as a JSON object on a line of its own.
 pub fn write_event(event: &Event, names: &Names, out: &mut dyn Write) -> io::Result<()> {
@@ -50,7 +50,7 @@ impl Line<'_> {
                 return self.things.push((key, names.of(thing).into()));
             }
             Argument::Command(command) => {
-                self.verb = Some(("do", verb_name(command).into()));
+                self.verb = Some(("do", command.name().into()));
                 return self.add("subject", command.subject().into());
             }
             Argument::Issuer(Issuer::Player(player)) => ("player", player.into()),

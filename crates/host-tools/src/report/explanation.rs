@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use thorp_core::{Agent, BuffSource, Meter, Node, TurnedDown};
+use thorp_core::{
+    Agent, BuffSource, Meter, Node, Reason, TurnedDown, economy, extension::ExtensionReason,
+};
 
 use super::layout::{
     Side::{Left, Right},
@@ -16,16 +18,48 @@ const MOST_NODES: usize = 12;
 /// Writes the agent's reason, meters, belongings and ticket, and the verdict on its job's nodes.
 pub fn write_explanation(agent: &Agent<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
     let (name, tick) = (excerpt(&names.of(agent.id())), agent.world().tick());
-    writeln!(out, "{name} at tick {tick}: {}", agent.reason())?;
+    writeln!(out, "{name} at tick {tick}: {}", reason_text(agent.reason(), names))?;
     let by = if agent.world().terrain().is_some() { "by air " } else { "" };
     section(out, "State", &[Left, Left], &state(agent, names))?;
     section(out, "Meters", &[Left, Right, Left, Left], &meters(agent))?;
+    section(out, "Its jobs, best first", &[Left, Left], &jobs(agent, names))?;
     section(
         out,
         &format!("Its job's nodes, nearest {by}first"),
         &[Left, Right, Right, Left],
         &verdicts(agent, names),
     )
+}
+
+/// A reason's phrase, with the name of the item that it is about.
+#[doc(hidden)]
+pub fn reason_text(reason: Reason, names: &Names) -> String {
+    use economy::Reason::{NoRoomForOutputs, NoSupply, Site, Workshop};
+    let item = match reason {
+        Reason::Extension(ExtensionReason::Economy(reason)) => match reason {
+            Workshop(standstill) | Site(standstill) => standstill.item(),
+            NoSupply(item) | NoRoomForOutputs(item) => Some(item),
+            _ => None,
+        },
+        _ => None,
+    };
+    item.map_or_else(
+        || reason.to_string(),
+        |item| format!("{reason}: {}", excerpt(names.of_item(item))),
+    )
+}
+
+fn jobs(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
+    let present = agent.ticket().filter(|_| agent.is_reserved()).and_then(|ticket| ticket.job);
+    let row = |(job, reason)| {
+        let state = match reason {
+            _ if Some(job) == present => "gave its ticket".into(),
+            Reason::AboutToSearch => "has work for it".into(),
+            reason => reason_text(reason, names),
+        };
+        vec![names.of_job(job).into(), state]
+    };
+    agent.job_reasons().map(row).collect()
 }
 
 fn state(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {

@@ -7,7 +7,9 @@ use std::{
 
 use serde::{Serialize, Serializer};
 use thorp_core::{
-    Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store, economy::Economy, terrain::Terrain,
+    Agent, ItemId, Ledger, Meter, Node, Num, Stock, Store,
+    economy::{Economy, Standstill},
+    terrain::Terrain,
 };
 
 use super::terrain;
@@ -117,6 +119,7 @@ struct StoreJson<'a> {
     plan: Option<&'a str>,
     batch: Option<&'a str>,
     progress: f64,
+    standstill: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -193,6 +196,7 @@ fn store_json<'a>(
         plan: workplace.and_then(|it| it.plan()).map(|plan| names.of_plan(plan)),
         batch: workplace.and_then(|it| it.batch()).map(|recipe| names.of_recipe(recipe)),
         progress: workplace.map_or(0.0, |it| decimal(it.progress())),
+        standstill: workplace.and_then(|it| it.standstill()).map(Standstill::name),
     }
 }
 

@@ -2,20 +2,27 @@
 //! events. Names stay text in all of them.
 
 mod census;
+mod economy;
 mod events;
 mod explanation;
 mod json;
 mod layout;
 mod series;
+mod share;
 mod summary;
 mod tally;
 mod terrain;
 
 pub use census::Census;
+#[doc(hidden)]
+pub use economy::{workplace_state, write_survey};
 pub use events::write_event;
+#[doc(hidden)]
+pub use explanation::reason_text;
 pub use explanation::write_explanation;
 pub use json::write_json;
 pub use series::Series;
+pub use share::Share;
 #[doc(hidden)]
 pub use summary::{Speed, write_needs, write_state, write_summary};
 #[doc(hidden)]

@@ -11,6 +11,8 @@ use thorp_core::{Activity, Agent, Meter, Num, Table, View, terrain::chunks};
 use super::{
     Tally,
     census::Census,
+    economy::{write_outlook, write_survey, write_workplaces},
+    explanation::reason_text,
     layout::{
         Side::{Left, Right},
         bar, game_time, grouped, memory, percent, section, trend_line,
@@ -19,6 +21,7 @@ use super::{
 };
 use crate::{
     Names, Run, Scenario,
+    analysis::Survey,
     text::{counted, excerpt},
 };
 
@@ -47,11 +50,12 @@ impl Speed {
 
 type Rows = Vec<Vec<String>>;
 
-/// Writes who lives, the stock, the use of time, the reasons for idling, the trends, the hash and
-/// the speed.
+/// Writes who lives, the stock, the use of time, the reasons for idling, the trends, the economy,
+/// the hash and the speed.
 pub fn write_summary(
     run: &Run,
     tally: &Tally,
+    survey: &Survey,
     speed: &Speed,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -63,8 +67,10 @@ pub fn write_summary(
 
     write_holdings(run, &now, out)?;
     section(out, &format!("Use of time{sampled}"), &[Left, Left, Right], &use_of_time(tally))?;
-    section(out, "Commonest reasons for idling", &[Right, Left], &reasons(tally))?;
+    section(out, "Commonest reasons for idling", &[Right, Left], &reasons(tally, names))?;
     section(out, "Trends", &[Left, Left, Right, Left, Right], &trends(names, tally, &now))?;
+    write_workplaces(run, true, out)?;
+    write_survey(survey, run, out)?;
 
     writeln!(out)?;
     if !run.refused().is_empty() {
@@ -103,8 +109,11 @@ pub fn write_state(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let rows: Rows =
         busy.map(|(activity, agents)| vec![activity.to_string(), grouped(agents)]).collect();
     section(out, "Doing now", &[Left, Right], &rows)?;
+    write_workplaces(run, false, out)?;
+    write_workplaces(run, true, out)?;
     write_terrain(world, run.names(), out)?;
-    writeln!(out, "\nHash: {}", world.hash())
+    writeln!(out, "\nHash: {}", world.hash())?;
+    write_outlook(run, out)
 }
 
 fn write_terrain(world: &View<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
@@ -165,15 +174,18 @@ fn population(world: &View<'_>, names: &Names) -> Rows {
     for agent in world.agents() {
         match agent.death() {
             Some(cause) => dead.entry(cause).or_default().add(&agent, names),
-            None => living.entry((agent.kind(), agent.job())).or_default().add(&agent, names),
+            None => living
+                .entry((agent.kind(), Vec::from_iter(agent.jobs().iter())))
+                .or_default()
+                .add(&agent, names),
         }
         if agent.is_starving() {
             starving.add(&agent, names);
         }
     }
-    let living = living.iter().map(|(&(kind, job), roll)| {
-        let job = job.map_or_else(String::new, |job| format!(", {}", names.of_job(job)));
-        roll.row(format!("{}{job}", names.of_kind(kind)))
+    let living = living.iter().map(|((kind, jobs), roll)| {
+        let jobs = String::from_iter(jobs.iter().map(|&job| format!(", {}", names.of_job(job))));
+        roll.row(format!("{}{jobs}", names.of_kind(*kind)))
     });
     let starving = (starving.count > 0).then(|| starving.row("starving now".into()));
     living
@@ -212,10 +224,10 @@ fn use_of_time(tally: &Tally) -> Rows {
         .collect()
 }
 
-fn reasons(tally: &Tally) -> Rows {
+fn reasons(tally: &Tally, names: &Names) -> Rows {
     let total = tally.reasons.values().sum();
     let mut reasons: Vec<_> =
-        tally.reasons.iter().map(|(reason, &time)| (time, reason.to_string())).collect();
+        tally.reasons.iter().map(|(&reason, &time)| (time, reason_text(reason, names))).collect();
     reasons.sort_by(|a, b| b.cmp(a));
     reasons
         .into_iter()
@@ -272,11 +284,23 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
     )?;
 
     let sizes = tables.map(|table| capacity.of(table).to_string()).join(", ");
-    let mut storage = format!("Heapless<{sizes}>");
-    if let Some(grid) = world.terrain().map(|terrain| terrain.grid()) {
-        let (agents, chunks) = (capacity.of(Agents), chunks(grid.columns(), grid.rows()));
-        storage = format!("Extended<{storage}, TerrainStorage<{agents}, {chunks}>>");
-    }
+    let [agents, stores, items, jobs] =
+        [Agents, Stores, Items, Jobs].map(|table| capacity.of(table));
+    let for_terrain = world.terrain().map(|terrain| {
+        format!(
+            "TerrainStorage<{agents}, {}>",
+            chunks(terrain.grid().columns(), terrain.grid().rows())
+        )
+    });
+    let for_economy = world.economy().map(|economy| {
+        let (recipes, plans) = (economy.recipes().len(), economy.plans().len());
+        format!("EconomyStorage<{agents}, {stores}, {items}, {jobs}, {recipes}, {plans}>")
+    });
+    let storage = match (for_terrain, for_economy) {
+        (Some(first), Some(second)) => format!("Extended<Heapless<{sizes}>, ({first}, {second})>"),
+        (Some(only), _) | (_, Some(only)) => format!("Extended<Heapless<{sizes}>, {only}>"),
+        _ => format!("Heapless<{sizes}>"),
+    };
     writeln!(out, "\nType: World<{storage}>")?;
     writeln!(
         out,

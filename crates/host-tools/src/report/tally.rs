@@ -9,7 +9,7 @@ use super::census::Census;
 /// In a larger world, so many agents are drawn in each tick to stand for all.
 const MOST_WATCHED: u32 = 64;
 
-/// Asking for a reason visits every node. This is how many visits a tick may spend on it.
+/// Asking for a reason visits every node, or every shelf. A tick may spend so many visits on it.
 const NODE_VISITS_PER_TICK: u64 = 512;
 
 /// When there are this many points of trend, every second one is let go.
@@ -76,6 +76,8 @@ impl Tally {
         }
         self.trend.push(Census::take(world));
         let watched = u64::from(world.agent_slots().min(MOST_WATCHED));
-        self.reason_spacing = 1 + world.nodes().count() as u64 * watched / NODE_VISITS_PER_TICK;
+        let shelves = world.economy().map_or(0, |_| world.stores().count() * world.items().len());
+        self.reason_spacing =
+            1 + (world.nodes().count() + shelves) as u64 * watched / NODE_VISITS_PER_TICK;
     }
 }

@@ -1,16 +1,18 @@
 //! `[[commands]]`, read by the core's schema.
 
 use thorp_core::{
-    AgentId, Command, Issuer, Meter, NodeId, NodeKey, NodeSpec, Point, Rate, StoreId, Thing, Tick,
-    economy::StoreKey,
+    AgentId, Command, Issuer, Meter, NodeId, NodeKey, NodeSpec, Point, Thing, Tick,
+    economy::{self, StoreKey},
     schema::{self, Argument, FieldSort, ThingSort, Verb},
 };
 
 use super::{
     document::Document,
+    economy::EconomyTables,
     field::{Field, Fields, Result},
+    stores::STORE_KEYS,
     tables::Tables,
-    things::{NODE_KEYS, STORE_KEYS},
+    things::NODE_KEYS,
     values::Vocabulary,
 };
 use crate::{
@@ -32,16 +34,18 @@ fn keys_of(verb: &Verb) -> Vec<&'static str> {
         FieldSort::Area => vec!["at", "within"],
         _ => vec![field.key],
     });
-    match spawned_sort(verb) {
-        None => own.collect(),
-        Some(Sort::Agent) => own.chain(["name"]).collect(),
-        Some(Sort::Node) => [&["at", "name"], NODE_KEYS].concat(),
-        Some(Sort::Store) => [&["at", "name"], STORE_KEYS].concat(),
+    match verb.name {
+        "spawn-node" => [&["at", "name"], NODE_KEYS].concat(),
+        "spawn-store" => [&["at", "name"], STORE_KEYS].concat(),
+        _ => own.chain(spawned_sort(verb).map(|_| "name")).collect(),
     }
 }
 
 pub(super) fn spawned_sort(verb: &Verb) -> Option<Sort> {
-    Sort::named(verb.name.strip_prefix("spawn-")?)
+    match verb.name {
+        "build" => Some(Sort::Store),
+        name => Sort::named(name.strip_prefix("spawn-")?),
+    }
 }
 
 /// Reads one entry.
@@ -63,7 +67,7 @@ impl Vocabulary<'_> {
     ) -> Result<Vec<Cue>> {
         let mut cues = Vec::new();
         document.each_entry("commands", |_, entry| {
-            cues.extend(self.cues_of(entry, Some(tables), start)?);
+            cues.extend(self.cues_of(entry, Some(tables), &tables.economy, start)?);
             Ok(())
         })?;
         Ok(cues)
@@ -75,6 +79,7 @@ impl Vocabulary<'_> {
         &self,
         entry: &Fields<'_>,
         tables: Option<&Tables>,
+        economy: &EconomyTables,
         start: Tick,
     ) -> Result<Vec<Cue>> {
         let verb = verb_of(entry)?;
@@ -89,11 +94,12 @@ impl Vocabulary<'_> {
 
         let mut reader =
             CueReader { words: *self, tables, entry, late_names: Vec::new(), settings: Vec::new() };
-        let commands = match spawned_sort(verb) {
-            Some(Sort::Node) => vec![reader.spawn_node()?],
-            Some(Sort::Store) => vec![reader.spawn_store()?],
+        let commands = match verb.name {
+            "spawn-node" => vec![reader.spawn_node()?],
+            "spawn-store" => vec![reader.spawn_store(economy)?],
             _ => reader.commands(verb)?,
         };
+        let commands = reader.with_all_jobs(commands)?;
         let (needs_admin, verb) = (verb.needs_admin, verb.name);
         if player.is_some() && needs_admin {
             entry.source.warn(
@@ -164,6 +170,7 @@ impl CueReader<'_, '_> {
             FieldSort::Item => words.item(field)?.into(),
             FieldSort::Buff => words.buff(field)?.into(),
             FieldSort::Kind => words.kind(field)?.into(),
+            FieldSort::Job if field.value.is_array() => words.jobs(field)?.iter().next().into(),
             FieldSort::Job => words.job(field)?.into(),
             FieldSort::Jobs => words.jobs(field)?.into(),
             FieldSort::Recipe => words.recipe(field)?.into(),
@@ -213,26 +220,23 @@ impl CueReader<'_, '_> {
         })
     }
 
-    fn spawn_store(&mut self) -> Result<Command> {
-        let (plan, store) = (self.words.store(self.entry)?, StoreId::DANGLING);
-        for shelf in plan.shelves {
-            let item = shelf.item;
-            self.settings.push(Command::SetCapacity { store, item, amount: shelf.capacity });
-            self.settings.extend((shelf.stock > 0).then_some(Command::Give {
-                to: store.into(),
-                item,
-                amount: shelf.stock,
-            }));
-            self.settings.extend((shelf.upkeep != Rate::ZERO).then_some(Command::SetUpkeep {
-                store,
-                item,
-                rate: shelf.upkeep,
-            }));
+    fn spawn_store(&mut self, economy: &EconomyTables) -> Result<Command> {
+        let store = self.words.store(self.entry, economy)?;
+        let (spawn, settings) = store.commands(self.point(&self.entry.require("at")?)?);
+        self.settings = settings;
+        Ok(spawn)
+    }
+
+    /// The core's commands hold one job. Where `job` lists more, the economy's command gives them.
+    fn with_all_jobs(&mut self, commands: Vec<Command>) -> Result<Vec<Command>> {
+        let jobs = self.entry.read("job", |jobs| self.words.jobs(jobs))?;
+        let Some(jobs) = jobs.filter(|jobs| jobs.iter().count() > 1) else { return Ok(commands) };
+        let set_jobs = |agent| Command::from(economy::Command::SetJobs { agent, jobs });
+        if let [Command::SetJob { agent, .. }] = commands[..] {
+            return Ok(vec![set_jobs(agent)]);
         }
-        Ok(Command::SpawnStore {
-            at: self.point(&self.entry.require("at")?)?,
-            faction: plan.faction,
-        })
+        self.settings.push(set_jobs(AgentId::DANGLING));
+        Ok(commands)
     }
 
     /// A place outside the world is for the world to refuse, as it would a player's.

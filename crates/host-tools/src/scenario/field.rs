@@ -1,6 +1,6 @@
 //! Walking a TOML document, with the key and line of each value at hand for messages.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use toml::{
     Spanned,
@@ -85,6 +85,14 @@ impl<'a> Field<'a> {
 
     /// What `read` makes of each entry of a [list](Self::list).
     pub(super) fn each<T>(&self, read: impl FnMut(&Self) -> Result<T>) -> Result<Vec<T>> {
+        self.list().iter().map(read).collect()
+    }
+
+    /// The same, without repeats.
+    pub(super) fn set_of<T: Ord>(
+        &self,
+        read: impl FnMut(&Self) -> Result<T>,
+    ) -> Result<BTreeSet<T>> {
         self.list().iter().map(read).collect()
     }
 

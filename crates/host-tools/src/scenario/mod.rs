@@ -3,9 +3,11 @@
 mod advice;
 mod commands;
 mod document;
+mod economy;
 mod error;
 mod field;
 mod grounds;
+mod jobs;
 mod naming;
 mod open_tiles;
 mod outline;
@@ -13,6 +15,7 @@ mod overrides;
 mod placement;
 mod plan;
 mod set_rule;
+mod stores;
 mod syntax;
 mod tables;
 mod terrain;
@@ -26,6 +29,7 @@ use std::{
 
 use document::Document;
 pub(crate) use document::TOO_MANY_VALUES;
+use economy::EconomyTables;
 use error::Source;
 pub use error::{ScenarioError, Warning};
 use field::Field;
@@ -62,6 +66,9 @@ const TOP_KEYS: &[&str] = &[
     "grounds",
     "items",
     "buffs",
+    "recipes",
+    "plans",
+    "targets",
     "jobs",
     "kinds",
     "agents",
@@ -71,13 +78,16 @@ const TOP_KEYS: &[&str] = &[
     "commands",
 ];
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("village", include_str!("../../../../data/village.toml")),
     ("crowd", include_str!("../../../../data/crowd.toml")),
     ("energy", include_str!("../../../../data/energy.toml")),
     ("vitals", include_str!("../../../../data/vitals.toml")),
     ("jobs", include_str!("../../../../data/jobs.toml")),
     ("terrain", include_str!("../../../../data/terrain.toml")),
+    ("economy", include_str!("../../../../data/economy.toml")),
+    ("valley", include_str!("../../../../data/valley.toml")),
+    ("realm", include_str!("../../../../data/realm.toml")),
 ];
 
 /// A scenario that has been read and found valid, with its world built.
@@ -183,13 +193,14 @@ impl Scenario {
         let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
         let tables = words.tables(root)?;
         let things = words.things(document, &tables, terrain.as_ref())?;
-        let limits = plan::read_limits(root, &things)?;
+        let limits = plan::read_limits(root, &tables, &things)?;
         names.name_things(document, &things)?;
         let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
         let mut cues = words.cues(document, &tables, frame.start)?;
         names.name_spawns(&mut cues);
 
-        let plan = Plan { frame, limits, tables, terrain, things };
+        let has_economy = plan::needs_economy(&tables, &things, &cues);
+        let plan = Plan { frame, limits, tables, terrain, things, has_economy };
         let mut world = HeapWorld::with_capacity(plan.capacity())
             .map_err(|error| ScenarioError::in_file(source.file, error))?;
         plan.build(&mut world).map_err(|(place, error)| match place {
@@ -276,7 +287,9 @@ pub(crate) fn read_instruction(instruction: &Instruction, run: &Run) -> Result<V
         Vocabulary { time: world.tick_rate(), size: world.size(), grid, names: run.names() };
     let cues = Field::root(&source, entry.get_ref())
         .table()
-        .and_then(|entry| words.cues_of(&entry, None, world.tick()))
+        .and_then(|entry| {
+            words.cues_of(&entry, None, &EconomyTables::of_world(&world), world.tick())
+        })
         .map_err(|error| match error.key() {
             "" => NotGiven::Unreadable(error.problem().into()),
             key => NotGiven::Unreadable(format!("{key}: {}", error.problem())),

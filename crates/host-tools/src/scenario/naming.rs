@@ -1,6 +1,6 @@
 //! Giving every thing of a scenario a name that no other has.
 
-use thorp_core::Command;
+use thorp_core::{Command, economy, extension::ExtensionCommand};
 
 use super::{
     commands::{spawned_sort, verb_of},
@@ -52,7 +52,9 @@ impl Names {
             names.of_kind(agent.kind)
         });
         self.make_up(with_slots(&things.nodes, Sort::Node), |names, node| names.of_item(node.item));
-        self.make_up(with_slots(&things.stores, Sort::Store), |_, _| Sort::Store.word());
+        self.make_up(with_slots(&things.stores, Sort::Store), |names, store| {
+            store.site.map_or(Sort::Store.word(), |plan| names.of_plan(plan))
+        });
         Ok(())
     }
 
@@ -63,6 +65,10 @@ impl Names {
                 Command::SpawnAgent { kind, .. } => (Sort::Agent, self.of_kind(kind).to_owned()),
                 Command::SpawnNode { item, .. } => (Sort::Node, self.of_item(item).to_owned()),
                 Command::SpawnStore { .. } => (Sort::Store, Sort::Store.word().to_owned()),
+                Command::Extension(ExtensionCommand::Economy(economy::Command::Build {
+                    plan,
+                    ..
+                })) => (Sort::Store, self.of_plan(plan).to_owned()),
                 _ => continue,
             };
             cue.spawn_name = Some(self.add_generated(&stem, 1, Named::Spawned(sort)));

@@ -23,7 +23,7 @@ use toml_parser::{
 pub(super) const LISTS: [&str; 5] = ["agents", "nodes", "stores", "zones", "commands"];
 
 /// The keys that list names. A name may be repeated there without end, and to no effect.
-const NAME_SETS: [&str; 2] = ["items", "buffs"];
+const NAME_SETS: [&str; 5] = ["items", "buffs", "recipes", "hauls", "builds"];
 
 /// A text of up to so many bytes costs little whatever it holds, and stays whole.
 const LONGEST_UNCUT: usize = 1 << 17;

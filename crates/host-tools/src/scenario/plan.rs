@@ -1,8 +1,8 @@
 //! A scenario's world, ready to be built in any storage.
 
 use thorp_core::{
-    BuildError, Builder, Capacity, Limits, Num, Point, Policy, Setup, StockSpec, Storage, Table,
-    Tick, TickRate, World, Zone,
+    BuildError, Capacity, Command, Limits, Num, Point, Policy, Setup, Storage, Table, Tick,
+    TickRate, World, Zone, extension::ExtensionCommand,
 };
 
 use super::{
@@ -12,6 +12,10 @@ use super::{
     terrain::TerrainPlan,
     things::{Entry, Things, total},
 };
+use crate::run::Cue;
+
+/// The room that a world with plans has by default for sites, and for the nodes that they leave.
+const SPARE_SITES: u32 = 256;
 
 /// The keys at the top of a file that are not tables.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +51,7 @@ impl Frame {
 }
 
 /// Reads `[limits]`, and refuses a file that places more than they allow.
-pub(super) fn read_limits(root: &Fields<'_>, things: &Things) -> Result<Limits> {
+pub(super) fn read_limits(root: &Fields<'_>, tables: &Tables, things: &Things) -> Result<Limits> {
     let table = root.read("limits", Field::table)?;
     if let Some(table) = &table {
         table.allow(&[&[
@@ -61,12 +65,18 @@ pub(super) fn read_limits(root: &Fields<'_>, things: &Things) -> Result<Limits> 
         ]])?;
     }
     let given = |key: &str| table.as_ref().and_then(|table| table.get(key));
+    let plans = || tables.economy.plans.iter().map(|(_, plan)| plan);
+    let for_sites = |table: Table| match table {
+        Table::Stores if plans().next().is_some() => SPARE_SITES,
+        Table::Nodes if plans().any(|plan| plan.node.is_some()) => SPARE_SITES,
+        _ => 0,
+    };
     let growing = |key: &str, table: Table, placed: u32| match given(key) {
         Some(field) if field.count_of(table)? < placed => Err(field.error(format_args!(
             "the file places {placed} {table}; the limit must be at least that"
         ))),
         Some(field) => field.count_of(table),
-        None => Ok((placed + 16 + placed / 8).min(table.most())),
+        None => Ok((placed + 16 + placed / 8 + for_sites(table)).min(table.most())),
     };
     let for_each_agent =
         |key: &str, table: Table| given(key).map_or(Ok(4), |field| field.count_of(table));
@@ -90,9 +100,12 @@ pub(super) fn read_limits(root: &Fields<'_>, things: &Things) -> Result<Limits> 
         return Err(root.source.error(&agents.place, problem));
     }
 
+    let leaves_a_node = |plan| tables.economy.plan(plan).node.is_some();
+    let sites = things.stores.iter().filter(|stores| stores.plan.site.is_some_and(leaves_a_node));
+    let nodes_to_come: u32 = sites.map(|sites| sites.placement.count()).sum();
     let limits = Limits::new(
         growing("agents", Table::Agents, total(&things.agents))?,
-        growing("nodes", Table::Nodes, total(&things.nodes))?,
+        growing("nodes", Table::Nodes, total(&things.nodes) + nodes_to_come)?,
         growing("stores", Table::Stores, total(&things.stores))?,
     );
     let limits = limits
@@ -110,15 +123,30 @@ pub(super) struct Plan {
     pub(super) tables: Tables,
     pub(super) terrain: Option<TerrainPlan>,
     pub(super) things: Things,
+    pub(super) has_economy: bool,
 }
 
 /// What the core refused, and the entry that it was for.
 pub(super) type Unbuilt<'p> = (Option<&'p Place>, BuildError);
 
+/// Whether a scenario has any key or command of the economy.
+pub(super) fn needs_economy(tables: &Tables, things: &Things, cues: &[Cue]) -> bool {
+    let mut commands = cues.iter().flat_map(Cue::commands);
+    tables.economy.are_given
+        || tables.jobs.iter().any(|(_, job)| !job.is_gathering())
+        || things.agents.iter().any(|agents| agents.plan.has_several_jobs())
+        || things.stores.iter().any(|stores| stores.plan.needs_economy())
+        || commands.any(|it| matches!(it, Command::Extension(ExtensionCommand::Economy(_))))
+}
+
 impl Plan {
     pub(super) fn capacity(&self) -> Capacity {
         let tables = &self.tables;
+        let [recipes, plans] =
+            [tables.economy.recipes.len(), tables.economy.plans.len()].map(|it| it as u32);
         let capacity = self.limits.capacity();
+        let capacity =
+            if self.has_economy { capacity.with_economy(recipes, plans) } else { capacity };
         let grid = self.terrain.as_ref().map(|terrain| terrain.grid);
         grid.map_or(capacity, |grid| capacity.with_terrain(grid.columns(), grid.rows()))
             .with(Table::Items, tables.items.len() as u32)
@@ -144,28 +172,28 @@ impl Plan {
         let setup = Setup::new(time, self.limits).size(size).seed(seed).start_tick(start);
         let setup =
             self.terrain.as_ref().map_or(setup, |it| setup.with_terrain(it.grid.tile_side()));
+        let setup = if self.has_economy { setup.with_economy() } else { setup };
         let build = &mut world.build(setup).map_err(|error| (None, error))?;
 
         if let Some(terrain) = &self.terrain {
             terrain.build(build).map_err(|error| (Some(&terrain.place), error))?;
         }
-        add_all(build, &self.tables.buffs, Builder::buff)?;
-        add_all(build, &self.tables.items, Builder::item)?;
-        add_all(build, &self.tables.kinds, Builder::kind)?;
-        add_all(build, &self.tables.jobs, Builder::job)?;
+        add_all(&self.tables.buffs, |&buff| build.buff(buff))?;
+        add_all(&self.tables.items, |&item| build.item(item))?;
+        add_all(&self.tables.kinds, |&kind| build.kind(kind))?;
+        self.tables.economy.build(build)?;
+        add_all(&self.tables.jobs, |job| job.add(build))?;
         build.rules(self.tables.rules).map_err(|error| (None, error))?;
 
         self.place_all(&self.things.zones, |at, zone| {
             build.zone(Zone::new(at, zone.radius, zone.buff))
         })?;
-        self.place_all(&self.things.agents, |at, agent| build.agent(at, agent.spec()))?;
+        self.place_all(&self.things.agents, |at, agent| {
+            let id = build.agent(at, agent.spec())?;
+            if agent.has_several_jobs() { build.jobs(id, agent.jobs) } else { Ok(()) }
+        })?;
         self.place_all(&self.things.nodes, |at, node| build.node(at, node.item, node.spec))?;
-        self.place_all(&self.things.stores, |at, store| {
-            let stocks = store.shelves.iter().map(|shelf| {
-                StockSpec::new(shelf.item, shelf.capacity).amount(shelf.stock).upkeep(shelf.upkeep)
-            });
-            build.store(at, store.faction, &stocks.collect::<Vec<_>>())
-        })
+        self.place_all(&self.things.stores, |at, store| store.place(build, at))
     }
 
     fn place_all<'p, T, Id>(
@@ -180,12 +208,11 @@ impl Plan {
     }
 }
 
-fn add_all<'p, B, T: Copy, Id>(
-    build: &mut B,
-    entries: &'p [(Place, T)],
-    add: impl Fn(&mut B, T) -> std::result::Result<Id, BuildError>,
-) -> std::result::Result<(), Unbuilt<'p>> {
-    entries.iter().try_for_each(|(place, entry)| {
-        add(build, *entry).map(drop).map_err(|error| (Some(place), error))
-    })
+pub(super) fn add_all<T, Id>(
+    entries: &[(Place, T)],
+    mut add: impl FnMut(&T) -> std::result::Result<Id, BuildError>,
+) -> std::result::Result<(), Unbuilt<'_>> {
+    entries
+        .iter()
+        .try_for_each(|(place, entry)| add(entry).map(drop).map_err(|error| (Some(place), error)))
 }

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use thorp_core::{FoodKey, KindKey, RuleKey, WorldKey, extension::ExtensionKey};
+use thorp_core::{FoodKey, KindKey, RuleKey, WorldKey, economy::Key, extension::ExtensionKey};
 use toml::de::DeTable;
 
 use super::{
@@ -80,6 +80,8 @@ impl CueReader<'_, '_> {
                 }
                 RuleKey::Kind(kind, key)
             }
+            ["recipes", name, "time"] => Key::RecipeTime(words.recipe_named(rule, name)?).into(),
+            ["plans", name, "time"] => Key::PlanTime(words.plan_named(rule, name)?).into(),
             ["buffs", name, "priority"] => RuleKey::BuffPriority(words.buff_named(rule, name)?),
             ["buffs", name, "duration"] => RuleKey::BuffDuration(words.buff_named(rule, name)?),
             ["buffs", name, "flat", stat] => {
@@ -91,7 +93,7 @@ impl CueReader<'_, '_> {
             _ => {
                 return Err(rule.expected(
                     "a key of [rules], or one such as \"items.berry.food.energy\", \"kinds.villager.energy.low\", \
-                     \"buffs.weak.duration\", \"buffs.weak.percent.speed\" or \"terrain.work_per_tick\"",
+                     \"buffs.weak.duration\", \"buffs.weak.percent.speed\", \"recipes.plank.time\" or \"terrain.work_per_tick\"",
                 ));
             }
         })

@@ -1,19 +1,21 @@
-//! `[rules]`, `[items]`, `[buffs]`, `[kinds]` and `[jobs]`.
+//! The names of all tables, and `[rules]`, `[items]`, `[buffs]` and `[kinds]`.
 
 use thorp_core::{
-    Buff, Domain, Food, FoodKey, Invalid, Item, Job, Kind, KindKey, Part, Rules, Table, Value,
-    WorldKey,
+    Buff, Domain, Food, FoodKey, Invalid, Item, Kind, KindKey, Part, Rules, Table, Value, WorldKey,
 };
 
 use super::{
+    economy::EconomyTables,
     error::Place,
     field::{Field, Fields, Result},
+    jobs::JobPlan,
     values::Vocabulary,
 };
 use crate::Names;
 
 /// The tables whose entries go by their keys.
-pub(super) const NAMED_TABLES: [&str; 5] = ["items", "buffs", "kinds", "jobs", "grounds"];
+pub(super) const NAMED_TABLES: [&str; 7] =
+    ["items", "buffs", "kinds", "jobs", "grounds", "recipes", "plans"];
 
 /// The keys of a kind's `cost`.
 pub(super) const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];
@@ -25,25 +27,27 @@ pub(super) struct Tables {
     pub(super) buffs: Vec<(Place, Buff)>,
     pub(super) items: Vec<(Place, Item)>,
     pub(super) kinds: Vec<(Place, Kind)>,
-    pub(super) jobs: Vec<(Place, Job)>,
+    pub(super) jobs: Vec<(Place, JobPlan)>,
+    pub(super) economy: EconomyTables,
 }
 
 /// The names of the tables' entries. They are read first, so that any entry can name any other.
 pub(super) fn read_names(root: &Fields<'_>) -> Result<Names> {
-    let names_in = |table: Table| {
-        let entries = root.entries_of(table.name())?;
-        if let Some((_, field)) = entries.get(table.most() as usize) {
-            return Err(field.error(format_args!("a world has at most {} {table}", table.most())));
+    let names_in = |table: &str| {
+        let (entries, most) = (root.entries_of(table)?, Table::Items.most());
+        if let Some((_, field)) = entries.get(most as usize) {
+            return Err(field.error(format_args!("a world has at most {most} {table}")));
         }
         entries.iter().map(|(name, field)| field.check_name(name).map(String::from)).collect()
     };
     let mut names = Names::default();
-    (names.items, names.buffs) = (names_in(Table::Items)?, names_in(Table::Buffs)?);
-    (names.kinds, names.jobs) = (names_in(Table::Kinds)?, names_in(Table::Jobs)?);
+    (names.items, names.buffs) = (names_in("items")?, names_in("buffs")?);
+    (names.kinds, names.jobs) = (names_in("kinds")?, names_in("jobs")?);
+    (names.recipes, names.plans) = (names_in("recipes")?, names_in("plans")?);
     Ok(names)
 }
 
-fn each_entry<'a, T>(
+pub(super) fn each_entry<'a, T>(
     root: &Fields<'a>,
     key: &str,
     mut read: impl FnMut(&'a str, &Fields<'a>) -> Result<T>,
@@ -69,6 +73,7 @@ impl Vocabulary<'_> {
             items: each_entry(root, "items", |_, item| self.item_table(item))?,
             kinds: each_entry(root, "kinds", |_, kind| self.kind_table(kind))?,
             jobs: each_entry(root, "jobs", |_, job| self.job_table(job))?,
+            economy: self.economy_tables(root)?,
         })
     }
 
@@ -133,12 +138,6 @@ impl Vocabulary<'_> {
         }
         let buffs = table.get("buffs").map_or_else(Vec::new, |buffs| buffs.list());
         buffs.iter().try_fold(food, |food, buff| Ok(food.starts(self.buff(buff)?)))
-    }
-
-    fn job_table(&self, table: &Fields<'_>) -> Result<Job> {
-        table.allow(&[&["items"]])?;
-        let items = table.get("items").map_or_else(Vec::new, |items| items.list());
-        Ok(Job::gathering(items.iter().map(|item| self.item(item)).collect::<Result<Vec<_>>>()?))
     }
 
     fn kind_table(&self, table: &Fields<'_>) -> Result<Kind> {

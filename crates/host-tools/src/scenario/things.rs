@@ -1,8 +1,8 @@
 //! `[[agents]]`, `[[nodes]]`, `[[stores]]` and `[[zones]]`.
 
 use thorp_core::{
-    AgentSpec, BuffId, Faction, ItemId, JobId, KindId, KindKey, Meter, NodeKey, NodeSpec, Num,
-    Rate, Stat, Table, Value,
+    AgentSpec, BuffId, Faction, ItemId, KindId, KindKey, Meter, NodeKey, NodeSpec, Num, Stat,
+    Table, Value, economy::Jobs,
 };
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     error::Place,
     field::{Field, Fields, Result},
     placement::{self, Placement},
+    stores::{STORE_KEYS, StorePlan},
     tables::Tables,
     terrain::TerrainPlan,
     values::Vocabulary,
@@ -18,7 +19,6 @@ use crate::text::excerpt;
 
 pub(super) const NODE_KEYS: &[&str] =
     &["item", "amount", "max", "regrow", "gather", "workers", "priority"];
-pub(super) const STORE_KEYS: &[&str] = &["capacity", "stock", "upkeep", "faction"];
 
 /// One entry of a list: one thing, or a group of them that are alike.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ pub(super) struct Entry<T> {
 #[derive(Clone, Debug)]
 pub(super) struct AgentPlan {
     pub(super) kind: KindId,
-    pub(super) job: Option<JobId>,
+    pub(super) jobs: Jobs,
     pub(super) faction: Faction,
     priority: i16,
     meters: Vec<(Meter, Num)>,
@@ -41,16 +41,21 @@ pub(super) struct AgentPlan {
 }
 
 impl AgentPlan {
+    pub(super) fn has_several_jobs(&self) -> bool {
+        self.jobs.iter().count() > 1
+    }
+
     pub(super) fn starts_dead(&self) -> bool {
         [Meter::Energy, Meter::Health]
             .iter()
             .any(|&meter| self.meters.contains(&(meter, Num::ZERO)))
     }
 
+    /// With its first job.
     pub(super) fn spec(&self) -> AgentSpec<'_> {
         let spec = AgentSpec::new(self.kind).faction(self.faction).priority(self.priority);
-        let spec =
-            self.job.map_or(spec, |job| spec.job(job)).pockets(&self.pockets).stats(&self.stats);
+        let spec = self.jobs.iter().next().map_or(spec, |job| spec.job(job));
+        let spec = spec.pockets(&self.pockets).stats(&self.stats);
         self.meters.iter().fold(spec, |spec, &(meter, level)| spec.meter(meter, level))
     }
 }
@@ -59,20 +64,6 @@ impl AgentPlan {
 pub(super) struct NodePlan {
     pub(super) item: ItemId,
     pub(super) spec: NodeSpec,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ShelfPlan {
-    pub(super) item: ItemId,
-    pub(super) capacity: u32,
-    pub(super) stock: u32,
-    pub(super) upkeep: Rate,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct StorePlan {
-    pub(super) faction: Option<Faction>,
-    pub(super) shelves: Vec<ShelfPlan>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,8 +103,9 @@ impl Vocabulary<'_> {
             })?,
             nodes: self
                 .entries(document, terrain, Table::Nodes, NODE_KEYS, |entry| self.node(entry))?,
-            stores: self
-                .entries(document, terrain, Table::Stores, STORE_KEYS, |entry| self.store(entry))?,
+            stores: self.entries(document, terrain, Table::Stores, STORE_KEYS, |entry| {
+                self.store(entry, &tables.economy)
+            })?,
             zones: self.entries(document, terrain, Table::Zones, &["radius", "buff"], |entry| {
                 Ok(ZonePlan {
                     radius: entry.require("radius")?.amount()?,
@@ -156,7 +148,7 @@ impl Vocabulary<'_> {
         let kind = self.kind(&entry.require("kind")?)?;
         let mut plan = AgentPlan {
             kind,
-            job: entry.optional("job", |job| self.job(job))?,
+            jobs: entry.read("job", |jobs| self.jobs(jobs))?.unwrap_or_default(),
             faction: entry.read("faction", Field::faction)?.unwrap_or_default(),
             priority: entry.read("priority", Field::priority)?.unwrap_or(0),
             meters: Vec::new(),
@@ -215,43 +207,5 @@ impl Vocabulary<'_> {
             )));
         }
         Ok(NodePlan { item, spec })
-    }
-
-    pub(super) fn store(&self, entry: &Fields<'_>) -> Result<StorePlan> {
-        let mut shelves = Vec::new();
-        for (item, field) in entry.entries_of("capacity")? {
-            let (item, capacity) = (self.item_named(&field, item)?, field.units()?);
-            shelves.push(ShelfPlan { item, capacity, stock: 0, upkeep: Rate::ZERO });
-        }
-        for (item, field) in entry.entries_of("stock")? {
-            let (shelf, stock) = (self.shelf(&mut shelves, &field, item)?, field.units()?);
-            if stock > shelf.capacity {
-                return Err(field.error(format_args!(
-                    "{stock} is above the capacity; it must be from 0 to {}",
-                    shelf.capacity
-                )));
-            }
-            shelf.stock = stock;
-        }
-        for (item, field) in entry.entries_of("upkeep")? {
-            self.shelf(&mut shelves, &field, item)?.upkeep = self.upkeep(&field)?;
-        }
-        Ok(StorePlan { faction: entry.optional("faction", Field::faction)?, shelves })
-    }
-
-    fn shelf<'s>(
-        &self,
-        shelves: &'s mut [ShelfPlan],
-        field: &Field<'_>,
-        name: &str,
-    ) -> Result<&'s mut ShelfPlan> {
-        let item = self.item_named(field, name)?;
-        let shelf = shelves.iter_mut().find(|shelf| shelf.item == item);
-        shelf.ok_or_else(|| {
-            field.error(format_args!(
-                "the store takes no `{}`; list it in `capacity`",
-                excerpt(name)
-            ))
-        })
     }
 }

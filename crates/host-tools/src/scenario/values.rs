@@ -66,6 +66,10 @@ impl<'a> Field<'a> {
         self.whole(0..=u32::MAX)
     }
 
+    pub(super) fn workers(&self) -> Result<u16> {
+        self.whole(0..=u16::MAX)
+    }
+
     pub(super) fn priority(&self) -> Result<i16> {
         self.whole(i16::MIN..=i16::MAX)
     }

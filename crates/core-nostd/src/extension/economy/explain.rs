@@ -3,7 +3,7 @@
 use core::{cmp::max_by_key, fmt};
 
 use super::{
-    Economy, Trade, Workplace,
+    Economy, RecipeId, Trade, Workplace,
     postings::{List, Query},
 };
 use crate::{
@@ -149,11 +149,21 @@ impl Workplace<'_> {
         if place.is_plain() || place.keeps_crew || self.at_work() > 0 {
             return None;
         }
-        let faction = self.store().faction().unwrap_or(place.worked_by);
+        
         let unmanned =
             if self.crew() > 0 { Standstill::WorkerOnItsWay } else { Standstill::NoWorker };
-        Some(self.economy.has_work(self.slot, &place.recipes, faction).err().unwrap_or(unmanned))
-    }
+        Some(self.economy.has_work(self.slot, &place.recipes, self.faction()).err().unwrap_or(unmanned)) }
+
+/// [`Self::own_standstill`] for one of its recipes, which may be stopped while another is not.
+pub fn standstill_of(&self, recipe: RecipeId) -> Option<Standstill> {
+ let (place, own) = (self.state(), self.own_standstill());
+ let is_shut = matches!(own, Some(Standstill::Claimed | Standstill::Paused));
+ if is_shut || place.batch == Some(recipe) || !place.recipes.contains(recipe.index()) { return own; }
+ self.economy.can_run(self.slot, recipe, self.faction()).err().or(own)
+}
+
+/// The one whose targets it goes by.
+fn faction(&self) -> Faction { self.store().faction().unwrap_or(self.state().worked_by) }
 
     /// Why nobody works at it. `None` while someone does, and for a plain store. With terrain it may look
     /// at every agent.

@@ -133,7 +133,8 @@ wire_enum!(Key {
 impl Key {
     /// Those that every world with an economy has: none, since each names a recipe or a plan.
     pub(crate) const ALL: &[Self] = &[];
-    pub(super) const TIME: Domain = Domain::of::<Ticks>(Least::AboveZero);
+    /// The values that the time of a recipe or a plan can have.
+pub const TIME: Domain = Domain::of::<Ticks>(Least::AboveZero);
 
     /// The values that it accepts.
     pub const fn domain(self) -> Domain {

@@ -264,6 +264,12 @@ impl Grid {
         self.whole().contains(last).then_some(Rectangle { first, last })
     }
 
+    /// The centres of the first and the last of so many columns and rows, from the tile `at` a place
+    /// on. `None` if they do not all lie on the map.
+    pub fn corners_from(&self, at: Point, size: [u16; 2]) -> Option<[Point; 2]> {
+        self.footprint(at, size).map(|tiles| [tiles.first, tiles.last].map(|it| self.centre(it)))
+    }
+
     /// It may be empty.
     pub(super) fn rectangle(&self, area: Area) -> Rectangle {
         let [one, other] = area.corners();

@@ -50,8 +50,7 @@ impl<T: HoldsTerrain> Ways for T {
     }
 
     fn footprint(&self, site: Point, size: [u16; 2]) -> Option<[Point; 2]> {
-        let grid = *self.read().map().grid();
-        grid.footprint(site, size).map(|tiles| [tiles.first, tiles.last].map(|it| grid.centre(it)))
+        self.read().map().grid().corners_from(site, size)
     }
 
     fn beside(&self, site: Point, size: [u16; 2], from: Point) -> Option<Point> {

@@ -65,7 +65,7 @@ pub(crate) enum Action {
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
-    /// A scenario file, a save, or a built-in scenario: village (the default), crowd, energy, vitals, jobs
+    /// A scenario file, a save, or a built-in scenario: village (the default), valley, or another that `show` lists
     pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) flags: RunFlags,
@@ -97,6 +97,9 @@ pub(crate) struct RunFlags {
     /// The game time between two rows of the time series
     #[arg(long, value_name = "DURATION", default_value = "1s", requires = "csv")]
     pub(crate) csv_every: String,
+    /// Give the time series a row for each faction
+    #[arg(long, requires = "csv")]
+    pub(crate) by_faction: bool,
     /// Write every event, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub(crate) events: Option<PathBuf>,

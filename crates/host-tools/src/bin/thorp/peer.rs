@@ -161,7 +161,7 @@ impl Keeper<'_> {
         if let Some(start) = self.start.take() {
             self.files.start_recording(&start);
         }
-        self.files.add_tick(tick.run(), self.done, now, tick.events().iter().copied());
+        self.files.add_tick(tick.run(), self.done, now, tick.events());
         if self.checks && self.checked.is_ok() {
             self.checked = tick.run().world().view().check();
         }

@@ -8,6 +8,7 @@ use std::{
 use thorp_core::Violation;
 use thorp_tools::{
     Override, Run, Scenario,
+    analysis::Survey,
     file::{Format, Opened},
     report::{self, Speed, Tally},
     text::printable,
@@ -38,15 +39,17 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let ticks = length(flags.ticks, flags.duration.as_deref(), &run.world().view())?;
     let mut files = RunFiles::create(args, &origin, &run)?;
     files.start_recording(&run);
-    let mut tally = (!flags.json).then(|| Tally::new(&run.world().view()));
+    let mut watchers = (!flags.json).then(|| (Tally::new(&run.world().view()), Survey::new(&run)));
+    let needs_events = watchers.is_some() || flags.events.is_some() || flags.csv.is_some();
 
     let (mut progress, mut speed, mut events) =
         (Progress::new(ticks), Speed::default(), Vec::new());
     let mut checked = if flags.check { run.world().view().check() } else { Ok(()) };
     let mut done = 0;
     while done < ticks && checked.is_ok() && !is_interrupted() && !files.have_all_failed() {
+        events.clear();
         let began = Instant::now();
-        if flags.events.is_some() {
+        if needs_events {
             run.step(&mut events)
         } else {
             run.step(&mut ())
@@ -55,8 +58,11 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
         speed.add_step(world.agent_slots(), ended - began);
         done += 1;
 
-        files.add_tick(&run, done, ended, events.drain(..));
-        tally.iter_mut().for_each(|tally| tally.observe(&world));
+        files.add_tick(&run, done, ended, &events);
+        if let Some((tally, survey)) = &mut watchers {
+            tally.observe(&world);
+            survey.observe(&run, &events);
+        }
         if flags.check {
             checked = world.check();
         }
@@ -66,8 +72,8 @@ pub(crate) fn run(args: &RunArgs) -> Result<Outcome, Failure> {
 
     let is_written = files.commit(&run, done);
     tell_refusals(args, &run);
-    print_result(|out| match &tally {
-        Some(tally) => report::write_summary(&run, tally, &speed, out),
+    print_result(|out| match &watchers {
+        Some((tally, survey)) => report::write_summary(&run, tally, survey, &speed, out),
         None => report::write_json(&run, out),
     })?;
     let outcome = outcome(&run, checked, ticks - done);

@@ -9,6 +9,7 @@ use std::{
 use thorp_core::{Event, Ticks};
 use thorp_tools::{
     Run, RunRecorder,
+    analysis::Flows,
     file::Draft,
     report::{self, Series},
 };
@@ -73,6 +74,7 @@ impl<'a, T> Output<'a, T> {
 
 pub(crate) struct RunFiles<'a> {
     series: Output<'a, Series<Draft>>,
+    flows: Flows,
     ticks_per_row: u64,
     events: Output<'a, Draft>,
     save: Output<'a, Draft>,
@@ -109,8 +111,10 @@ impl<'a> RunFiles<'a> {
         let mut files = Self {
             ticks_per_row: duration("--csv-every", &flags.csv_every, time)?.0.max(1).into(),
             series: Output::open(flags.csv.as_deref(), |path| {
-                Series::new(run, Draft::create(path)?)
+                let start = if flags.by_faction { Series::by_faction } else { Series::with_flows };
+                start(run, Draft::create(path)?)
             })?,
+            flows: Flows::default(),
             events: Output::open(flags.events.as_deref(), Draft::create)?,
             save: Output::open(flags.save.as_deref(), Draft::create)?,
             unstarted_recording: Output::open(flags.record.as_deref(), Draft::create)?,
@@ -133,15 +137,12 @@ impl<'a> RunFiles<'a> {
         }
     }
 
-    pub(crate) fn add_tick(
-        &mut self,
-        run: &Run,
-        done: u64,
-        now: Instant,
-        mut events: impl Iterator<Item = Event>,
-    ) {
+    pub(crate) fn add_tick(&mut self, run: &Run, done: u64, now: Instant, events: &[Event]) {
+        if self.series.is_sound().is_some() {
+            self.flows.observe(&run.world().view(), events);
+        }
         self.events.write(|file| {
-            events.try_for_each(|event| report::write_event(&event, run.names(), file))
+            events.iter().try_for_each(|event| report::write_event(event, run.names(), file))
         });
         self.recording.write(|recorder| recorder.add_step(run));
         if now >= self.next_flush {
@@ -185,6 +186,6 @@ impl<'a> RunFiles<'a> {
     }
 
     fn add_row(&mut self, run: &Run) {
-        self.series.write(|series| series.add_row(&run.world().view()));
+        self.series.write(|series| series.add_rows(&run.world().view(), &self.flows));
     }
 }

@@ -4,12 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use thorp_core::{
     Command, Faction, ItemId, JobId, Meter, Part, Point, Thing,
+    economy::{self, PlanId, RecipeId},
+    extension::ExtensionCommand,
     terrain::{Region, Terrain},
 };
 
-use super::{Adviser, gains_by_resting, is_autonomous, living_cost};
+use super::{Adviser, is_autonomous};
 use crate::{
-    scenario::things::{AgentPlan, Entry},
+    living::food_needed,
+    scenario::{
+        jobs::JobPlan,
+        things::{AgentPlan, Entry},
+    },
     text::{excerpt, grouped},
 };
 
@@ -20,7 +26,8 @@ struct Offer {
     /// Each with the faction that its store serves.
     room: BTreeSet<(ItemId, Option<Faction>)>,
     stock: BTreeSet<(ItemId, Option<Faction>)>,
-    /// A command adds a store or changes one, which may then have anything.
+    recipes: BTreeSet<RecipeId>,
+    /// A command or a plan adds a store or changes one, which may then have anything.
     has_any_store: bool,
 }
 
@@ -33,6 +40,7 @@ fn serves(shelves: &BTreeSet<(ItemId, Option<Faction>)>, item: ItemId, own: Fact
 enum Need {
     Nodes(JobId),
     Stores(JobId),
+    Workshops(JobId),
     Food(Meter),
 }
 
@@ -108,10 +116,17 @@ impl Adviser<'_> {
         }
         for stores in &things.stores {
             add(&mut self.plan.points(stores), &|offer| {
+                offer.recipes.extend(&stores.plan.recipes);
+                if let Some(plan) = stores.plan.site {
+                    self.add_result(offer, plan);
+                }
+                let is_made = |item| {
+                    stores.plan.recipes.iter().any(|&it| self.economy().recipe(it).makes(item))
+                };
                 for shelf in &stores.plan.shelves {
                     let served = (shelf.item, stores.plan.faction);
                     offer.room.extend((shelf.capacity > 0).then_some(served));
-                    offer.stock.extend((shelf.stock > 0).then_some(served));
+                    offer.stock.extend((shelf.stock > 0 || is_made(shelf.item)).then_some(served));
                 }
             });
         }
@@ -120,6 +135,14 @@ impl Adviser<'_> {
             let store = match *command {
                 Command::SpawnNode { item, at, .. } => {
                     add(&mut [at].into_iter(), &|offer| _ = offer.at_nodes.insert(item));
+                    continue;
+                }
+                Command::Extension(ExtensionCommand::Economy(economy::Command::Build {
+                    plan,
+                    at,
+                    ..
+                })) => {
+                    add(&mut [at].into_iter(), &|offer| self.add_result(offer, plan));
                     continue;
                 }
                 Command::SpawnStore { at, .. } => Some(at),
@@ -132,14 +155,23 @@ impl Adviser<'_> {
         offers
     }
 
+    fn add_result(&self, offer: &mut Offer, plan: PlanId) {
+        let plan = self.economy().plan(plan);
+        offer.has_any_store |= plan.store.is_some();
+        offer.at_nodes.extend(plan.node.iter().map(|node| node.item));
+    }
+
     fn needs(&self, agents: &AgentPlan) -> impl Iterator<Item = Need> {
         let kind = self.kind(agents.kind);
-        let job = agents.job.filter(|_| kind.has(Part::Work) && is_autonomous(kind));
-        let must_eat = move |&meter: &Meter| {
-            living_cost(kind, meter) > 0.0 && (meter != Meter::Energy || !gains_by_resting(kind))
-        };
+        let jobs = agents.jobs.iter().filter(|_| kind.has(Part::Work) && is_autonomous(kind));
+        let must_eat = move |&meter: &Meter| food_needed(kind, meter) > 0.0;
         let meals = [Meter::Energy, Meter::Satiation].into_iter().filter(must_eat).map(Need::Food);
-        job.into_iter().flat_map(|job| [Need::Nodes(job), Need::Stores(job)]).chain(meals)
+        let of_job = |job| match self.job(job) {
+            JobPlan::Crafts(_) => [Some(Need::Workshops(job)), None],
+            JobPlan::Gathers(_) => [Some(Need::Nodes(job)), Some(Need::Stores(job))],
+            _ => [None, None],
+        };
+        jobs.flat_map(of_job).flatten().chain(meals)
     }
 
     fn meets(&self, offer: &Offer, need: Need, faction: Faction) -> bool {
@@ -148,6 +180,10 @@ impl Adviser<'_> {
             Need::Nodes(job) => items(job).any(|item| offer.at_nodes.contains(&item)),
             Need::Stores(job) => {
                 offer.has_any_store || items(job).any(|item| serves(&offer.room, item, faction))
+            }
+            Need::Workshops(job) => {
+                offer.has_any_store
+                    || matches!(self.job(job), JobPlan::Crafts(it) if !it.is_disjoint(&offer.recipes))
             }
             Need::Food(meter) => {
                 let is_had =
@@ -188,6 +224,7 @@ impl Adviser<'_> {
                 let what = match need {
                     Need::Nodes(id) => format!("node for the job `{}`", job(id)),
                     Need::Stores(id) => format!("store for the job `{}`", job(id)),
+                    Need::Workshops(id) => format!("workshop for the job `{}`", job(id)),
                     Need::Food(meter) => format!("food for {meter}"),
                 };
                 let which = which(stranded, agents, "agent");

@@ -42,7 +42,7 @@ impl Adviser<'_> {
         let gathers =
             |job: JobId| self.plan.tables.jobs[job.index()].1.items().any(|own| own == item);
         is_autonomous(kind)
-            && (eats(Meter::Energy) || eats(Meter::Satiation) || agents.job.is_some_and(gathers))
+            && (eats(Meter::Energy) || eats(Meter::Satiation) || agents.jobs.iter().any(gathers))
     }
 
     /// How far from a node a kind can start, and get in range on one full meter of energy.

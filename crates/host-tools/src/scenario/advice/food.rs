@@ -2,10 +2,11 @@
 
 use std::{cmp::Ordering, collections::BTreeSet};
 
-use thorp_core::{Command, Kind, Meter, NodeKey, Part, Value, WorldKey};
+use thorp_core::{Meter, Part, WorldKey};
 
 use super::{Adviser, figures::compare, gains_by_resting, living_cost};
 use crate::{
+    living::food_needed,
     scenario::things::{AgentPlan, Entry},
     text::{counted, excerpt},
 };
@@ -36,29 +37,22 @@ impl Adviser<'_> {
 
     /// Food that regrows is meant to last. Food that does not is taken to be for a short run.
     pub(super) fn on_growth(&self, meter: Meter) {
-        let lives_on_food = |kind: &Kind| meter != Meter::Energy || !gains_by_resting(kind);
         let need = |agents: &Entry<AgentPlan>| {
-            let kind = self.kind(agents.plan.kind);
-            if lives_on_food(kind) {
-                living_cost(kind, meter) * f64::from(agents.placement.count())
-            } else {
-                0.0
-            }
+            food_needed(self.kind(agents.plan.kind), meter) * f64::from(agents.placement.count())
         };
-        let growth = self.plan.things.nodes.iter().filter_map(|nodes| {
-            let Value::Duration(regrow) = nodes.plan.spec.get(NodeKey::Regrow) else { return None };
-            let gain = self.food(nodes.plan.item, meter)?.effect(meter).to_f64();
-            Some(gain * f64::from(nodes.placement.count()) / f64::from(regrow.0))
-        });
-        let (supply, demand) = (growth.reduce(|a, b| a + b), self.agents().map(need).sum::<f64>());
-
+        let demand: f64 = self.agents().map(need).sum();
+        let supply = (demand > 0.0).then(|| self.lasting_food(meter)).flatten();
         let minute = f64::from(self.plan.frame.time.seconds(60).0);
         if let Some(supply) = supply
             && let (Ordering::Less, supply, demand) = compare(supply * minute, demand * minute)
             && let Some(neediest) = self.agents().max_by(|a, b| need(a).total_cmp(&need(b)))
         {
+            let sources = match self.economy().recipes.is_empty() {
+                true => "all nodes together regrow",
+                false => "all nodes and workshops together give at most",
+            };
             let problem = format_args!(
-                "food gives less than living costs: all nodes together regrow {supply} {meter} a minute, and the agents need {demand}"
+                "food gives less than living costs: {sources} {supply} {meter} a minute, and the agents need {demand}"
             );
             self.source.warn(&neediest.place, problem);
         }
@@ -67,14 +61,7 @@ impl Adviser<'_> {
     pub(super) fn on_famine(&self, meter: Meter) {
         let in_pockets =
             self.agents().flat_map(|agents| &agents.plan.pockets).map(|&(item, _)| item);
-        let shelves = self.plan.things.stores.iter().flat_map(|stores| &stores.plan.shelves);
-        let in_stores = shelves.filter(|shelf| shelf.stock > 0).map(|shelf| shelf.item);
-        let given = self.commands().filter_map(|command| match *command {
-            Command::Give { item, .. } => Some(item),
-            _ => None,
-        });
-        let mut goods =
-            self.items_at_nodes().into_iter().chain(in_pockets).chain(in_stores).chain(given);
+        let mut goods = self.obtainable_goods(None).into_iter().chain(in_pockets);
         let dies = |agents: &&Entry<AgentPlan>| {
             let kind = self.kind(agents.plan.kind);
             living_cost(kind, meter) > 0.0

@@ -1,17 +1,23 @@
 //! Warnings of a world that is legal, but cannot work.
 
+mod chains;
 mod cut_off;
 mod distances;
 mod figures;
 mod food;
+mod supply;
 mod thresholds;
 mod work;
+mod yields;
 
 use std::{borrow::Cow, collections::BTreeSet};
 
 use thorp_core::{
-    Buff, Command, Faction, Food, HeapWorld, ItemId, Kind, KindId, KindKey, Meter, Motion, Num,
-    Part, Point, Stat, Value, View, WorldKey, extension::ExtensionCommand, terrain,
+    Buff, Command, Faction, Food, HeapWorld, Issuer, ItemId, Kind, KindId, KindKey, Meter, Num,
+    Part, Point, Stat, View, WorldKey,
+    economy::{self, RecipeId},
+    extension::ExtensionCommand,
+    terrain,
 };
 
 use super::{
@@ -19,7 +25,12 @@ use super::{
     plan::Plan,
     things::{AgentPlan, Entry},
 };
-use crate::{Names, map::MOST_COVERED, run::Cue};
+use crate::{
+    Names,
+    living::{gains_by_resting, is_autonomous, living_cost, size},
+    map::MOST_COVERED,
+    run::Cue,
+};
 
 struct Adviser<'a> {
     source: &'a Source<'a>,
@@ -28,10 +39,13 @@ struct Adviser<'a> {
     cues: &'a [Cue],
     /// Those that some buff may raise.
     stats_raised: Vec<Stat>,
-    /// The world at its start, with every way open that a command paints.
+    /// The world at its start, with every way open that a command or a building site paints.
     world: View<'a>,
     /// The speed of the fastest ground that is on the map or is painted.
     best_ground: f64,
+    /// The goods that there are, and the recipes that workshops have, with nothing made or built.
+    at_hand: BTreeSet<ItemId>,
+    recipes_at_hand: BTreeSet<RecipeId>,
 }
 
 pub(super) fn advise(
@@ -45,7 +59,19 @@ pub(super) fn advise(
     let stats_raised = Stat::ALL.iter().copied().filter(is_raised).collect();
     let (opened, best_ground) = (with_all_ways_open(world, plan, cues), best_ground(plan, cues));
     let world = opened.as_deref().unwrap_or(world).view();
-    let adviser = Adviser { source, plan, names, cues, stats_raised, world, best_ground };
+    let (at_hand, recipes_at_hand) = Default::default();
+    let mut adviser = Adviser {
+        source,
+        plan,
+        names,
+        cues,
+        stats_raised,
+        world,
+        best_ground,
+        at_hand,
+        recipes_at_hand,
+    };
+    (adviser.at_hand, adviser.recipes_at_hand) = (adviser.raw_goods(), adviser.first_recipes());
     for meter in [Meter::Energy, Meter::Satiation] {
         adviser.on_meals(meter);
         adviser.on_growth(meter);
@@ -59,18 +85,40 @@ pub(super) fn advise(
     adviser.on_jobs();
     adviser.on_workers();
     adviser.on_distances();
+    if plan.has_economy {
+        chains::Chains::advise(&adviser);
+        adviser.on_loops();
+    }
     if opened.is_some() {
         adviser.on_cut_offs();
     }
 }
 
-fn paintings(cues: &[Cue]) -> impl Iterator<Item = (&Cue, terrain::GroundId, terrain::Area)> {
-    cues.iter().filter_map(|cue| match cue.command {
+/// What commands paint, and then what building sites do when they are done.
+fn paintings<'a>(
+    plan: &'a Plan,
+    cues: &'a [Cue],
+) -> impl Iterator<Item = (Issuer, terrain::GroundId, terrain::Area)> {
+    let painted = cues.iter().filter_map(|cue| match cue.command {
         Command::Extension(ExtensionCommand::Terrain(terrain::Command::Paint { ground, area })) => {
-            Some((cue, ground, area))
+            Some((cue.issuer, ground, area))
         }
         _ => None,
-    })
+    });
+    let built = cues.iter().filter_map(|cue| match cue.command {
+        Command::Extension(ExtensionCommand::Economy(economy::Command::Build {
+            plan, at, ..
+        })) => Some((plan, at)),
+        _ => None,
+    });
+    let sites = plan.things.stores.iter().filter_map(|sites| Some((sites.plan.site?, sites)));
+    let placed = sites.flat_map(|(id, sites)| plan.points(sites).map(move |at| (id, at)));
+    painted.chain(placed.chain(built).filter_map(|(id, at)| {
+        let ((ground, size), grid) =
+            (plan.tables.economy.plan(id).ground?, plan.terrain.as_ref()?.grid);
+        let [first, last] = grid.corners_from(at, size)?;
+        Some((Issuer::Admin, ground, terrain::Area::Within(first, last)))
+    }))
 }
 
 /// `None` without terrain, or if so much is painted that it would take long.
@@ -80,56 +128,29 @@ fn with_all_ways_open<'w>(
     cues: &[Cue],
 ) -> Option<Cow<'w, HeapWorld>> {
     let (terrain, mut world, mut covered) = (plan.terrain.as_ref()?, Cow::Borrowed(world), 0);
-    for (cue, _, area) in paintings(cues).filter(|it| terrain.speed(it.1) > Num::ZERO) {
+    for (issuer, ground, area) in paintings(plan, cues).filter(|it| terrain.speed(it.1) > Num::ZERO)
+    {
         covered += terrain.grid.tiles(area).count() as u64;
         if covered > MOST_COVERED {
             return None;
         }
         // What the world refuses opens nothing.
-        let _ = world.to_mut().apply(cue.issuer, cue.command, &mut ());
+        let _ =
+            world.to_mut().apply(issuer, terrain::Command::Paint { ground, area }.into(), &mut ());
     }
     Some(world)
 }
 
 fn best_ground(plan: &Plan, cues: &[Cue]) -> f64 {
     let Some(terrain) = &plan.terrain else { return 1.0 };
-    let used = terrain.tiles.grounds().iter().copied().chain(paintings(cues).map(|it| it.1));
+    let used = terrain.tiles.grounds().iter().copied().chain(paintings(plan, cues).map(|it| it.1));
     used.map(|ground| terrain.speed(ground)).max().map_or(1.0, Num::to_f64)
-}
-
-/// A number, a rate for each tick, or a duration in ticks. Advice needs no exactness.
-fn size(value: Value) -> f64 {
-    match value {
-        Value::Number(number) => number.to_f64(),
-        Value::Rate(rate) => rate.to_f64(),
-        Value::Duration(ticks) => ticks.0.into(),
-        Value::Count(count) => count.into(),
-        _ => 0.0,
-    }
 }
 
 fn raises(buff: &Buff, stat: Stat) -> bool {
     // Satiation falls, so a smaller share of its rate is a higher rate.
     let sign = if stat == Stat::SatiationRate { -1.0 } else { 1.0 };
     size(buff.flat_of(stat)) > 0.0 || sign * buff.percent_of(stat).to_f64() > 0.0
-}
-
-fn is_autonomous(kind: &Kind) -> bool {
-    kind.get(KindKey::Autonomous) == Value::Flag(true)
-}
-
-/// What a tick of standing takes from a meter, for a kind that looks after it.
-fn living_cost(kind: &Kind, meter: Meter) -> f64 {
-    match meter {
-        _ if !kind.has(meter.part()) || !is_autonomous(kind) => 0.0,
-        Meter::Energy => kind.cost(Motion::Idle).to_f64(),
-        _ => (-size(kind.get(KindKey::SatiationRate))).max(0.0),
-    }
-}
-
-fn gains_by_resting(kind: &Kind) -> bool {
-    size(kind.get(KindKey::Rest)) * size(kind.get(KindKey::RestMultiplier))
-        > kind.cost(Motion::Resting).to_f64()
 }
 
 impl Adviser<'_> {
@@ -161,32 +182,34 @@ impl Adviser<'_> {
     }
 
     fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.cues.iter().flat_map(|cue| [&cue.command].into_iter().chain(&cue.settings))
+        self.cues.iter().flat_map(Cue::commands)
     }
 
-    /// The items of the nodes that are placed or spawned.
+    /// The items of the nodes that are placed, spawned or built.
     fn items_at_nodes(&self) -> BTreeSet<ItemId> {
         let placed = self.plan.things.nodes.iter().filter(|nodes| nodes.placement.count() > 0);
         let spawned = self.commands().filter_map(|command| match *command {
             Command::SpawnNode { item, .. } => Some(item),
             _ => None,
         });
-        placed.map(|nodes| nodes.plan.item).chain(spawned).collect()
+        let built = self.plans().flat_map(|(_, _, plan)| &plan.node);
+        placed.map(|nodes| &nodes.plan).chain(built).map(|node| node.item).chain(spawned).collect()
     }
 
     /// Each item that a store takes, with the faction that the store serves. Room that a command
     /// makes counts for all.
     fn room_in_stores(&self) -> BTreeSet<(ItemId, Option<Faction>)> {
-        let stores = self.plan.things.stores.iter().filter(|stores| stores.placement.count() > 0);
-        let placed = stores.flat_map(|stores| {
-            let shelves = stores.plan.shelves.iter().filter(|shelf| shelf.capacity > 0);
-            shelves.map(|shelf| (shelf.item, stores.plan.faction))
+        let placed = self.all_stores().flat_map(|(_, store)| {
+            let shelves = store.shelves.iter().filter(|shelf| shelf.capacity > 0);
+            shelves.map(|shelf| (shelf.item, store.faction))
         });
+        let needed =
+            self.plans().flat_map(|(_, _, plan)| &plan.needs).map(|&(item, _)| (item, None));
         let made = self.commands().filter_map(|command| match *command {
             Command::SetCapacity { item, amount: 1.., .. } => Some((item, None)),
             _ => None,
         });
-        placed.chain(made).collect()
+        placed.chain(needed).chain(made).collect()
     }
 
     fn rule(&self, key: WorldKey) -> f64 {

@@ -163,7 +163,7 @@ impl Adviser<'_> {
                     | Give { .. }
             )
         };
-        if self.commands().any(may_help) {
+        if self.commands().any(may_help) || self.plans().next().is_some() {
             return;
         }
         let (sites, workplaces) = (self.food_sites(meter), self.workplaces());
@@ -175,7 +175,13 @@ impl Adviser<'_> {
             else {
                 continue;
             };
-            let job = agents.plan.job.filter(|_| kind.has(Part::Work));
+            let job = agents.plan.jobs.iter().next().filter(|_| kind.has(Part::Work));
+            // There is no telling where such a one is when it sets out.
+            if agents.plan.has_several_jobs()
+                || job.is_some_and(|job| !self.job(job).is_gathering())
+            {
+                continue;
+            }
             let (bounds, leeway) = match job.and_then(|job| workplaces.get(&job)) {
                 Some(&bounds) => (Some(bounds), self.rule(WorldKey::WorkRange)),
                 None => {

@@ -32,10 +32,11 @@ impl Adviser<'_> {
         let (at_nodes, room) = (self.items_at_nodes(), self.room_in_stores());
         let workers: BTreeSet<_> = self
             .agents()
-            .filter_map(|agents| Some((agents.plan.job?, agents.plan.faction)))
+            .flat_map(|agents| agents.plan.jobs.iter().map(|job| (job, agents.plan.faction)))
             .collect();
 
-        for (id, (place, job)) in JobId::first(usize::MAX).zip(&self.plan.tables.jobs) {
+        let jobs = JobId::first(usize::MAX).zip(&self.plan.tables.jobs);
+        for (id, (place, job)) in jobs.filter(|(_, (_, job))| job.is_gathering()) {
             let names = |items: &[ItemId]| {
                 let quoted: Vec<_> = items
                     .iter()
@@ -81,9 +82,9 @@ impl Adviser<'_> {
 
     pub(super) fn on_workers(&self) {
         let mut seen = BTreeSet::new();
-        let placed = self
-            .agents()
-            .filter_map(|agents| Some((agents.plan.kind, agents.plan.job?, &agents.place)));
+        let placed = self.agents().filter_map(|agents| {
+            Some((agents.plan.kind, agents.plan.jobs.iter().next()?, &agents.place))
+        });
         let spawned = self.commands().filter_map(|command| match *command {
             Command::SpawnAgent { kind, job: Some(job), .. } => {
                 Some((kind, job, &self.plan.tables.jobs[job.index()].0))

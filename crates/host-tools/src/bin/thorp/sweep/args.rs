@@ -26,6 +26,9 @@ pub(crate) struct SweepArgs {
     /// Run each for so much game time, such as 90s or 1day
     #[arg(long = "for", value_name = "DURATION", conflicts_with = "ticks")]
     pub(super) duration: Option<String>,
+    /// Print a row for each faction of each run
+    #[arg(long)]
+    pub(super) by_faction: bool,
     /// Do only the Ith of N parts of the sweep, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
     pub(super) shard: Shard,

@@ -80,8 +80,12 @@ impl Rows<'_> {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let plan = self.plan;
-        let keys = plan.keys().chain(["seed", "ticks"]).map(table::text);
-        table::write_row(out, keys.chain(outcome::titles(&plan.items)).chain(["hash".into()]))?;
+        let keys =
+            plan.keys().chain(["seed", "ticks"]).chain(plan.faction_title()).map(table::text);
+        table::write_row(
+            out,
+            keys.chain(plan.items.with_hash(plan.items.titles(), "hash".into())),
+        )?;
 
         let (ticks_done, is_given_up) = (&AtomicU64::new(0), &AtomicBool::new(false));
         let may_go_on = |ticks| {
@@ -91,7 +95,15 @@ impl Rows<'_> {
         let play = |run| {
             let scenario = plan.scenario(run).map(|it| it.start());
             scenario
-                .map(|start| outcome::play(start, plan.ticks(run), &plan.items, may_go_on))
+                .map(|start| {
+                    outcome::play(
+                        start,
+                        plan.ticks(run),
+                        &plan.items,
+                        plan.is_by_faction(),
+                        may_go_on,
+                    )
+                })
                 .transpose()
         };
         let (sender, receiver) = mpsc::sync_channel(1_024);
@@ -137,16 +149,17 @@ impl Rows<'_> {
 
     fn write(&mut self, outcome: &outcome::Outcome, out: &mut dyn Write) -> io::Result<()> {
         let setting = self.plan.setting_of(self.next);
-        let values = self.plan.values(setting).into_iter().map(table::text);
-        let numbers = [outcome.seed, self.plan.ticks(self.next)].map(|it| it.to_string());
-        let figures = outcome.figures.iter().copied().map(table::figure);
-        table::write_row(
-            out,
-            values.chain(numbers).chain(figures).chain([outcome.hash.to_string()]),
-        )?;
+        for (share, figures) in &outcome.figures {
+            let values = self.plan.values(setting).into_iter().map(table::text);
+            let numbers = [outcome.seed, self.plan.ticks(self.next)].map(|it| it.to_string());
+            let cells = figures.iter().copied().map(table::figure).collect();
+            let cells = self.plan.items.with_hash(cells, outcome.hash.to_string());
+            table::write_row(out, values.chain(numbers).chain(share.cell()).chain(cells))?;
+            self.summary.add(setting, *share, figures);
+        }
         // A job that is killed keeps its rows.
         out.flush()?;
-        self.summary.add(setting, &outcome.figures);
+
         self.next += 1;
         Ok(())
     }

@@ -10,7 +10,10 @@ use thorp_tools::{
     text::{self, grouped, printable},
 };
 
-use super::args::{MOST_SETTINGS, SweepArgs};
+use super::{
+    args::{MOST_SETTINGS, SweepArgs},
+    outcome::Items,
+};
 use crate::{args::length, console::Failure};
 
 const MOST_RUNS: u64 = 1_000_000_000;
@@ -26,8 +29,7 @@ pub(super) struct Plan<'a> {
     seed_count: u64,
     /// By setting.
     ticks: Vec<u64>,
-    /// The names of the items that a store takes in some setting.
-    pub(super) items: Vec<String>,
+    pub(super) items: Items,
     /// Each once.
     pub(super) warnings: Vec<String>,
 }
@@ -58,7 +60,7 @@ impl<'a> Plan<'a> {
             seeds,
             seed_count,
             ticks: Vec::new(),
-            items: Vec::new(),
+            items: Items::default(),
             warnings: Vec::new(),
         };
         plan.check_keys()?;
@@ -70,9 +72,7 @@ impl<'a> Plan<'a> {
             for check in checks {
                 let (ticks, items, warnings) = check?;
                 plan.ticks.push(ticks);
-                let new_items: Vec<_> =
-                    items.into_iter().filter(|it| !plan.items.contains(it)).collect();
-                plan.items.extend(new_items);
+                plan.items.join(items);
                 plan.warnings.extend(warnings.into_iter().filter(|it| seen.insert(it.clone())));
             }
         }
@@ -97,15 +97,27 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Its ticks, its stored items and its warnings.
-    fn check(&self, setting: u64) -> Result<(u64, Vec<String>, Vec<String>), Failure> {
+    /// Its ticks, its items and its warnings.
+    fn check(&self, setting: u64) -> Result<(u64, Items, Vec<String>), Failure> {
         let scenario = self.scenario(setting * self.seed_count)?;
         let world = scenario.world().view();
         let is_stored = |&item: &ItemId| world.stores().any(|it| it.stock(item).capacity > 0);
-        let items = ItemId::first(world.items().len()).filter(is_stored);
+        let recipes = || world.economy().into_iter().flat_map(|economy| economy.recipes());
+        let is_product = |&item: &ItemId| {
+            recipes().any(|it| it.outputs().of(item) > 0)
+                && recipes().all(|it| it.inputs().of(item) <= it.outputs().of(item))
+        };
+        let names = |is_meant: &dyn Fn(&ItemId) -> bool| {
+            let items = ItemId::first(world.items().len()).filter(is_meant);
+            items.map(|item| scenario.names().of_item(item).into()).collect()
+        };
         Ok((
             length(self.args.ticks, self.args.duration.as_deref(), &world)?,
-            items.map(|item| scenario.names().of_item(item).into()).collect(),
+            Items {
+                stored: names(&is_stored),
+                all: names(&|_| true),
+                products: names(&is_product),
+            },
             scenario.warnings().iter().map(ToString::to_string).collect(),
         ))
     }
@@ -116,6 +128,15 @@ impl<'a> Plan<'a> {
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.args.vary.iter().map(|axis| axis.key.as_str())
+    }
+
+    pub(super) fn is_by_faction(&self) -> bool {
+        self.args.by_faction
+    }
+
+    /// The title of the column of factions, if there is one.
+    pub(super) fn faction_title(&self) -> Option<&'static str> {
+        self.args.by_faction.then_some("faction")
     }
 
     /// The runs of one setting are next to each other, in order of seed.

@@ -1,14 +1,22 @@
 //! The mean and the spread of each figure, for each setting.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
-use thorp_tools::text::{grouped, printable};
+use thorp_tools::{
+    report::Share,
+    text::{grouped, printable},
+};
 use unicode_width::UnicodeWidthStr;
 
 use super::{outcome, plan::Plan, table};
 
 /// A terminal is shown so many settings.
 const MOST_SHOWN: usize = 60;
+/// It is also shown what was made of so many of the items at the ends of chains.
+const MOST_PRODUCTS: usize = 2;
 /// The figures that it is shown, each with its factor and its unit.
 const SHOWN: [(&str, f64, &str); 5] = [
     ("alive", 1.0, ""),
@@ -48,42 +56,41 @@ impl Spread {
     }
 }
 
+#[derive(Default)]
 struct Setting {
-    number: u64,
     runs: u64,
     figures: Vec<Spread>,
 }
 
 #[derive(Default)]
 pub(super) struct Summary {
-    settings: Vec<Setting>,
+    /// By number.
+    settings: BTreeMap<(u64, Share), Setting>,
 }
 
 impl Summary {
     /// Runs come in order, so the sums do not depend on the threads.
-    pub(super) fn add(&mut self, number: u64, figures: &[Option<f64>]) {
-        let last = self.settings.pop_if(|last| last.number == number);
-        let mut setting = last.unwrap_or_else(|| Setting {
-            number,
-            runs: 0,
-            figures: vec![Spread::default(); figures.len()],
-        });
+    pub(super) fn add(&mut self, number: u64, share: Share, figures: &[Option<f64>]) {
+        let setting = self.settings.entry((number, share)).or_default();
+        setting.figures.resize(figures.len(), Spread::default());
         setting.runs += 1;
         for (spread, figure) in setting.figures.iter_mut().zip(figures) {
             figure.iter().for_each(|&figure| spread.add(figure));
         }
-        self.settings.push(setting);
     }
 
     pub(super) fn write_csv(&self, plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
         let rest = ["figure", "runs", "mean", "sd", "min", "max"];
-        table::write_row(out, plan.keys().chain(rest).map(table::text))?;
-        let titles = outcome::titles(&plan.items);
-        for setting in &self.settings {
+        table::write_row(
+            out,
+            plan.keys().chain(plan.faction_title()).chain(rest).map(table::text),
+        )?;
+        let titles = plan.items.titles();
+        for (&(number, share), setting) in &self.settings {
             for (title, it) in titles.iter().zip(&setting.figures) {
                 let figures =
                     [it.mean(), it.deviation(), it.range.map(|it| it.0), it.range.map(|it| it.1)];
-                let values = plan.values(setting.number).into_iter().map(table::text);
+                let values = plan.values(number).into_iter().map(table::text).chain(share.cell());
                 table::write_row(
                     out,
                     values
@@ -96,11 +103,21 @@ impl Summary {
     }
 
     pub(super) fn write_table(&self, plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let titles = outcome::titles(&[]);
-        let head = plan.keys().chain(["runs"]).chain(SHOWN.map(|(title, ..)| title));
+        let titles = plan.items.titles();
+        let made = Vec::from_iter(
+            plan.items.products.iter().take(MOST_PRODUCTS).map(|item| outcome::title("made", item)),
+        );
+        let shown = Vec::from_iter(
+            SHOWN.into_iter().chain(made.iter().map(|title| (title.as_str(), 1.0, ""))),
+        );
+        let head = plan
+            .keys()
+            .chain(plan.faction_title())
+            .chain(["runs"])
+            .chain(shown.iter().map(|it| it.0));
         let mut rows: Vec<Vec<String>> = vec![head.map(|it| printable(it).into()).collect()];
-        rows.extend(self.settings.iter().take(MOST_SHOWN).map(|setting| {
-            let figures = SHOWN.map(|(title, factor, unit)| {
+        rows.extend(self.settings.iter().take(MOST_SHOWN).map(|(&(number, share), setting)| {
+            let figures = shown.iter().map(|&(title, factor, unit)| {
                 let (_, spread) = titles.iter().zip(&setting.figures).find(|it| it.0 == title)?;
                 let deviation = spread.deviation().map(|it| format!(" ± {:.1}", it * factor));
                 Some(format!(
@@ -109,8 +126,9 @@ impl Summary {
                     deviation.unwrap_or_default()
                 ))
             });
-            let values = plan.values(setting.number).into_iter().map(|it| printable(it).into());
+            let values = plan.values(number).into_iter().map(|it| printable(it).into());
             values
+                .chain(share.cell())
                 .chain([grouped(setting.runs)])
                 .chain(figures.map(Option::unwrap_or_default))
                 .collect()

@@ -4,6 +4,7 @@
 pub mod baseline;
 pub mod cross;
 pub mod crowd;
+pub mod economy;
 pub mod fixture;
 pub mod fuzzing;
 pub mod simulator;

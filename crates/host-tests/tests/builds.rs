@@ -53,8 +53,8 @@ fn random_worlds_play_the_same_in_every_build() {
 }
 
 #[test]
-fn the_village_and_the_valley_play_the_same_in_every_build() {
-    for (name, ticks) in [("village", 1_000), ("terrain", 300)] {
+fn the_shipped_scenarios_play_the_same_in_every_build() {
+    for (name, ticks) in [("village", 1_000), ("terrain", 300), ("valley", 300)] {
         let scenario = Scenario::open(name, &[]).unwrap();
         plays_the_same!(thorp_core_small, scenario.world().clone(), 1, ticks);
         plays_the_same!(thorp_core_narrow, scenario.world().clone(), 1, ticks);

@@ -313,7 +313,13 @@ fn committed_batch_meets_every_command_event_cause_and_refusal() {
     let seen = &happenings::<Standard>() | &happenings::<RandomPolicy>();
     let count = |sort: &str| seen.iter().filter(|name| name.starts_with(sort)).count();
     assert_eq!(count("accepted"), thorp_core::schema::Verb::all().count(), "{seen:?}");
-    assert_eq!(count("event"), EventKind::NAMES.len() + terrain::Event::NAMES.len(), "{seen:?}");
+    assert_eq!(
+        count("event"),
+        EventKind::NAMES.len()
+            + terrain::Event::NAMES.len()
+            + thorp_core::economy::Event::NAMES.len(),
+        "{seen:?}"
+    );
     assert_eq!(count("interrupt"), Interrupt::ALL.len(), "{seen:?}");
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
     // All but `Garbled`, `NoWorld` and `NoExtension`, which take bytes, an empty world or a command

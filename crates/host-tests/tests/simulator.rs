@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use thorp_core::{Command, HeapWorld, Interrupt, Issuer};
 use thorp_tests::{
-    fuzzing::{self, FIRST_TERRAIN_SEED, Land, Recipe},
+    fuzzing::{self, FIRST_ECONOMY_SEED, FIRST_TERRAIN_SEED, Land, Recipe},
     simulator::{Fault, LivenessCheck, Stall, Tally, simulate},
 };
 
@@ -23,6 +23,9 @@ fn every_seed_survives_its_commands_and_goes_back_to_work() {
         let of_travels = [rewinds, overflows, ticks_repeated, visits];
         assert!(of_liveness.into_iter().chain(of_travels).all(|count| count >= 20), "{tally:?}");
         assert!(tally.stalls.contains(&Stall::IdleBesideWork), "{tally:?}");
+    }
+    if seeds.clone().filter(|&seed| Recipe::new(seed).has_economy).count() as u64 >= SEEDS / 2 {
+        assert!(tally.economy_work.iter().all(|&count| count > 0), "{tally:?}");
     }
     if seeds.filter(|&seed| Recipe::new(seed).land == Land::Map).count() as u64 >= SEEDS / 3 {
         assert!(tally.tickets_on_painted_maps >= 5, "{tally:?}");
@@ -63,7 +66,7 @@ fn stalls_of_frozen_worlds(searches_per_tick: Option<u32>) -> BTreeSet<Stall> {
         (0..60).flat_map(move |_| liveness.after_step(world.view(), world.view(), &[], &mut tally))
     };
     let stall = |fault| if let Fault::Stuck(_, stall) = fault { Some(stall) } else { None };
-    (0..300).flat_map(faults_of).filter_map(stall).collect()
+    (0..300).chain((FIRST_ECONOMY_SEED..).take(30)).flat_map(faults_of).filter_map(stall).collect()
 }
 
 #[test]

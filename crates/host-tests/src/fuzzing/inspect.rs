@@ -26,6 +26,7 @@ pub fn read_everything(view: View<'_>) -> u64 {
     }
     view.agents().for_each(|agent| read_agent(&agent, &mut note));
     read_terrain(view, &mut note);
+    read_economy(view, &mut note);
     digest.finish()
 }
 
@@ -37,6 +38,30 @@ fn read_terrain(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
         let (from, entrance) = (agent.position(), terrain.entrance(node.position()));
         let time = entrance.map(|to| terrain.walking_time(from, to, Rate::ratio(1, 64)));
         note(&(terrain.ground_at(from), entrance, time));
+    }
+}
+
+fn read_economy(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
+    let Some(economy) = view.economy() else { return };
+    let items = || ItemId::first(view.items().len() + 1);
+    for (item, agent) in items().zip(view.agents()) {
+        note(&(economy.made(item), economy.used(item)));
+        note(&(economy.target(item, agent.faction()), economy.holding(item, agent.faction())));
+    }
+    for place in view.stores().filter_map(|store| economy.workplace(store.id())) {
+        note(&(place.plan(), place.batch(), place.progress(), place.footprint(), place.settings()));
+        note(&(
+            place.priority(),
+            place.workers(),
+            place.crew(),
+            place.at_work(),
+            place.standstill(),
+        ));
+        place.recipes().for_each(|recipe| note(&place.standstill_of(recipe)));
+        items().for_each(|item| note(&(place.want(item), place.outgoing(item), place.takes(item))));
+    }
+    for agent in view.agents() {
+        note(&(agent.jobs(), agent.haul(), Vec::from_iter(agent.job_reasons())));
     }
 }
 

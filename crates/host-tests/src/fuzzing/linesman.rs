@@ -21,6 +21,14 @@ impl Linesman {
     }
 
     pub(super) fn after_command(&mut self, view: View<'_>, events: &[Event]) {
+        if let Some(displaced) = self.follow(view, events) {
+            self.check_displacements(view, &displaced);
+        }
+        self.check_places(view);
+    }
+
+    /// If anything was painted, it gives where that has put whom.
+    fn follow(&mut self, view: View<'_>, events: &[Event]) -> Option<BTreeMap<AgentId, Point>> {
         let own = events.iter().filter_map(|event| match event.kind {
             EventKind::Extension(own) => terrain::Event::try_from(own).ok(),
             _ => None,
@@ -40,14 +48,13 @@ impl Linesman {
                 _ => panic!("{event:?} is new"),
             }
         }
-        if is_painted {
-            self.check_map(view);
-            self.check_displacements(view, &displaced);
-        }
-        self.check_places(view);
+        is_painted.then_some(displaced).inspect(|_| self.check_map(view))
     }
 
-    pub(super) fn after_step(&mut self, view: View<'_>) {
+    /// Building sites paint before anyone moves.
+    pub(super) fn after_step(&mut self, view: View<'_>, events: &[Event]) {
+        let displaced = self.follow(view, events);
+        self.places.extend(displaced.into_iter().flatten());
         for agent in view.agents() {
             let (id, to) = (agent.id(), agent.position());
             let from = self.places[&id];

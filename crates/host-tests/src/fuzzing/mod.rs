@@ -29,10 +29,10 @@ mod linesman;
 mod policy;
 mod recipe;
 mod referee;
+mod trades;
 mod values;
 
 use std::{
-    iter::Chain,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
 };
@@ -41,7 +41,7 @@ pub use commands::CommandFuzzer;
 pub use dice::Dice;
 pub use inspect::read_everything;
 pub use policy::RandomPolicy;
-pub use recipe::{FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity};
+pub use recipe::{FIRST_ECONOMY_SEED, FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity};
 pub use referee::Referee;
 
 /// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as
@@ -54,7 +54,8 @@ pub fn chosen_seeds() -> Option<String> {
 }
 
 /// The seeds that [`SEEDS_VARIABLE`] names, or else those of `count`. A count stands for so many of
-/// the first seeds, and a third as many of the first with terrain.
+/// the first seeds, a third as many of the first with terrain and of the first with an economy, and a
+/// sixth as many of the first with both.
 ///
 /// # Panics
 ///
@@ -65,15 +66,22 @@ pub fn seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
         part.parse()
             .unwrap_or_else(|_| panic!("{SEEDS_VARIABLE} must be a count or a range, not {text:?}"))
     };
-    match text.split_once("..") {
-        Some((start, end)) => (number(start)..number(end)).chain(0..0),
-        None => first_seeds(number(&text)),
-    }
+    let ranges = match text.split_once("..") {
+        Some((start, end)) => [number(start)..number(end), 0..0, 0..0, 0..0],
+        None => first_ranges(number(&text)),
+    };
+    ranges.into_iter().flatten()
 }
 
 /// What [`seeds`] gives for a count, whatever [`SEEDS_VARIABLE`] says.
-pub fn first_seeds(count: u64) -> Chain<Range<u64>, Range<u64>> {
-    (0..count).chain(FIRST_TERRAIN_SEED..FIRST_TERRAIN_SEED + count / 3)
+pub fn first_seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
+    first_ranges(count).into_iter().flatten()
+}
+
+fn first_ranges(count: u64) -> [Range<u64>; 4] {
+    let (terrain, economy) = (FIRST_TERRAIN_SEED, FIRST_ECONOMY_SEED);
+    [(0, 1), (terrain, 3), (economy, 3), (terrain + economy, 6)]
+        .map(|(first, part)| first..first + count / part)
 }
 
 /// Runs `test` for each seed, also after one has failed.

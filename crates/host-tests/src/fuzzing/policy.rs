@@ -1,7 +1,9 @@
 //! A policy that tries every answer.
 
 use thorp_core::{
-    Agent, Goal, Labour, Node, NodeChoice, NodeId, Point, Policy, PolicyId, StoreChoice, StoreId,
+    Agent, Goal, ItemId, JobId, Labour, Node, NodeChoice, NodeId, Point, Policy, PolicyId,
+    StoreChoice, StoreId,
+    economy::{Haul, RecipeId},
 };
 
 use super::Dice;
@@ -48,6 +50,31 @@ impl Policy for RandomPolicy {
             0 => Some(StoreId::new(dice.below(6), 0)),
             1 => dice.pick_from(choice.with_room()).map(|store| store.id()),
             _ => choice.standard(),
+        }
+    }
+
+    fn choose_workplace(agent: &Agent<'_>, _: JobId, standard: Option<StoreId>) -> Option<StoreId> {
+        let mut dice = dice(agent, 1 << 24, 3);
+        match dice.below(6) {
+            0 => None,
+            1 | 2 => Some(StoreId::new(dice.below(8), 0)),
+            _ => standard,
+        }
+    }
+
+    fn choose_recipe(agent: &Agent<'_>, _: StoreId, standard: RecipeId) -> RecipeId {
+        RecipeId::from_index(dice(agent, 2 << 24, 3).below(7) as usize).unwrap_or(standard)
+    }
+
+    fn choose_haul(agent: &Agent<'_>, _: JobId, standard: Option<Haul>) -> Option<Haul> {
+        let mut dice = dice(agent, 3 << 24, 3);
+        let [from, to] = [(); 2].map(|()| StoreId::new(dice.below(8), 0));
+        let (item, units) =
+            (ItemId::from_index(dice.below(6) as usize)?, dice.pick(&[0, 1, 3, u32::MAX]));
+        match dice.below(6) {
+            0 => None,
+            1 | 2 => Some(Haul::new(item, units, from, to)),
+            _ => standard,
         }
     }
 

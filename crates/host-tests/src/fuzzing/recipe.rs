@@ -3,24 +3,36 @@
 use thorp_core::{
     AgentSpec, Buff, BuffId, BuildError, Builder, Capacity, Faction, Food, FoodKey, Heapless, Item,
     ItemId, Job, JobId, Kind, KindId, KindKey, Limits, Meter, NodeKey, NodeSpec, Num, Part, Point,
-    Policy, Rules, Setup, Stat, StockSpec, Storage, Tick, TickRate, Value, World, WorldKey, Zone,
+    Policy, Rate, Rules, Setup, Stat, StockSpec, Storage, Tick, TickRate, Value, World, WorldKey,
+    Zone,
+    economy::EconomyStorage,
     extension::Extended,
     terrain::{self, TerrainStorage},
 };
 
-use super::{Dice, values::Values};
+use super::{
+    Dice,
+    trades::{PLANS, RECIPES, Trades},
+    values::Values,
+};
 use crate::terrain::{Chart, Obstacles, Surface};
 
 /// So many seeds have worlds without terrain, the next so many have it, and so on.
 pub const FIRST_TERRAIN_SEED: u64 = 1_000_000;
+
+/// Likewise for an economy.
+pub const FIRST_ECONOMY_SEED: u64 = 2 * FIRST_TERRAIN_SEED;
 
 /// The most tiles along a side of a recipe's map.
 const MOST_TILES: u16 = 64;
 
 /// A storage with no allocator that the world of every [`Recipe`] fits in.
 pub type FuzzStorage = Extended<
-    Heapless<48, 400, 80, 5, 6, 4, 3, 12, 4, 4, 16>,
-    TerrainStorage<48, { terrain::chunks(MOST_TILES, MOST_TILES) }>,
+    Heapless<48, 400, 80, 5, 6, 4, 8, 12, 4, 4, 16>,
+    (
+        TerrainStorage<48, { terrain::chunks(MOST_TILES, MOST_TILES) }>,
+        EconomyStorage<48, 80, 5, 8, RECIPES, PLANS>,
+    ),
 >;
 
 /// The room that the world of every [`Recipe`] fits in.
@@ -45,6 +57,10 @@ pub struct Recipe {
     pub is_large: bool,
     /// What it lies on.
     pub land: Land,
+    /// Whether it has recipes, plans, workshops and porters.
+    pub has_economy: bool,
+    /// Whether its agents have no needs, and nothing grows or is used up by itself, so that it can come to rest.
+    pub is_tame: bool,
 }
 
 /// What a world lies on.
@@ -70,6 +86,8 @@ impl Recipe {
             searches_per_tick: dice.percent(40).then(|| 1 + dice.below(3)),
             is_large: dice.percent(10),
             land: if seed / FIRST_TERRAIN_SEED % 2 == 1 { Land::Map } else { Land::Field },
+            has_economy: seed / FIRST_ECONOMY_SEED % 2 == 1,
+            is_tame: false,
         }
     }
 
@@ -78,6 +96,8 @@ impl Recipe {
         let mut dice = Dice::new(self.seed, u64::MAX - 1);
         let [agents, nodes, stores] = if self.is_large {
             [20 + dice.below(20), 100 + dice.below(200), 5 + dice.below(35)]
+        } else if self.has_economy {
+            [2 + dice.below(11), dice.below(8), 2 + dice.below(9)]
         } else {
             [1 + dice.below(12), dice.below(10), dice.below(5)]
         };
@@ -91,7 +111,7 @@ impl Recipe {
         if dice.percent(40) {
             limits = limits.claims(dice.below(3));
         }
-        let wildness = dice.pick(&[0, 0, 3, 15]);
+        let wildness = dice.pick(&[0, 0, 3, 15]) * u32::from(!self.is_tame);
         let mut side = || match dice.percent(2 * wildness) {
             true => dice.pick(&[Num::DELTA, Num::ONE, Num::whole(400), Setup::LONGEST_SIDE]),
             false => dice.pick(&[8, 16, 24, 64]).into(),
@@ -107,7 +127,10 @@ impl Recipe {
         };
 
         let mut maker = Maker {
-            build: world.build(setup)?,
+            build: world.build(if self.has_economy { setup.with_economy() } else { setup })?,
+            has_economy: self.has_economy,
+            is_tame: self.is_tame,
+            trades: Trades::default(),
             chart,
             values: Values { dice, wildness },
             time,
@@ -136,20 +159,23 @@ fn random_chart(size: Point, dice: &mut Dice) -> Chart {
     Chart::new(size, tile_side).landscaped(obstacles, surface, dice)
 }
 
-struct Maker<'w, S: Storage> {
-    build: Builder<'w, S>,
-    chart: Option<Chart>,
-    values: Values,
+pub(super) struct Maker<'w, S: Storage> {
+    pub(super) build: Builder<'w, S>,
+    pub(super) chart: Option<Chart>,
+    pub(super) values: Values,
+    has_economy: bool,
+    pub(super) is_tame: bool,
     time: TickRate,
     size: Point,
     buffs: Vec<BuffId>,
-    items: Vec<ItemId>,
+    pub(super) items: Vec<ItemId>,
     kinds: Vec<(KindId, Kind)>,
-    jobs: Vec<JobId>,
+    pub(super) jobs: Vec<JobId>,
+    pub(super) trades: Trades,
 }
 
 impl<S: Storage> Maker<'_, S> {
-    fn dice(&mut self) -> &mut Dice {
+    pub(super) fn dice(&mut self) -> &mut Dice {
         &mut self.values.dice
     }
 
@@ -178,7 +204,10 @@ impl<S: Storage> Maker<'_, S> {
             let items = self.items.iter().copied().filter(|_| self.values.dice.percent(70));
             self.jobs.push(self.build.job(Job::gathering(items))?);
         }
-        for _ in 0..self.dice().pick(&[0, 0, 1, 3, 12]) {
+        if self.has_economy {
+            self.trades()?;
+        }
+        for _ in 0..self.dice().pick(&[0, 0, 1, 3, 12]) * u32::from(!self.is_tame) {
             let radius = self.dice().pick(&[0, 1, 2, 3, 4, 6, 8, 12, i16::MAX]);
             let zone = Zone::new(self.point(), radius, self.values.dice.pick(&self.buffs));
             self.build.zone(zone)?;
@@ -244,6 +273,13 @@ impl<S: Storage> Maker<'_, S> {
 
     fn kind(&mut self) -> Result<(), BuildError> {
         let mut kind = Kind::new(self.time);
+        if self.is_tame {
+            kind = kind.with(Part::Movement).carry(1 + self.dice().below(10) as u16);
+            kind.set(KindKey::Walk, Rate::ratio(1, 1).into())
+                .map_err(|it| BuildError::Kind(KindKey::Walk, it))?;
+            self.kinds.push((self.build.kind(kind)?, kind));
+            return Ok(());
+        }
         let chance = |part| if matches!(part, Part::Work | Part::Movement) { 88 } else { 70 };
         let parts: Vec<Part> =
             Part::ALL.iter().copied().filter(|&part| self.dice().percent(chance(part))).collect();
@@ -263,20 +299,34 @@ impl<S: Storage> Maker<'_, S> {
         Ok(())
     }
 
-    fn node(&mut self) -> Result<(), BuildError> {
+    pub(super) fn node_spec(&mut self) -> Result<NodeSpec, BuildError> {
         let amount = self.dice().pick(&[3, 30]);
         let amount = self.values.units(amount);
         let mut spec =
             NodeSpec::new(self.time, amount).max(amount.saturating_add(self.dice().below(4)));
         for key in [NodeKey::Regrow, NodeKey::Gather, NodeKey::Workers, NodeKey::Priority] {
-            spec.set(key, self.values.node(key))
-                .map_err(|invalid| BuildError::Node(key, invalid))?;
+            let value = if self.is_tame && key == NodeKey::Regrow {
+                Value::None
+            } else {
+                self.values.node(key)
+            };
+            spec.set(key, value).map_err(|invalid| BuildError::Node(key, invalid))?;
         }
+        Ok(spec)
+    }
+
+    fn node(&mut self) -> Result<(), BuildError> {
+        let spec = self.node_spec()?;
         let (at, item) = (self.point(), self.values.dice.pick(&self.items));
         self.build.node(at, item, spec).map(drop)
     }
 
     fn store(&mut self) -> Result<(), BuildError> {
+        if self.has_economy {
+            let (at, faction) =
+                (self.point(), self.dice().percent(25).then(|| self.dice().pick(&FACTIONS)));
+            return self.workplace(at, faction);
+        }
         let mut stocks = Vec::new();
         for &item in &self.items {
             let most = self.values.dice.pick(&[0, 6, 30, 200]);
@@ -309,7 +359,7 @@ impl<S: Storage> Maker<'_, S> {
         if has_pocket && self.dice().percent(40) {
             spec = spec.pockets(&pockets);
         }
-        if may_own_stat && self.dice().percent(15) {
+        if may_own_stat && !self.is_tame && self.dice().percent(15) {
             spec = spec.stats(&stats);
         } else {
             for (meter, max) in
@@ -323,6 +373,7 @@ impl<S: Storage> Maker<'_, S> {
             }
         }
         let at = self.open_point();
-        self.build.agent(at, spec).map(drop)
+        let agent = self.build.agent(at, spec)?;
+        if self.has_economy { self.give_jobs(agent) } else { Ok(()) }
     }
 }

@@ -7,17 +7,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use thorp_core::{
     Agent, AgentId, BuffId, BuffSource, Event, EventKind, ItemId, KindKey, Meter, Motion, NodeId,
-    Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey, terrain,
+    Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey,
+    economy::Event::{BatchBegan, PickedUp},
+    terrain,
 };
 
 use super::linesman::Linesman;
-use crate::terrain::reach;
+use crate::{
+    economy::{self, Auditor, Ending},
+    terrain::reach,
+};
 
 /// Watches one world, and panics when it breaks a rule. It must be shown every move.
 #[derive(Clone, Debug)]
 pub struct Referee {
     records: BTreeMap<AgentId, Record>,
     linesman: Option<Linesman>,
+    auditor: Option<Auditor>,
 }
 
 /// What is known of an agent from what came before.
@@ -47,13 +53,23 @@ impl Referee {
             let (buffs, is_starving) = (agent.buffs().collect(), agent.is_starving());
             (agent.id(), Record { buffs, is_starving, ..Record::default() })
         };
-        Self { records: view.agents().map(record).collect(), linesman: Linesman::new(view) }
+        Self {
+            records: view.agents().map(record).collect(),
+            linesman: Linesman::new(view),
+            auditor: Auditor::new(view),
+        }
+    }
+
+    /// With an economy: how the tickets ended that did in the last command or step.
+    pub fn endings(&self) -> &[Ending] {
+        self.auditor.as_ref().map_or(&[], Auditor::endings)
     }
 
     /// Takes the world after a command, and the command's events.
     pub fn after_command(&mut self, view: View<'_>, events: &[Event]) {
         self.follow(view, events);
         self.linesman.iter_mut().for_each(|it| it.after_command(view, events));
+        self.auditor.iter_mut().for_each(|it| it.after_command(view, events));
         // It may have changed what anyone is waiting for.
         self.records.values_mut().for_each(|record| record.stall = None);
     }
@@ -61,13 +77,17 @@ impl Referee {
     /// Takes the world before and after a step, and the step's events.
     pub fn after_step(&mut self, before: View<'_>, after: View<'_>, events: &[Event]) {
         self.follow(after, events);
-        self.linesman.iter_mut().for_each(|it| it.after_step(after));
+        self.linesman.iter_mut().for_each(|it| it.after_step(after, events));
+        self.auditor.iter_mut().for_each(|it| it.after_step(before, after, events));
         check_ranges(before, after, events);
         for node in after.nodes() {
             assert_ne!(node.next_unit_in(), Some(Ticks(0)), "{:?} is late to grow", node.id());
         }
         for (old, new) in before.agents().zip(after.agents()) {
-            check_movement(&old, &new, events);
+            // A site that is finished may paint the ground under anyone.
+            if !events.iter().any(|event| event.kind.name() == "painted") {
+                check_movement(&old, &new, events);
+            }
             if new.is_alive() && new.is_active() {
                 check_buffs(&old, &new);
                 self.check_stall(&new, events);
@@ -176,7 +196,7 @@ fn is_in_range(agent: &Agent<'_>, key: WorldKey, site: Point) -> bool {
 }
 
 fn is_at_store(agent: &Agent<'_>, store: &Store<'_>) -> bool {
-    reach::is_surely_in_range(agent, range(agent, WorldKey::DepositRange), store.position())
+    reach::is_at(agent, WorldKey::DepositRange, store) == Some(true)
 }
 
 fn serves(store: &Store<'_>, agent: &Agent<'_>) -> bool {
@@ -187,9 +207,13 @@ fn serves(store: &Store<'_>, agent: &Agent<'_>) -> bool {
 fn check_ranges(before: View<'_>, after: View<'_>, events: &[Event]) {
     let mut nodes: BTreeMap<AgentId, Option<NodeId>> =
         before.agents().map(|agent| (agent.id(), agent.node())).collect();
-    let at_store = |agent: Agent<'_>, store: Store<'_>| {
-        serves(&store, &agent) && is_in_range(&agent, WorldKey::DepositRange, store.position())
+    let is_near = |agent: &Agent<'_>, store: &Store<'_>, key| {
+        serves(store, agent) && reach::is_at(agent, key, store) != Some(false)
     };
+    let at_store =
+        |agent: Agent<'_>, store: Store<'_>| is_near(&agent, &store, WorldKey::DepositRange);
+    let was_near =
+        |agent, store, key| Some(is_near(&before.agent(agent)?, &before.store(store)?, key));
     for event in events {
         let is_allowed = match event.kind {
             EventKind::JobAssigned { agent, node, .. } => nodes.insert(agent, node).map(|_| true),
@@ -199,10 +223,14 @@ fn check_ranges(before: View<'_>, after: View<'_>, events: &[Event]) {
                     amount > 0 && is_in_range(&agent, WorldKey::WorkRange, node.position())
                 })
             }
-            EventKind::JobDelivered { agent, store, .. } => before
-                .agent(agent)
-                .zip(before.store(store))
-                .map(|(agent, store)| at_store(agent, store)),
+            EventKind::JobDelivered { agent, store, .. } => {
+                was_near(agent, store, WorldKey::DepositRange)
+            }
+            EventKind::Extension(own) => match own.try_into() {
+                Ok(PickedUp { agent, store, .. }) => was_near(agent, store, WorldKey::DepositRange),
+                Ok(BatchBegan { agent, store, .. }) => was_near(agent, store, WorldKey::WorkRange),
+                _ => Some(true),
+            },
             EventKind::Ate { agent, from: Some(Thing::Store(store)), .. } => after
                 .agent(agent)
                 .zip(after.store(store))
@@ -276,6 +304,7 @@ fn stall_of(agent: &Agent<'_>) -> Option<Stall> {
         let stock = agent.load().map(|(item, _)| store.stock(item)).unwrap_or_default();
         let can_go = agent.motion() != Motion::Immobilized && agent.has(thorp_core::Part::Movement);
         serves(&store, agent)
+            && agent.load().is_some_and(|(item, _)| economy::takes(view, store.id(), item))
             && stock.amount + stock.reserved < stock.capacity
             && reach::has_way_to(agent, store.position())
             && (can_go || is_at_store(agent, &store))
@@ -314,6 +343,7 @@ fn is_beside_food(agent: &Agent<'_>) -> bool {
     });
     let in_store = view.stores().any(|store| {
         serves(&store, agent)
+            && !economy::is_site(view, store.id())
             && is_at_store(agent, &store)
             && store.stocks().any(|(item, stock)| suits(item) && stock.amount > stock.held)
     });

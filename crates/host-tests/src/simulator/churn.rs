@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use thorp_core::{AgentId, EventKind, Interrupt, Meter, NodeId, Rate};
+use thorp_core::{AgentId, EventKind, Interrupt, ItemId, Meter, NodeId, Rate, View};
 
 use super::{Fault, outlook::Outlook, step::Step};
 
@@ -11,10 +11,15 @@ use super::{Fault, outlook::Outlook, step::Step};
 pub(super) struct Churn {
     /// The tickets that each agent has dropped for meals, since it last ate or moved goods.
     dropped_for_meals: BTreeMap<AgentId, u32>,
+    /// Those that it has dropped at stores, since anyone last moved, made or used goods.
+    dropped_at_stores: BTreeMap<AgentId, u32>,
 }
 
 /// A meal can be lost to upkeep, to a starving agent or to a zone, but not again and again.
 const MOST_DROPPED_FOR_MEALS: u32 = 8;
+
+/// A load that waits for room is dropped for work, and that work may then be gone.
+const MOST_DROPPED_AT_STORES: u32 = 4;
 
 impl Churn {
     pub(super) fn watch(&mut self, step: Step<'_>) -> Vec<Fault> {
@@ -36,7 +41,22 @@ impl Churn {
             }
         }
         self.dropped_for_meals.retain(|&id, _| !step.feeds(id) && !step.has_goods_moved_by(id));
+        let ledgers = |view: View<'_>| {
+            Vec::from_iter(ItemId::first(view.items().len()).map(|it| view.ledger(it)))
+        };
+        if ledgers(step.before) != ledgers(step.after)
+            || step.after.agents().any(|it| step.has_goods_moved_by(it.id()))
+        {
+            self.dropped_at_stores.clear();
+        }
         faults
+    }
+
+    /// What it set out for may have gone at any time on its way, but not again and again with nothing done.
+    fn is_overtaken(&mut self, agent: AgentId) -> bool {
+        let dropped = self.dropped_at_stores.entry(agent).or_default();
+        *dropped += 1;
+        *dropped <= MOST_DROPPED_AT_STORES
     }
 
     fn is_excused(
@@ -56,7 +76,9 @@ impl Churn {
                 matches!(kind, EventKind::JobAssigned { agent, node: taken, .. } if taken == node
                     && step.after.agent(agent).is_some_and(|it| it.priority() > new.agent.priority()))
             }),
-            Interrupt::Depleted => node.is_some_and(|id| {
+            Interrupt::Depleted | Interrupt::NoRoom | Interrupt::TargetMet if node.is_none() && step.after.economy().is_some() => self.is_overtaken(id),
+Interrupt::Unreachable => step.has(|kind| kind.name() == "painted"),
+Interrupt::Depleted => node.is_some_and(|id| {
                 let nodes = [step.before, step.after].map(|view| view.node(id));
                 nodes.into_iter().flatten().any(|node| node.free() == 0)
                     || step.has_meal_at(id)

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use thorp_core::{AgentId, Event, EventKind, Interrupt, Value, View, WorldKey};
+use thorp_core::{AgentId, Event, EventKind, Interrupt, Value, View, WorldKey, economy};
 
 use super::{
     Stall, Tally,
     churn::Churn,
+    circles::Circles,
     outlook::{ONE_UNIT, ticks},
     stalls::Turn,
     step::Step,
     trips::Trips,
 };
+use crate::economy::own_events;
 
 /// Watches a world under the standard policy that gets no commands, to see that work flows.
 #[derive(Debug, Default)]
@@ -19,6 +21,7 @@ pub struct LivenessCheck {
     waits: BTreeMap<(AgentId, Stall), Wait>,
     churn: Churn,
     trips: Trips,
+    circles: Circles,
 }
 
 /// How work has failed to flow.
@@ -30,12 +33,17 @@ pub enum Fault {
     Dropped(AgentId, Interrupt),
     /// The agent has come back to where it was on the same errand.
     Circling(AgentId),
+    /// The agent has taken a haul that leaves the stores as they were to be before.
+    HaulingInCircles(AgentId),
 }
 
 impl Fault {
     /// Who it is about.
     pub fn agent(self) -> AgentId {
-        let (Self::Stuck(agent, _) | Self::Dropped(agent, _) | Self::Circling(agent)) = self;
+        let (Self::Stuck(agent, _)
+        | Self::Dropped(agent, _)
+        | Self::Circling(agent)
+        | Self::HaulingInCircles(agent)) = self;
         agent
     }
 }
@@ -65,7 +73,7 @@ impl LivenessCheck {
         let first_searches = first_searches(&turns, events);
         let cap = cap(after);
 
-        let mut faults = self.churn.watch(step);
+        let mut faults = [self.churn.watch(step), self.circles.watch(step)].concat();
         let earlier = std::mem::take(&mut self.waits);
         for turn in &turns {
             let agent = &turn.new.agent;
@@ -74,7 +82,7 @@ impl LivenessCheck {
                 let mut wait = earlier.get(&(agent.id(), stall)).copied().unwrap_or_default();
                 wait.steps += 1;
                 wait.first_searches += first_searches;
-                if stall == Stall::AtItsNode {
+                if matches!(stall, Stall::AtItsNode | Stall::AtItsWorkplace) {
                     wait.effort += turn.old.effort().min(turn.new.effort());
                 }
                 if wait.is_too_long(stall, after, turns.len() as u64) {
@@ -95,6 +103,14 @@ impl LivenessCheck {
                 _ => {}
             }
         }
+        for event in own_events(events) {
+            match event {
+                economy::Event::BatchMade { .. } => tally.economy_work[0] += 1,
+                economy::Event::PickedUp { .. } => tally.economy_work[1] += 1,
+                economy::Event::SiteFinished { .. } => tally.economy_work[2] += 1,
+                _ => {}
+            }
+        }
         faults
     }
 }
@@ -112,6 +128,10 @@ impl Wait {
             Stall::AtItsFood => cooldown,
             // Work may be as slow as it likes, or stand still, but it must add up.
             Stall::AtItsNode => return self.effort > ONE_UNIT + ONE_UNIT / 64,
+            // Progress shows in 65,536ths of the longest work.
+            Stall::AtItsWorkplace => {
+                return self.effort / ONE_UNIT > longest_work(view) / 65_536 + 1;
+            }
             Stall::CarryingItsFood
             | Stall::AtItsStore
             | Stall::OnItsWay
@@ -120,6 +140,17 @@ impl Wait {
         };
         self.steps > patience
     }
+}
+
+/// In ticks.
+fn longest_work(view: View<'_>) -> i64 {
+    let Some(economy) = view.economy() else { return 0 };
+    let times = economy
+        .recipes()
+        .iter()
+        .map(|it| it.time())
+        .chain(economy.plans().iter().map(|it| it.time()));
+    times.max().map_or(0, |time| time.0.into())
 }
 
 fn cap(view: View<'_>) -> Option<u64> {

@@ -1,7 +1,9 @@
 //! The seeded simulator: a fuzz run with rewinds and branches, and then a liveness phase in which work must flow.
 
 mod churn;
+mod circles;
 mod liveness;
+mod openings;
 mod outlook;
 mod stalls;
 mod step;
@@ -47,6 +49,8 @@ pub struct Tally {
     pub visits: u64,
     /// The tickets that were completed in a liveness phase on a map that had been painted.
     pub tickets_on_painted_maps: u64,
+    /// The batches, the hauls and the building sites that were done in a liveness phase.
+    pub economy_work: [u64; 3],
 }
 
 /// Runs one seed, and adds what it sees to `tally`.
@@ -109,7 +113,7 @@ pub fn simulate(seed: u64, tally: &mut Tally) {
 }
 
 /// The commands that undo what would keep agents from work for ever.
-fn relief(view: View<'_>) -> Vec<(Issuer, Command)> {
+pub fn relief(view: View<'_>) -> Vec<(Issuer, Command)> {
     let nodes = view.nodes().map(|node| (Thing::from(node.id()), node.claims()));
     let stores = view.stores().map(|store| (store.id().into(), store.claims()));
     let claimed = nodes.chain(stores).filter(|(_, claims)| !claims.is_empty());

@@ -7,7 +7,10 @@ use thorp_core::{
     Stat, Store, Value, View, WorldKey, terrain,
 };
 
-use crate::terrain::reach;
+use crate::{
+    economy::{self, Stage},
+    terrain::reach,
+};
 
 /// A rate of one step of a meter or a place, in each tick.
 pub(super) const ONE_STEP: i64 = 1 << 16;
@@ -71,10 +74,15 @@ impl<'a> Outlook<'a> {
         let key = match (agent.node(), agent.store()) {
             (Some(_), _) if agent.is_reserved() => WorldKey::WorkRange,
             (Some(_), _) => WorldKey::HarvestRange,
+            (_, Some(_)) if self.is_in_a_crew() => WorldKey::WorkRange,
             (_, Some(_)) => WorldKey::DepositRange,
             _ => return agent.destination() == Some(agent.position()),
         };
         agent.destination().is_some_and(|to| is_in_range(agent, self.range(key), to))
+    }
+
+    pub(super) fn is_in_a_crew(&self) -> bool {
+        Stage::of(&self.agent).is_in_a_crew()
     }
 
     pub(super) fn is_in_range(&self, range: WorldKey, place: Point) -> bool {
@@ -121,11 +129,12 @@ impl<'a> Outlook<'a> {
         gain.min(Rate::MAX).to_bits() - self.kind.cost(Motion::Resting).to_bits()
     }
 
-    /// What a tick of work at its node adds to its progress.
+    /// What a tick of work at its node, its workshop or its site adds to the progress there.
     pub(super) fn effort(&self) -> i64 {
-        let Some(node) = self.agent.node().and_then(|node| self.view.node(node)) else { return 0 };
+        let node = self.agent.node().and_then(|node| self.view.node(node));
+        let pace = node.map_or(Rate::ratio(1, 1), |node| rate(node.spec().get(NodeKey::Gather)));
         let productivity = number(self.agent.stat(Stat::Productivity));
-        let full = (rate(node.spec().get(NodeKey::Gather)) * productivity).min(Rate::MAX).to_bits();
+        let full = (pace * productivity).min(Rate::MAX).to_bits();
         let tired_below = number(self.kind.get(KindKey::TiredBelow));
         match self.agent.meter(Meter::Energy) {
             Some(energy) if energy < tired_below => {
@@ -168,6 +177,7 @@ impl<'a> Outlook<'a> {
         let has_slot = matches!(node.spec().get(NodeKey::Workers), Value::Count(most) if node.workers() < most);
         node.amount() > node.reserved() + node.held()
             && has_slot
+            && economy::is_target_met(self.view, node.item(), self.agent.faction()) != Some(true)
             && node.claims().is_empty()
             && self.can_reach(WorldKey::WorkRange, node.position())
     }
@@ -180,7 +190,8 @@ impl<'a> Outlook<'a> {
         let stock = store.stock(item);
         stock.amount + stock.reserved < stock.capacity
             && self.may_use(store)
-            && self.can_reach(WorldKey::DepositRange, store.position())
+            && economy::takes(self.view, store.id(), item)
+            && reach::can_get_to(&self.agent, WorldKey::DepositRange, store) == Some(true)
     }
 
     /// Whether it would eat the item now, to fill the meter.

@@ -11,12 +11,12 @@ use super::{
     outlook::{ONE_STEP, Outlook},
     step::Step,
 };
-use crate::terrain::reach;
+use crate::{economy, terrain::reach};
 
 /// What an agent must soon get over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stall {
-    /// It has no ticket, though it has a load or a node is open to it.
+    /// It has no ticket, though it has a load, or one of its jobs has work for it.
     IdleBesideWork,
     /// It waits for room that a store has.
     WaitingBesideRoom,
@@ -30,8 +30,10 @@ pub enum Stall {
     AtItsFood,
     /// It stands at its node, and no unit comes of it.
     AtItsNode,
-    /// It stands at its store with its load.
+    /// It stands at the store where it is to load or to unload.
     AtItsStore,
+    /// It stands at its workshop or its site, and nothing there gets done.
+    AtItsWorkplace,
     /// It gets no nearer to where it is going, or on a map does not move.
     OnItsWay,
     /// It is recovering with no meal, and does not rest or gains nothing by it.
@@ -42,7 +44,7 @@ pub enum Stall {
 
 impl Stall {
     /// All of them.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::IdleBesideWork,
         Self::WaitingBesideRoom,
         Self::NeedyBesideFood,
@@ -51,6 +53,7 @@ impl Stall {
         Self::AtItsFood,
         Self::AtItsNode,
         Self::AtItsStore,
+        Self::AtItsWorkplace,
         Self::OnItsWay,
         Self::NotRecovering,
         Self::IgnoringAMeter,
@@ -75,12 +78,16 @@ impl<'a> Turn<'a> {
                     && new.phase() == Phase::Idle
                     && is_unfed()
                     && !self.may_have_lost_a_meal()
-                    && (new.load().is_some() || self.has_open_node())
+                    && (new.load().is_some()
+                        || self.has_open_node()
+                        || self.has_open_workplace()
+                        || self.has_open_haul())
             }
             Stall::WaitingBesideRoom => {
                 self.always(|it| {
                     it.agent.phase() == Phase::Delivering && it.agent.store().is_none()
-                }) && new.load().is_some_and(|(item, _)| self.has_room_for(item))
+                }) && (new.load().is_some_and(|(item, _)| self.has_room_for(item))
+                    || self.has_open_workplace())
             }
             Stall::NeedyBesideFood => {
                 self.always(|it| it.is_its_own_master() && !it.holds_meal())
@@ -103,9 +110,12 @@ impl<'a> Turn<'a> {
             Stall::AtItsNode | Stall::AtItsStore => {
                 let is_there = match stall {
                     Stall::AtItsNode => new.node().is_some(),
-                    _ => new.store().is_some(),
+                    _ => new.store().is_some() && !self.new.is_in_a_crew(),
                 };
                 new.is_reserved() && is_there && stays() && !self.step.has_goods_moved_by(id)
+            }
+            Stall::AtItsWorkplace => {
+                self.always(Outlook::is_in_a_crew) && stays() && !self.has_its_workplace_got_on()
             }
             Stall::OnItsWay => new.destination().is_some_and(|to| {
                 let gets_on = match self.new.view.terrain() {
@@ -140,7 +150,7 @@ impl<'a> Turn<'a> {
         old == new
     }
 
-    fn always(&self, holds: impl Fn(&Outlook<'a>) -> bool) -> bool {
+    pub(super) fn always(&self, holds: impl Fn(&Outlook<'a>) -> bool) -> bool {
         holds(&self.new) && holds(&self.old)
     }
 
@@ -156,11 +166,11 @@ impl<'a> Turn<'a> {
     }
 
     fn nodes(&self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
-        self.step.before.nodes().zip(self.step.after.nodes())
+        self.step.before.nodes().filter_map(|old| Some((old, self.step.after.node(old.id())?)))
     }
 
     fn stores(&self) -> impl Iterator<Item = (Store<'a>, Store<'a>)> {
-        self.step.before.stores().zip(self.step.after.stores())
+        self.step.before.stores().filter_map(|old| Some((old, self.step.after.store(old.id())?)))
     }
 
     fn has_room_for(&self, item: ItemId) -> bool {
@@ -172,7 +182,7 @@ impl<'a> Turn<'a> {
                 && self.step.has(|kind| matches!(kind, EventKind::Ate { item: eaten, from, .. } if eaten == item && from == Some(new.id().into())));
             self.old.can_deliver_to(&old, item)
                 && self.new.can_deliver_to(&new, item)
-                && !self.has_delivery_to(&new, item)
+                && !self.has_delivery_to(&new, item) && !self.step.has_work_at(new.id())
                 && !is_made_anew
         })
     }
@@ -184,17 +194,23 @@ impl<'a> Turn<'a> {
     }
 
     fn has_open_node(&self) -> bool {
-        let Some(job) = self.new.agent.job() else { return false };
-        let items = self.step.after.jobs()[job.index()].items();
-        items.filter(|&item| self.has_room_for(item)).any(|item| {
-            self.nodes().any(|(old, new)| {
-                new.item() == item
-                    && self.old.can_work_at(&old)
-                    && self.new.can_work_at(&new)
-                    && !self.step.has_ticket_for(new.id())
-                    && !self.step.has_meal_at(new.id())
-            })
-        })
+        let items = self
+            .new
+            .agent
+            .jobs()
+            .iter()
+            .flat_map(|job| self.step.after.jobs()[job.index()].items());
+        items.filter(|&item| self.has_room_for(item) && !self.may_have_met_its_target(item)).any(
+            |item| {
+                self.nodes().any(|(old, new)| {
+                    new.item() == item
+                        && self.old.can_work_at(&old)
+                        && self.new.can_work_at(&new)
+                        && !self.step.has_ticket_for(new.id())
+                        && !self.step.has_meal_at(new.id())
+                })
+            },
+        )
     }
 
     /// It sets out for the nearest unit. A starving one may take that in the same tick, and then
@@ -253,17 +269,24 @@ impl<'a> Turn<'a> {
                 && is_left(new.id().into(), [old, new].map(|node| (node.amount(), node.held())))
         });
         at_node
-            || self.stores().filter(|(_, new)| self.new.may_use(new)).any(|(old, new)| {
-                new.stocks().any(|(item, stock)| {
-                    // Upkeep may have emptied it before the search, and a load filled it after.
-                    let is_refilled = stock.upkeep > Rate::ZERO && self.has_delivery_to(&new, item);
-                    let units = [old.stock(item), stock].map(|stock| (stock.amount, stock.held));
-                    stock.amount > 0
-                        && !is_refilled
-                        && is_wanted(item, WorldKey::DepositRange, new.position())
-                        && is_left(new.id().into(), units)
+            || self
+                .stores()
+                .filter(|(_, new)| {
+                    self.new.may_use(new) && !economy::is_site(self.step.before, new.id())
                 })
-            })
+                .any(|(old, new)| {
+                    new.stocks().any(|(item, stock)| {
+                        // Upkeep may have emptied it before the search, and a load filled it after.
+                        let is_refilled =
+                            stock.upkeep > Rate::ZERO && self.has_delivery_to(&new, item);
+                        let units =
+                            [old.stock(item), stock].map(|stock| (stock.amount, stock.held));
+                        stock.amount > 0
+                            && !is_refilled
+                            && is_wanted(item, WorldKey::DepositRange, new.position())
+                            && is_left(new.id().into(), units)
+                    })
+                })
     }
 }
 

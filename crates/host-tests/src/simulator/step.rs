@@ -1,8 +1,12 @@
 //! One step, as the checks of the liveness phase see it.
 
-use thorp_core::{AgentId, Event, EventKind, NodeId, Point, Thing, View, WorldKey};
+use thorp_core::{
+    AgentId, Event, EventKind, NodeId, Point, StoreId, Thing, View, WorldKey,
+    economy::Event::{BatchBegan, BatchMade, PickedUp, SiteFinished},
+};
 
 use super::outlook::Outlook;
+use crate::economy::own_events;
 
 /// A world before and after a step, and the step's events.
 #[derive(Clone, Copy)]
@@ -57,8 +61,16 @@ impl<'a> Step<'a> {
         self.has(|kind| matches!(kind, EventKind::JobAssigned { node, .. } if node == Some(id)))
     }
 
-    /// Whether the agent gathered or delivered a unit.
+    /// Whether a porter loaded at the store, or a batch or a site began or ended there.
+    pub(super) fn has_work_at(&self, id: StoreId) -> bool {
+        own_events(self.events).any(|event| {
+ matches!(event, PickedUp { store, .. } | BatchBegan { store, .. } | BatchMade { store, .. } | SiteFinished { store, .. } if store == id)
+ })
+    }
+
+    /// Whether the agent gathered, loaded or delivered a unit.
     pub(super) fn has_goods_moved_by(&self, id: AgentId) -> bool {
+        own_events(self.events).any(|event| matches!(event, PickedUp { agent, .. } if agent == id)) ||
         self.has(|kind| {
             matches!(kind, EventKind::JobProgress { agent, .. } | EventKind::JobDelivered { agent, .. } if agent == id)
         })

@@ -9,5 +9,6 @@ mod jobs;
 mod policies;
 mod reasons;
 mod refusals;
+mod simulated;
 mod targets;
 mod town;

@@ -21,12 +21,23 @@ pub(super) struct Hunger {
     /// the first of those.
     short: u64,
     since_first: u64,
-    pub(super) has_anyone_starved: bool,
+    /// The samples in which someone was starving, and all samples.
+    starving: u64,
+    samples: u64,
+    pub(super) has_anyone_died: bool,
 }
 
 impl Hunger {
     pub(super) fn new(meter: Meter) -> Self {
-        Self { meter, demand: 0.0, short: 0, since_first: 0, has_anyone_starved: false }
+        Self {
+            meter,
+            demand: 0.0,
+            short: 0,
+            since_first: 0,
+            starving: 0,
+            samples: 0,
+            has_anyone_died: false,
+        }
     }
 
     pub(super) fn sample(&mut self, world: &View<'_>) {
@@ -36,12 +47,12 @@ impl Hunger {
         if needs.iter().all(|&need| need == 0.0) {
             return;
         }
-        let (mut demand, mut is_anyone_hungry) = (0.0, false);
+        let (mut demand, mut is_anyone_hungry, mut is_anyone_starving) = (0.0, false, false);
         for agent in world.agents().filter(|agent| agent.is_alive() && agent.is_active()) {
             demand += needs[agent.kind().index()];
             is_anyone_hungry |=
                 if self.meter == Meter::Energy { agent.is_recovering() } else { agent.is_hungry() };
-            self.has_anyone_starved |= self.meter == Meter::Satiation && agent.is_starving();
+            is_anyone_starving |= self.meter == Meter::Satiation && agent.is_starving();
         }
         let at_nodes = world.nodes().map(|node| (node.item(), node.free()));
         let in_stores =
@@ -52,8 +63,14 @@ impl Hunger {
         let is_short =
             is_anyone_hungry && at_nodes.chain(in_stores).filter_map(worth).sum::<f64>() < demand;
         self.demand = self.demand.max(demand);
+        self.samples += 1;
+        self.starving += u64::from(is_anyone_starving);
         self.short += u64::from(is_short);
         self.since_first += u64::from(self.short > 0);
+    }
+
+    pub(super) fn have_agents_starved(&self) -> bool {
+        self.has_anyone_died || share(self.starving, self.samples) >= MOSTLY
     }
 
     /// Whether food has run out, and has mostly stayed so.

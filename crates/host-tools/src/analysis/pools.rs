@@ -116,6 +116,7 @@ impl Pools {
             kept: (kept > 0).into(),
             claimed: (self.sum(item, faction, |it, _| it.claimed) > 0).into(),
             bare_nodes: self.are_nodes_bare(item).into(),
+            last: 0,
         }
     }
 
@@ -135,9 +136,16 @@ pub(super) struct Lack {
     pub(super) kept: u64,
     pub(super) claimed: u64,
     pub(super) bare_nodes: u64,
+    /// The number of the last of them.
+    pub(super) last: u64,
 }
 
 impl Lack {
+    /// Whether it ended well before the last of so many samples.
+    pub(super) fn is_over(&self, samples: u64) -> bool {
+        1.0 - share(self.last, samples) >= super::NOTABLE
+    }
+
     pub(super) fn mostly(&self, samples: u64) -> bool {
         share(samples, self.samples) >= super::MOSTLY
     }
@@ -152,6 +160,7 @@ impl Sum for Lack {
             kept: sum.kept + lack.kept,
             claimed: sum.claimed + lack.claimed,
             bare_nodes: sum.bare_nodes + lack.bare_nodes,
+            last: sum.last.max(lack.last),
         })
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn all(survey: &Survey, run: &Run) -> Vec<Bottleneck> {
 }
 
 pub(super) fn of_food(survey: &Survey, run: &Run, hunger: &Hunger) -> Option<Bottleneck> {
-    let is_felt = hunger.has_anyone_starved || hunger.has_food_run_out();
+    let is_felt = hunger.have_agents_starved() || hunger.has_food_run_out();
     (is_felt && hunger.demand > 0.0).then(|| Tracer::new(survey, run).at_hunger(hunger))?
 }
 
@@ -88,7 +88,7 @@ impl Tracer<'_> {
                 * worth(item).unwrap_or(0.0)
         };
         let upkeep: f64 = foods.iter().map(taken).sum();
-        if growth >= hunger.demand + upkeep && !hunger.has_anyone_starved {
+        if growth >= hunger.demand + upkeep && !hunger.have_agents_starved() {
             return None;
         }
         foods.retain(|&food| {
@@ -149,7 +149,11 @@ impl Tracer<'_> {
                 .rev()
                 .map(|&(store, _)| store)
                 .max_by_key(|&store| lack_of(store).samples);
-            let Some(store) = worst.filter(|_| empty >= NOTABLE) else { continue };
+            let Some(store) =
+                worst.filter(|_| empty >= NOTABLE && !lack.is_over(self.survey.samples))
+            else {
+                continue;
+            };
             let upkeep: f64 =
                 stores.iter().map(|(_, upkeep)| upkeep.to_f64() * self.minute()).sum();
             let appetite = (upkeep > 0.0).then(|| format!("upkeep takes {}", figure(upkeep)));

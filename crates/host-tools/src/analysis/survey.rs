@@ -104,7 +104,7 @@ impl Survey {
                 EventKind::Died { cause: Death::Exhaustion, .. } => 1,
                 _ => continue,
             };
-            self.hunger[hunger].has_anyone_starved = true;
+            self.hunger[hunger].has_anyone_died = true;
             self.famine = shortages::of_food(self, run, &self.hunger[hunger]);
         }
     }
@@ -165,8 +165,11 @@ impl Survey {
                 let is_backed_up = loads.contains_key(&Standstill::NoRoom(item));
                 let pile = if is_backed_up { 1 } else { loads[&wait] };
                 let lack = self.lacks.entry((item, store.id())).or_default();
-                *lack =
-                    [*lack, pools.lack(item, store.faction(), priority, pile)].into_iter().sum();
+                let now = Lack {
+                    last: self.samples,
+                    ..pools.lack(item, store.faction(), priority, pile)
+                };
+                *lack = [*lack, now].into_iter().sum();
             } else if let Some(item) = wait.item() {
                 let has_room = pools.room(item, store.faction()) >= loads[&wait].max(1);
                 *self.room_elsewhere.entry((item, store.id())).or_default() +=

@@ -203,9 +203,14 @@ impl<'a> Tracer<'a> {
         // A workshop that is busy with another recipe may still have nobody for this one.
         let busy = if holders > 0 { usage.busy() } else { 0.0 };
         let unmanned = usage.share_of(Standstill::NoWorker) + usage.busy() - busy;
-        let stopped = 1.0 - busy - unmanned;
-        match usage.standstills().into_iter().find(|it| it.0 != Standstill::NoWorker) {
-            Some((standstill, share)) if stopped >= NOTABLE.max(unmanned) => {
+        let mut stops = usage.standstills();
+        stops.retain(|&(standstill, _)| match standstill {
+            Standstill::LacksInput(item) => !self.lack(stage, item).is_over(self.survey.samples),
+            _ => standstill != Standstill::NoWorker,
+        });
+        let stopped: f64 = stops.iter().map(|it| it.1).sum();
+        match stops.first() {
+            Some(&(standstill, share)) if stopped >= NOTABLE.max(unmanned) => {
                 self.stopped(stage, standstill, share)
             }
             _ if unmanned > busy => self.unmanned(stage, unmanned, holders, &jobs),
@@ -271,9 +276,16 @@ impl<'a> Tracer<'a> {
         Some(Finding::new(Cause::Busy, stage.product, Some(stage.worst(Usage::busy)?), clause))
     }
 
+    fn lack(&self, stage: &Stage<'_>, item: ItemId) -> Lack {
+        stage
+            .stores()
+            .into_iter()
+            .filter_map(|store| self.survey.lacks.get(&(item, store)))
+            .copied()
+            .sum()
+    }
+
     fn demand(&self, stage: &Stage<'_>, item: ItemId, store: StoreId) -> Demand {
-        let lacks =
-            stage.stores().into_iter().filter_map(|store| self.survey.lacks.get(&(item, store)));
         let uses = stage.members.iter().filter_map(|&(work, store, _)| {
             let (economy, Work::Recipe(recipe)) = (self.world.economy()?, work) else {
                 return None;
@@ -289,7 +301,14 @@ impl<'a> Tracer<'a> {
             uses.fold((0, 0.0), |(batch, sum), (units, rate)| (batch.max(units), sum + rate));
         let appetite =
             (most > 0.0).then(|| format!("{} can use {}", self.label(stage), words::figure(most)));
-        Demand { item, faction: stage.faction, store, lack: lacks.copied().sum(), batch, appetite }
+        Demand {
+            item,
+            faction: stage.faction,
+            store,
+            lack: self.lack(stage, item),
+            batch,
+            appetite,
+        }
     }
 
     pub(super) fn why_lacking(&mut self, demand: &Demand) -> Finding {

@@ -1,12 +1,14 @@
 //! Times, names and events as people read them.
 
 use thorp_core::{
-    Activity, Agent, Claims, EventKind, Issuer, ItemId, Num, Point, Thing, Ticks, View,
+    Activity, Agent, Claims, EventKind, Issuer, ItemId, Num, Point, Reason, Thing, Ticks, View,
+    economy,
     extension::ExtensionEvent,
     terrain::{self, GroundId},
 };
 use thorp_tools::{
     Instruction, Run,
+    report::{reason_text, workplace_state},
     text::{grouped, printable},
 };
 
@@ -14,6 +16,11 @@ use crate::session::{Entry, Happening};
 
 /// The characters of a name that are shown.
 const LONGEST_NAME: usize = 32;
+
+pub(crate) const NO_JOB: &str = "(no job)";
+/// The names of the lists for an agent's jobs after its first.
+pub(crate) const OTHER_JOBS: [&str; economy::Jobs::MOST - 1] =
+    ["Second job", "Third job", "Fourth job"];
 
 /// A user's name for something, safe to show on one line.
 pub(crate) fn short(name: &str) -> String {
@@ -85,6 +92,10 @@ pub(crate) fn state(agent: &Agent<'_>) -> &'static str {
     }
 }
 
+pub(crate) fn reason(reason: Reason, run: &Run) -> String {
+    reason_text(reason, run.names())
+}
+
 /// A place for people, to a tenth of a unit.
 pub(crate) fn point(point: Point) -> String {
     format!("{:.1}, {:.1}", point.x.to_f32(), point.y.to_f32())
@@ -118,14 +129,21 @@ pub(crate) fn table_of(key: &str, value: impl Into<toml_edit::Value>) -> String 
 pub(crate) fn at_a_glance(thing: Thing, run: &Run) -> String {
     let world = run.world().view();
     let state = match thing {
-        Thing::Agent(id) => world.agent(id).map(|agent| agent.reason().to_string()),
+        Thing::Agent(id) => world.agent(id).map(|agent| reason(agent.reason(), run)),
         Thing::Node(id) => world.node(id).map(|node| {
             format!("{} of {}", grouped(node.amount()), goods(node.max(), node.item(), run))
         }),
         Thing::Store(id) => world.store(id).map(|store| {
             let stocks = store.stocks().take(4).map(|(item, stock)| goods(stock.amount, item, run));
             let stocks = stocks.collect::<Vec<_>>().join(", ");
-            if stocks.is_empty() { "takes nothing".into() } else { stocks }
+            let workplace = world.economy().and_then(|economy| economy.workplace(id));
+            match workplace.filter(|it| it.is_workshop() || it.plan().is_some()) {
+                Some(workplace) => {
+                    format!("{}; {stocks}", workplace_state(&workplace, run.names()))
+                }
+                None if stocks.is_empty() => "takes nothing".into(),
+                None => stocks,
+            }
         }),
         _ => None,
     };
@@ -153,6 +171,10 @@ pub(crate) fn entry(entry: &Entry, run: &Run) -> String {
 
     use EventKind::*;
     let deed = match kind {
+        // It may also be to haul, to craft or to build.
+        JobAssigned { item, node: None, .. } if run.world().view().economy().is_some() => {
+            format!("took a ticket for {}", short(run.names().of_item(item)))
+        }
         JobAssigned { item, amount, node: None, .. } => {
             format!("set out to deliver {}", goods(amount, item))
         }
@@ -189,9 +211,28 @@ pub(crate) fn entry(entry: &Entry, run: &Run) -> String {
         Extension(ExtensionEvent::Terrain(terrain::Event::Displaced { to, .. })) => {
             format!("was moved off a blocked tile, to {}", point(to))
         }
+        Extension(ExtensionEvent::Economy(event)) => economy_deed(event, &at, run),
         other => spaced(other.name()) + &at("at"),
     };
     format!("{} {deed}", entry.subject().map(|thing| name(thing, run)).unwrap_or_default())
+}
+
+/// `at` gives the store, after a word.
+fn economy_deed(event: economy::Event, at: &dyn Fn(&'static str) -> String, run: &Run) -> String {
+    use economy::Event::*;
+    let (recipe, plan) =
+        (|id| short(run.names().of_recipe(id)), |id| short(run.names().of_plan(id)));
+    match event {
+        BatchBegan { recipe: id, .. } => format!("began a batch of {}{}", recipe(id), at("at")),
+        BatchMade { recipe: id, .. } => format!("made a batch of {}", recipe(id)),
+        PickedUp { item, amount, .. } => {
+            format!("picked up {}{}", goods(amount, item, run), at("at"))
+        }
+        SitePlaced { plan: id, .. } => format!("was placed as a site for {}", plan(id)),
+        SiteFinished { .. } => "was built".into(),
+        SiteCancelled { .. } => "was cancelled".into(),
+        _ => unreachable!("the viewer is released with the core"),
+    }
 }
 
 #[cfg(test)]

@@ -296,3 +296,65 @@ fn village_feeds_itself() {
         report.number("ledger.berry.eaten") > 30.0 && report.number("barn.stock.wood") > 2000.0
     );
 }
+
+#[test]
+fn a_batch_changes_hands() {
+    let mut case = Case::new("a-batch-changes-hands");
+    case.at(45).has(json!({"mill.stock.plank": 0}));
+    case.at(72).has(json!({"mill.stock.plank": 2, "ledger.log.used": 1}));
+}
+
+#[test]
+fn a_bridge_opens_the_far_bank() {
+    let mut case = Case::new("a-bridge-opens-the-far-bank");
+    case.at(50).has(json!({"oak.amount": 10}));
+    case.at(3000).has(json!({"yard.stock.log": 10, "ledger.plank.used": 4}));
+}
+
+#[test]
+fn build_a_shed() {
+    let mut case = Case::new("build-a-shed");
+    case.at(5).has(json!({"shed.plan": "shed", "shed.progress": 0}));
+    case.at(3000).has(json!({"shed.plan": null, "yard.stock.plank": 2, "ledger.plank.used": 10, "shed.stock.log": 10}));
+}
+
+#[test]
+fn keep_ten_planks() {
+    let mut case = Case::new("keep-ten-planks");
+    case.at(3000).has(json!({"mill.stock.plank": 10, "ada.phase": "idle"}));
+    case.at(6000).has(json!({"mill.stock.plank": 10, "ledger.plank.made": 16}));
+}
+
+#[test]
+fn no_circles() {
+    let mut case = Case::new("no-circles");
+    for tick in [3000, 3077] {
+        case.at(tick).has(json!({"east.stock.log": 12, "west.stock.log": 8, "ada.phase": "idle"}));
+    }
+}
+
+#[test]
+fn one_workshop() {
+    let mut case = Case::new("one-workshop");
+    case.at(40).has(json!({"mill.stock.plank": 0, "mill.stock.log": 2, "ada.phase": "crafting"}));
+    case.at(70).has(json!({"mill.stock.plank": 2}));
+    case.at(400).has(json!({"mill.stock.plank": 6, "ledger.log.used": 3, "ledger.plank.made": 6, "ada.phase": "idle"}));
+}
+
+#[test]
+fn refuse_workshop_without_room() {
+    let error = open("refuse-workshop-without-room").unwrap_err().to_string();
+    assert!(error.contains("`capacity` for `plank`"), "{error}");
+}
+
+#[test]
+fn tree_to_yard() {
+    Case::new("tree-to-yard").at(9000).has(json!({"yard.stock.plank": 40, "yard.stock.log": 0, "mill.stock.plank": 0, "ledger.log.used": 20}));
+}
+
+#[test]
+fn two_sites_one_supply() {
+    Case::new("two-sites-one-supply")
+        .at(3000)
+        .has(json!({"old.plan": null, "new.plan": "shed", "new.stock.plank": 0}));
+}

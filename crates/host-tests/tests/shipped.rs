@@ -26,7 +26,7 @@ fn none_has_a_warning_a_refused_command_or_a_death() {
         let scenario = open(name, &[]);
         assert_eq!(scenario.warnings(), [], "{name}");
         let mut run = scenario.start();
-        run_checked(&mut run, if name == "crowd" { 20 } else { 6000 });
+        run_checked(&mut run, if matches!(name, "crowd" | "realm") { 20 } else { 6000 });
         assert_eq!(run.refused(), [], "{name}");
         assert!(run.world().view().agents().all(|agent| agent.is_alive()), "{name}");
     }
@@ -109,7 +109,7 @@ fn the_small_scenario_for_jobs_shows_its_claim_and_its_hand_off() {
 }
 
 #[test]
-fn in_the_valley_wood_arrives_over_the_bridge_and_after_the_flood_through_the_ford() {
+fn on_the_map_wood_arrives_over_the_bridge_and_after_the_flood_through_the_ford() {
     let mut run = open("terrain", &[]).start();
     let (ford, wood) = (run.names().ground("ford").unwrap(), run.names().item("wood").unwrap());
     for (ticks, is_flooded) in [(600, false), (900, true)] {

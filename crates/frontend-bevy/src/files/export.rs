@@ -10,7 +10,8 @@ use std::{
     thread::JoinHandle,
 };
 
-use thorp_tools::{RunRecorder, file::Draft, report::Series};
+use thorp_core::Event;
+use thorp_tools::{RunRecorder, analysis::Flows, file::Draft, report::Series};
 
 use super::shown;
 use crate::session::{Edit, Moment, Session, Shadow};
@@ -59,7 +60,7 @@ impl Export {
             std::thread::spawn(move || run.save(&mut draft).and_then(|()| draft.commit()))
         } else {
             let shadow = branch.shadow_up_to(Moment::START).ok_or("The start cannot be loaded.")?;
-            let walk = Walk { shadow, end, ticks_done: ticks_done.clone() };
+            let walk = Walk { shadow, end, ticks_done: ticks_done.clone(), events: Vec::new() };
             if sort == ExportSort::Csv {
                 edits_kept.clear();
                 std::thread::spawn(move || walk.write_csv(draft))
@@ -91,6 +92,8 @@ struct Walk {
     shadow: Shadow,
     end: Moment,
     ticks_done: Arc<AtomicU64>,
+    /// Those of the last step.
+    events: Vec<Event>,
 }
 
 impl Walk {
@@ -98,7 +101,8 @@ impl Walk {
     fn step(&mut self) -> bool {
         let has_more = self.shadow.now() < self.end;
         if has_more {
-            self.shadow.step();
+            self.events.clear();
+            self.shadow.step(&mut self.events);
             self.ticks_done.fetch_add(1, Relaxed);
         }
         has_more
@@ -115,12 +119,14 @@ impl Walk {
 
     fn write_csv(mut self, draft: Draft) -> io::Result<()> {
         let spacing = self.shadow.run().world().view().tick_rate().seconds(ROW_SECONDS);
-        let mut series = Series::new(self.shadow.run(), draft)?;
-        series.add_row(&self.shadow.run().world().view())?;
+        let (mut series, mut flows) =
+            (Series::with_flows(self.shadow.run(), draft)?, Flows::default());
+        series.add_rows(&self.shadow.run().world().view(), &flows)?;
         while self.step() {
             let now = self.shadow.now();
+            flows.observe(&self.shadow.run().world().view(), &self.events);
             if now.0.is_multiple_of(spacing.0.into()) || now == self.end {
-                series.add_row(&self.shadow.run().world().view())?;
+                series.add_rows(&self.shadow.run().world().view(), &flows)?;
             }
         }
         series.finish()?.commit()

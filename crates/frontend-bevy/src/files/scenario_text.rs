@@ -103,6 +103,8 @@ fn set_at_start(document: &mut DocumentMut, instructions: &[Instruction]) -> Opt
             ("nodes", "node", vec![first.get("key").filter(|it| it != "amount")?], "value")
         }
         "set-upkeep" => ("stores", "store", vec!["upkeep".into(), first.get("item")?], "value"),
+        "set-want" => ("stores", "store", vec!["want".into(), first.get("item")?], "amount"),
+        "set-store" => ("stores", "store", vec![first.get("key")?], "value"),
         "set-capacity" => {
             ("stores", "store", vec!["capacity".into(), first.get("item")?], "amount")
         }
@@ -118,7 +120,9 @@ fn set_at_start(document: &mut DocumentMut, instructions: &[Instruction]) -> Opt
             None => names.len() == 1 && name == Some(&names[0]),
         }
     };
-    let entry = entries(document.get_mut(list)?).into_iter().find(is_of_them_all)?;
+    let entry = entries(document.get_mut(list)?).into_iter().find(is_of_them_all);
+    // The keys of a building site are not those of the store that it has become.
+    let entry = entry.filter(|entry| !entry.contains_key("plan"))?;
     set(entry, &path, value_of(first, value)?)
 }
 

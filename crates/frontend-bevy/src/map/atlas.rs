@@ -17,10 +17,10 @@ macro_rules! sprites {
 
 sprites! {
     Solid Disc Blur Dot Ring Tuft Flowers Pebbles
-    Tree Pine Stump Bush Berry Rock Field Stalks Pond Crate House Roof Flag
+    Tree Pine Stump Bush Berry Rock Field Stalks Pond Crate House Roof Scaffold Cog Flag
     Standing Striding Sitting Tunic Head Grave Tool
     Cap Helmet Scarf StrawHat PointedHat Beret Crown
-    Log Stone Berries Sheaf Fish Sack
+    Log Stone Berries Sheaf Fish Planks Loaf Sack
     Asleep Resting LowEnergy Hungry Starving Fighting Idle SignedOut
 }
 

@@ -14,14 +14,19 @@ pub(crate) enum Look {
     Fruit,
     Grain,
     Fish,
+    Planks,
+    Bread,
     Other(Color32),
 }
 
-const WORDS: [(Look, &[&str]); 5] = [
-    (Look::Wood, &["wood", "firewood", "log", "timber", "lumber", "plank", "oak", "pine", "tree"]),
+const WORDS: [(Look, &[&str]); 8] = [
+    (Look::Wood, &["wood", "firewood", "log", "timber", "lumber", "oak", "pine", "tree"]),
     (Look::Stone, &["stone", "rock", "ore", "iron", "coal", "gold", "copper", "clay", "salt"]),
     (Look::Grain, &["wheat", "grain", "corn", "barley", "rye", "oat", "rice", "hay", "flax"]),
     (Look::Fish, &["fish", "trout", "salmon", "carp", "eel", "water"]),
+    (Look::Planks, &["plank", "board", "beam"]),
+    (Look::Bread, &["bread", "loaf", "bun", "cake"]),
+    (Look::Other(PAPER), &["flour", "sugar", "wool"]),
     (Look::Fruit, &["berry", "berries", "fruit", "apple", "herb", "nut"]),
 ];
 
@@ -56,6 +61,8 @@ impl Look {
             Self::Fruit => Sprite::Berries,
             Self::Grain => Sprite::Sheaf,
             Self::Fish => Sprite::Fish,
+            Self::Planks => Sprite::Planks,
+            Self::Bread => Sprite::Loaf,
             Self::Other(colour) => return (Sprite::Sack, colour),
         };
         (sprite, Color32::WHITE)
@@ -64,10 +71,10 @@ impl Look {
     /// A node, from far away.
     pub(super) fn speck(self) -> Color32 {
         match self {
-            Self::Wood => hex(0x1f5742),
+            Self::Wood | Self::Planks => hex(0x1f5742),
             Self::Stone => hex(0x767c85),
             Self::Fruit => hex(0x8f2d8a),
-            Self::Grain => hex(0xf2cf5b),
+            Self::Grain | Self::Bread => hex(0xf2cf5b),
             Self::Fish => hex(0x3f8fc4),
             Self::Other(colour) => colour,
         }

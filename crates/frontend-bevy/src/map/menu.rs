@@ -1,7 +1,7 @@
 //! The commands that a right click on the map offers.
 
 use egui::Ui;
-use thorp_core::{ItemId, KindId, Thing};
+use thorp_core::{ItemId, KindId, Thing, economy::PlanId};
 use thorp_tools::Instruction;
 
 use super::Spot;
@@ -57,6 +57,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, spot: Spot) {
             |item| spawn("spawn-store").value("capacity", words::table_of(item, STORE_ROOM));
         offer(ui, desk, items.map(|item| (format!("for {}", words::short(item)), store(item))));
     });
+    if let Some(economy) = world.economy().filter(|it| !it.plans().is_empty()) {
+        ui.menu_button("New building site", |ui| {
+            let plans = PlanId::first(economy.plans().len()).map(|plan| names.of_plan(plan));
+            offer(ui, desk, plans.map(|it| (words::short(it), spawn("build").text("plan", it))));
+        });
+    }
 }
 
 fn offer(

@@ -17,6 +17,7 @@ mod scene;
 mod sheet;
 mod sites;
 mod villagers;
+mod workplaces;
 
 pub use atlas::Atlas;
 pub(crate) use atlas::Sprite;

@@ -1,7 +1,7 @@
 //! Fills the scene, layer by layer.
 
 use egui::{Pos2, vec2};
-use thorp_core::{Thing, View, terrain::Terrain};
+use thorp_core::{Store, Thing, View, economy::Workplace, terrain::Terrain};
 
 use super::{
     Camera, Overlays, Scene,
@@ -133,7 +133,7 @@ impl<'a> Painter<'a> {
         self.ground();
         if self.is_close {
             self.has_factions = self.world.agents().any(|agent| agent.faction().0 != 0);
-            self.layer(sight, Self::node_bed, Self::villager_base, |_, _, _| {});
+            self.layer(sight, Self::node_bed, Self::villager_base, Self::store_bed);
         } else {
             self.specks(sight);
         }
@@ -144,7 +144,7 @@ impl<'a> Painter<'a> {
         if self.is_close {
             self.layer(sight, Self::node, Self::villager, Self::store);
             self.hidden_villagers(&sight.things);
-            self.layer(sight, Self::node_gauge, Self::villager_signs, |_, _, _| {});
+            self.layer(sight, Self::node_gauge, Self::villager_signs, Self::store_signs);
             self.recent_handovers();
         }
         selected.into_iter().for_each(|thing| self.entrance(thing));
@@ -152,6 +152,10 @@ impl<'a> Painter<'a> {
 
     pub(super) fn place_of(&self, thing: Thing) -> Option<Pos2> {
         place_of(self.session, thing)
+    }
+
+    pub(super) fn workplace(&self, store: &Store<'_>) -> Option<Workplace<'a>> {
+        self.world.economy()?.workplace(store.id())
     }
 
     pub(super) fn if_in_sight(&self, place: Pos2) -> Option<Pos2> {
@@ -164,7 +168,7 @@ impl<'a> Painter<'a> {
         sight: &Sight,
         node: impl Fn(&mut Self, &thorp_core::Node<'_>, Pos2),
         agent: impl Fn(&mut Self, &thorp_core::Agent<'_>, Pos2),
-        store: impl Fn(&mut Self, &thorp_core::Store<'_>, Pos2),
+        store: impl Fn(&mut Self, &Store<'_>, Pos2),
     ) {
         let world = self.world;
         for &(thing, at) in &sight.things {
@@ -193,7 +197,10 @@ impl<'a> Painter<'a> {
                 }),
                 Thing::Store(id) => world.store(id).map(|store| {
                     let roof = store.faction().map(|faction| palette::of_faction(faction.0));
-                    (Sprite::Roof, side * 3.0, roof.unwrap_or(hex(0xb5603c)))
+                    match self.workplace(&store).and_then(|it| it.plan()) {
+                        Some(_) => (Sprite::Scaffold, side * 3.0, PAPER),
+                        None => (Sprite::Roof, side * 3.0, roof.unwrap_or(hex(0xb5603c))),
+                    }
                 }),
                 _ => None,
             };

@@ -1,7 +1,7 @@
 //! Nodes and stores.
 
 use egui::{Color32, Pos2, Rect, vec2};
-use thorp_core::{Claims, Node, NodeKey, Store, Value};
+use thorp_core::{Claims, Node, NodeKey, Store, Value, economy::Workplace};
 
 use super::{
     Painter, Surface,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::palette::{self, INK, PAPER, SKY, hex};
 
-const STORE_SIDE: f32 = 8.0;
+pub(super) const STORE_SIDE: f32 = 8.0;
 
 /// Where berries hang, fish swim and wheat stands, in units from the node's place.
 const BERRIES: [[f32; 2]; 6] =
@@ -68,13 +68,14 @@ impl Painter<'_> {
         };
         let plain = Color32::WHITE;
         match self.looks[node.item().index()] {
-            Look::Wood if node.amount() == 0 => stand(Sprite::Stump, at, 4.0, plain),
-            Look::Wood => {
+            Look::Wood | Look::Planks if node.amount() == 0 => stand(Sprite::Stump, at, 4.0, plain),
+            Look::Wood | Look::Planks => {
                 let sort = if bits.is_multiple_of(3) { Sprite::Pine } else { Sprite::Tree };
                 stand(sort, at, 3.0 + 3.2 * share, plain);
             }
             Look::Stone => stand(Sprite::Rock, at, 1.4 + 3.0 * share.sqrt(), plain),
             Look::Other(colour) => stand(Sprite::Crate, at, 1.4 + 1.8 * share.sqrt(), colour),
+            Look::Bread => stand(Sprite::Loaf, at, 1.4 + 1.8 * share.sqrt(), plain),
             Look::Fruit => {
                 stand(Sprite::Bush, at, 3.4, if share > 0.0 { plain } else { hex(0xd8c2a0) });
                 some_of(&BERRIES, share)
@@ -109,12 +110,26 @@ impl Painter<'_> {
         }
     }
 
+    pub(super) fn store_bed(&mut self, store: &Store<'_>, _: Pos2) {
+        self.workplace(store).inspect(|site| self.footprint(site));
+    }
+
+    pub(super) fn store_signs(&mut self, store: &Store<'_>, at: Pos2) {
+        self.workplace(store).inspect(|workplace| self.workplace_signs(workplace, at));
+    }
+
     pub(super) fn store(&mut self, store: &Store<'_>, at: Pos2) {
         let unit = self.camera.unit();
         let pose = Pose::standing(at, STORE_SIDE * unit);
         let roof = store.faction().map_or(hex(0xb5603c), |faction| palette::of_faction(faction.0));
-        self.scene.sprite(Sprite::House, pose, Tint::NONE);
-        self.scene.sprite(Sprite::Roof, pose, roof);
+        match self.workplace(store) {
+            Some(site) if site.plan().is_some() => self.building_site(&site, at),
+            workplace => {
+                self.scene.sprite(Sprite::House, pose, Tint::NONE);
+                self.scene.sprite(Sprite::Roof, pose, roof);
+                workplace.filter(Workplace::is_workshop).inspect(|workshop| self.cog(workshop, at));
+            }
+        }
         self.flags(store.claims(), at + vec2(3.2 * unit, 0.0));
 
         // On the roof, where no villager stands in front of them.

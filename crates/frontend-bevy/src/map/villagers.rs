@@ -3,7 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use egui::{Pos2, vec2};
-use thorp_core::{Activity, Agent, EventKind, ItemId, Meter, Motion, Phase, Thing};
+use thorp_core::{
+    Activity, Agent, EventKind, ItemId, Meter, Motion, Phase, Thing, economy,
+    extension::ExtensionEvent,
+};
 
 use super::{
     Painter,
@@ -78,14 +81,15 @@ impl Painter<'_> {
         if let Some(hat) = hat {
             self.scene.sprite(hat, pose, cloth);
         }
-        let is_gathering = agent.phase() == Phase::Gathering;
-        if is_gathering {
+        let has_tool =
+            matches!(agent.phase(), Phase::Gathering | Phase::Crafting | Phase::Building);
+        if has_tool {
             let swing = 0.2 + 1.5 * self.beat(agent, 1.4).powi(3);
             let hand = Pose::around(at + vec2(0.55 * facing, -1.0) * unit, side);
             self.scene.sprite(Sprite::Tool, hand.turned(swing).facing(facing), plain);
         }
         if let Some((item, _)) = agent.load() {
-            let arms = vec2(if is_gathering { -0.85 } else { 0.8 } * facing, -0.9 - lift);
+            let arms = vec2(if has_tool { -0.85 } else { 0.8 } * facing, -0.9 - lift);
             self.goods(item, at + arms * unit, 1.0);
         }
     }
@@ -136,11 +140,14 @@ impl Painter<'_> {
             if age > FLIGHT_SECONDS {
                 break;
             }
-            let (agent, item, is_meal) = match entry.what {
+            let (agent, item, is_taken) = match entry.what {
                 Happening::Event(EventKind::Ate { agent, item, .. }) => (agent, item, true),
                 Happening::Event(EventKind::JobDelivered { agent, item, .. }) => {
                     (agent, item, false)
                 }
+                Happening::Event(EventKind::Extension(ExtensionEvent::Economy(
+                    economy::Event::PickedUp { agent, item, .. },
+                ))) => (agent, item, true),
                 _ => continue,
             };
             let Some(agent) = self.place_of(agent.into()).and_then(|at| self.if_in_sight(at))
@@ -149,7 +156,7 @@ impl Painter<'_> {
             };
             let site = entry.site().and_then(|site| self.place_of(site));
             let site = site.map_or(agent, |site| self.camera.on_screen(site));
-            let way = if is_meal { [site, agent] } else { [agent, site] };
+            let way = if is_taken { [site, agent] } else { [agent, site] };
             self.flight(item, way, (age / FLIGHT_SECONDS).max(0.0) as f32);
         }
     }

@@ -91,6 +91,10 @@ fn legend(ui: &mut Ui, desk: &Desk<'_>) {
     BADGES.into_iter().for_each(|(sprite, meaning)| entry(ui, sprite, Color32::WHITE, meaning));
     entry(ui, Sprite::Grave, Color32::WHITE, "dead");
     entry(ui, Sprite::Flag, PAPER, "claimed");
+    if desk.world().economy().is_some() {
+        entry(ui, Sprite::Cog, Color32::WHITE, "a workshop");
+        entry(ui, Sprite::Scaffold, Color32::WHITE, "a building site");
+    }
     if let Some((terrain, looks)) = desk.world().terrain().zip(ground_looks(desk.run())) {
         heading(ui, "Grounds");
         for (ground, _) in terrain.grounds() {

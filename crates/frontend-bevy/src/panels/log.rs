@@ -32,7 +32,8 @@ fn topic(entry: &Entry) -> usize {
             | JobDelivered { .. }
             | JobCompleted { .. }
             | JobInterrupted { .. }
-            | GoodsLost { .. },
+            | GoodsLost { .. }
+            | Extension(ExtensionEvent::Economy(_)),
         ) => 0,
         Happening::Event(_) => 2,
     }

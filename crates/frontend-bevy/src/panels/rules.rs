@@ -1,8 +1,10 @@
-//! Every number of the running world's rules, foods, kinds, buffs and nodes.
+//! Every number of the running world's rules, foods, recipes, plans, kinds, buffs and nodes.
 
 use egui::{CollapsingHeader, Ui};
 use thorp_core::{
     BuffId, FoodKey, ItemId, KindId, KindKey, NodeId, NodeKey, RuleKey, Stat, Value, WorldKey,
+    economy::{Key, PlanId, RecipeId},
+    extension::ExtensionKey,
 };
 use thorp_tools::{Instruction, Run, rule_name};
 
@@ -46,9 +48,15 @@ pub(super) fn pages(run: &Run) -> Vec<Page> {
         page("Buffs", names.of_buff(buff), keys.collect())
     });
     let keys = WorldKey::ALL.iter().copied().map(RuleKey::World);
-    let of_extensions = thorp_core::extension::ExtensionKey::all().map(RuleKey::Extension);
+    let of_extensions = ExtensionKey::all().map(RuleKey::Extension);
     let rules = page("World", "rules", keys.chain(of_extensions).collect());
-    foods.chain(kinds).chain([rules]).chain(buffs).flatten().collect()
+    let (recipes, plans) =
+        world.economy().map_or((0, 0), |it| (it.recipes().len(), it.plans().len()));
+    let recipes = RecipeId::first(recipes)
+        .map(|id| page("Recipes", names.of_recipe(id), vec![Key::RecipeTime(id).into()]));
+    let plans = PlanId::first(plans)
+        .map(|id| page("Plans", names.of_plan(id), vec![Key::PlanTime(id).into()]));
+    foods.chain(recipes).chain(plans).chain(kinds).chain([rules]).chain(buffs).flatten().collect()
 }
 
 /// Its name on its page.
@@ -61,6 +69,7 @@ fn label(key: RuleKey) -> String {
         RuleKey::BuffPriority(_) => "priority".into(),
         RuleKey::BuffFlat(_, stat) => format!("{stat} +"),
         RuleKey::BuffPercent(_, stat) => format!("{stat} %"),
+        RuleKey::Extension(ExtensionKey::Economy(_)) => "time".into(),
         RuleKey::Extension(key) => key.to_string(),
         _ => unreachable!("the viewer is released with the core"),
     })
@@ -71,8 +80,8 @@ pub(super) struct Rules {
     search: String,
     /// The nodes by the name that they are numbered under.
     groups: Vec<(String, Vec<NodeId>)>,
-    /// The branch, and how many commands it had had, when they were grouped.
-    grouped_at: Option<(BranchNumber, usize, usize)>,
+    /// The branch, and how many commands, edits and nodes it had, when they were grouped.
+    grouped_at: Option<(BranchNumber, [usize; 3])>,
 }
 
 impl Rules {
@@ -123,11 +132,12 @@ impl Rules {
         }
     }
 
-    /// Only a command makes or removes a node.
+    /// Only a command removes a node.
     fn group_nodes(&mut self, desk: &Desk<'_>) {
         let branch = desk.branch();
         let commands = branch.journal.commands.partition_point(|it| it.moment < branch.now());
-        let now = Some((branch.number, commands, branch.edits().len()));
+        let now =
+            Some((branch.number, [commands, branch.edits().len(), desk.world().nodes().count()]));
         if std::mem::replace(&mut self.grouped_at, now) == now {
             return;
         }

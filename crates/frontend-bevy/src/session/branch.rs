@@ -300,7 +300,7 @@ impl Branch {
         }
         let Some(shadow) = &mut self.forecast else { return };
         while self.chart.next_due() <= moment {
-            shadow.step();
+            shadow.step(&mut ());
             self.chart.observe(shadow.now(), &shadow.run().world().view());
             if deadline.has_passed() {
                 break;

@@ -1,6 +1,6 @@
 //! A copy of a branch's run, which goes through its ticks while the branch stays put.
 
-use thorp_core::Tick;
+use thorp_core::{Sink, Tick};
 use thorp_tools::{Run, Timeline};
 
 use super::{Calendar, Edit, Moment};
@@ -45,16 +45,16 @@ impl Shadow {
         self.calendar.moment(self.run().world().tick())
     }
 
-    pub(crate) fn step(&mut self) {
+    pub(crate) fn step(&mut self, events: &mut impl Sink) {
         let now = self.now();
         match &mut self.course {
-            Course::Logged(timeline) => timeline.step(&mut |_| {}),
+            Course::Logged(timeline) => timeline.step(&mut |played| events.push(played.event)),
             Course::Edited(run, edits) => {
                 while let Some(edit) = edits.pop_if(|edit| edit.moment == now) {
                     // The branch itself reports one that is refused.
-                    edit.instructions.iter().for_each(|it| _ = run.give(it, &mut ()));
+                    edit.instructions.iter().for_each(|it| _ = run.give(it, events));
                 }
-                run.step(&mut ());
+                run.step(events);
             }
         }
     }

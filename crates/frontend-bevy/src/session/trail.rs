@@ -82,7 +82,7 @@ impl Trail {
         let Some(mut shadow) = kept.or_else(|| branch.shadow_up_to(gap)) else { return };
         self.observe(shadow.now(), &shadow.run().world().view());
         while self.first_gap(now).is_some() {
-            shadow.step();
+            shadow.step(&mut ());
             self.observe(shadow.now(), &shadow.run().world().view());
             if deadline.has_passed() {
                 self.shadow = Some(shadow);

@@ -120,8 +120,8 @@ impl Viewer {
     /// A spawn gets a name, so that later edits find it also after a restart.
     fn named(&self, instruction: Instruction) -> Instruction {
         let verb = instruction.get("do").unwrap_or_default();
-        let Some(sort) = verb.strip_prefix("spawn-").filter(|_| instruction.get("name").is_none())
-        else {
+        let sort = if verb == "build" { Some("site") } else { verb.strip_prefix("spawn-") };
+        let Some(sort) = sort.filter(|_| instruction.get("name").is_none()) else {
             return instruction;
         };
         let is_free = |name: &String| {

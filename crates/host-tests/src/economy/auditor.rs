@@ -133,7 +133,8 @@ impl Auditor {
             }
         }
         for (item, added) in ItemId::first(added.len()).zip(added) {
-            let [old, new] = [before, after].map(|it| it.ledger(item).expect("a known item"));
+            let [old, new] =
+                [before.ledger(item), after.ledger(item)].map(|it| it.expect("a known item"));
             assert_eq!(new.added - old.added, added, "what a step adds of {item:?}");
             for store in before.stores() {
                 let (id, old) = (store.id(), store.stock(item));

@@ -12,3 +12,4 @@ mod refusals;
 mod simulated;
 mod targets;
 mod town;
+mod valley;

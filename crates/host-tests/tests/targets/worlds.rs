@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use thorp_core::{HeapWorld, Sink};
-use thorp_tests::fuzzing::{self, CommandFuzzer, FIRST_TERRAIN_SEED, Recipe};
+use thorp_tests::fuzzing::{self, CommandFuzzer, FIRST_ECONOMY_SEED, FIRST_TERRAIN_SEED, Recipe};
 use thorp_tools::{Run, Scenario};
 
 use crate::course::{Course, snapshot};
@@ -14,6 +14,8 @@ pub(crate) const SMALL_FUZZ_RUNS: usize = 30;
 const LARGE_FUZZ_RUNS: usize = 4;
 /// The fuzz runs on random maps, of either size.
 pub(crate) const TERRAIN_FUZZ_RUNS: usize = 8;
+/// The fuzz runs with an economy on a field, and those on a map.
+pub(crate) const ECONOMY_FUZZ_RUNS: usize = 4;
 const FUZZ_TICKS: usize = 1000;
 
 /// A start, and where its commands come from.
@@ -58,9 +60,17 @@ impl World {
 /// The shipped scenarios and the fuzz runs, as they go in this process.
 pub(crate) fn standard() -> &'static [Course] {
     static COURSES: LazyLock<Vec<Course>> = LazyLock::new(|| {
-        let shipped = Scenario::built_in_names()
-            .map(|name| World::shipped(name, if name == "crowd" { 300 } else { 6000 }));
-        let fuzzed = ["village", "terrain"].map(World::shipped_in_a_fuzz_run);
+        let shipped = Scenario::built_in_names().map(|name| {
+            World::shipped(
+                name,
+                match name {
+                    "crowd" => 300,
+                    "realm" => 150,
+                    _ => 6000,
+                },
+            )
+        });
+        let fuzzed = ["village", "terrain", "valley"].map(World::shipped_in_a_fuzz_run);
         let named = shipped.chain(fuzzed);
         let of_size = |is_large| (0..2000).filter(move |&it| Recipe::new(it).is_large == is_large);
         named
@@ -68,6 +78,9 @@ pub(crate) fn standard() -> &'static [Course] {
             .chain(lively_fuzz_runs(of_size(false)).take(SMALL_FUZZ_RUNS))
             .chain(lively_fuzz_runs(of_size(true)).take(LARGE_FUZZ_RUNS))
             .chain(lively_fuzz_runs((FIRST_TERRAIN_SEED..).take(2000)).take(TERRAIN_FUZZ_RUNS))
+            .chain([0, FIRST_TERRAIN_SEED].into_iter().flat_map(|land| {
+                lively_fuzz_runs((FIRST_ECONOMY_SEED + land..).take(2000)).take(ECONOMY_FUZZ_RUNS)
+            }))
             .collect()
     });
     &COURSES

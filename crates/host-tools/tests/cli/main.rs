@@ -1,5 +1,6 @@
 //! The `thorp` command, run as a user runs it.
 
+mod economy;
 mod files;
 mod import;
 mod releases;

@@ -1,8 +1,10 @@
 //! The scenario loader: what it reads, what it refuses and what it warns of.
 
 mod advice;
+mod chains;
 mod characters;
 mod cut_off;
+mod economy;
 mod heap;
 mod long_files;
 mod maps;

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod desync;
+mod economy;
 mod ggrs_findings;
 mod leaving;
 mod long_messages;

@@ -152,6 +152,28 @@ pub(super) fn sites(sprite: Sprite, c: &mut Canvas) {
                 c.line(&[inset, y, 64. - inset, y], 1.2, SHADE);
             }
         }
+        Sprite::Scaffold => {
+            c.outline(0.9);
+            for x in [11., 32., 53.] {
+                c.line(&[x, 57., x, 34.], 2.2, TIMBER);
+            }
+            c.line(&[7., 35., 15., 15., 49., 15., 57., 35., 7., 35.], 2.2, TIMBER);
+            c.line(&[11., 57., 32., 36., 53., 57., 11., 57.], 1.6, TIMBER);
+        }
+        Sprite::Cog => {
+            c.outline(2.2);
+            for tooth in 0..4u8 {
+                let (sin, cos) = (f32::from(tooth) * std::f32::consts::FRAC_PI_4).sin_cos();
+                c.line(
+                    &[32. - 23. * cos, 32. - 23. * sin, 32. + 23. * cos, 32. + 23. * sin],
+                    9.,
+                    ROCK[2],
+                );
+            }
+            c.disc([32., 32.], 19., ROCK[2]);
+            c.outline(0.);
+            c.disc([32., 32.], 7., INK);
+        }
         Sprite::Flag => {
             c.outline(2.);
             c.polygon(&[33., 6., 59., 17., 33., 28.], WHITE);
@@ -190,6 +212,18 @@ pub(super) fn goods(sprite: Sprite, c: &mut Canvas) {
             c.oval([38., 32.], [21., 12.], hex(0xf2f8fb));
             c.outline(0.);
             c.disc([49., 29.], 2.8, INK);
+        }
+        Sprite::Planks => {
+            c.polygon(&[7., 36., 50., 14., 57., 26., 14., 48.], TIMBER);
+            c.outline(0.);
+            c.line(&[11., 42., 53., 20.], 2., BARK);
+        }
+        Sprite::Loaf => {
+            c.oval([32., 34.], [26., 16.], hex(0xd08a3c));
+            c.outline(0.);
+            for x in [19., 30., 41.] {
+                c.line(&[x, 35., x + 5., 25.], 4., hex(0xf6dfae));
+            }
         }
         Sprite::Sack => {
             c.polygon(&[21., 8., 43., 8., 32., 26.], SHADE);

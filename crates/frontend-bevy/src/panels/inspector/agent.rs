@@ -1,7 +1,7 @@
 //! The inspector of an agent.
 
-use egui::Ui;
-use thorp_core::{Agent, JobId, Part, Thing, Ticks};
+use egui::{Label, RichText, Ui};
+use thorp_core::{Activity, Agent, JobId, Part, Thing, Ticks, economy::Jobs};
 
 use super::{command_button, meters, stats, why};
 use crate::{
@@ -9,10 +9,8 @@ use crate::{
         Desk, fields,
         widgets::{choice, fact, heading, link, row},
     },
-    words,
+    words::{self, NO_JOB, OTHER_JOBS},
 };
-
-const NO_JOB: &str = "(no job)";
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
     let (kind, at) =
@@ -48,25 +46,54 @@ fn orders(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
 }
 
 fn work(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
-    let (thing, names) = (Thing::from(agent.id()), desk.names());
+    let thing = Thing::from(agent.id());
     row(ui, "job", |ui| {
-        let jobs = JobId::first(desk.world().jobs().len()).map(|job| names.of_job(job));
-        let current = agent.job().map_or(NO_JOB, |job| names.of_job(job));
-        match choice(ui, "Job", current, [NO_JOB].into_iter().chain(jobs)) {
-            Some(NO_JOB) => desk.give(desk.about("set-job", thing)),
-            Some(job) => desk.give(desk.about("set-job", thing).text("job", job)),
-            None => {}
-        }
+        choose_job(ui, desk, agent, (0, "Job"));
         let mut is_available = agent.is_available();
         if ui.checkbox(&mut is_available, "available").changed() {
             desk.give(desk.about("set-available", thing).value("value", is_available));
         }
     });
+    if desk.world().economy().is_some() {
+        other_jobs(ui, desk, agent);
+    }
     let priority = row(ui, "priority", |ui| {
         fields::typed(ui, "Priority", &agent.priority().to_string(), 48.0)
     });
     if let Some(priority) = priority {
         desk.give(desk.about("set-priority", thing).value("value", priority));
+    }
+}
+
+/// The list for the job of one rank, counted from 0, with the list's name.
+fn choose_job(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>, (rank, list): (usize, &str)) {
+    let names = desk.names();
+    let mut own = Vec::from_iter(agent.jobs().iter().map(|job| names.of_job(job)));
+    let all = JobId::first(desk.world().jobs().len()).map(|job| names.of_job(job));
+    let current = own.get(rank).copied().unwrap_or(NO_JOB);
+    let Some(chosen) = choice(ui, list, current, [NO_JOB].into_iter().chain(all)) else { return };
+    own.splice(rank..own.len().min(rank + 1), (chosen != NO_JOB).then_some(chosen));
+    let command = desk.about("set-job", agent.id().into());
+    desk.give(match own[..] {
+        [] => command,
+        [only] => command.text("job", only),
+        _ => command.list("job", own),
+    });
+}
+
+/// Those after the first, each with why it has no work for an agent who is idle.
+fn other_jobs(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
+    let is_idle = agent.activity() == Some(Activity::Idling);
+    let reasons = Vec::from_iter(agent.job_reasons().take(if is_idle { Jobs::MOST } else { 0 }));
+    for (rank, list) in (1..).zip(OTHER_JOBS).take(agent.jobs().iter().count()) {
+        row(ui, "or else", |ui| {
+            choose_job(ui, desk, agent, (rank, list));
+            if let Some(&(_, reason)) = reasons.get(rank) {
+                ui.add(
+                    Label::new(RichText::new(words::reason(reason, desk.run())).small()).truncate(),
+                );
+            }
+        });
     }
 }
 

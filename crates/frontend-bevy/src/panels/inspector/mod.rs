@@ -1,11 +1,13 @@
 //! All about the selected thing, or about the whole world when nothing is selected.
 
 mod agent;
+mod bottlenecks;
 mod meters;
 mod overview;
 mod site;
 mod stats;
 mod why;
+mod workplace;
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui};
 use thorp_core::Thing;

@@ -4,6 +4,7 @@ use egui::{Grid, Ui, vec2};
 use thorp_core::{Activity, ItemId};
 use thorp_tools::{report::Census, text::grouped};
 
+use super::bottlenecks;
 use crate::{
     action::Action,
     map::Look,
@@ -30,6 +31,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     use_of_time(ui, census);
     stock(ui, desk, census);
 
+    if !desk.world().items().is_empty() {
+        bottlenecks::show(ui, desk);
+    }
+
     heading(ui, "Who is idle, and why");
     let idle = desk.session.reasons.idle();
     if idle.is_empty() {
@@ -38,8 +43,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         desk.ask(Action::NextIdle);
     }
     for (reason, agents) in idle {
-        ui.label(format!("{}: {reason}", grouped(agents.len() as u64)));
-        ui.indent(reason.to_string(), |ui| ui.horizontal_wrapped(|ui| links(ui, desk, &agents)));
+        ui.label(format!(
+            "{}: {}",
+            grouped(agents.len() as u64),
+            words::reason(reason, desk.run())
+        ));
+        ui.indent(reason, |ui| ui.horizontal_wrapped(|ui| links(ui, desk, &agents)));
     }
 }
 

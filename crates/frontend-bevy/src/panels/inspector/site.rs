@@ -4,7 +4,7 @@ use egui::{Ui, vec2};
 use thorp_core::{Agent, AgentId, Claims, Issuer, Node, NodeKey, Point, Store, Thing};
 use thorp_tools::{text::grouped, value_text};
 
-use super::command_button;
+use super::{command_button, workplace};
 use crate::{
     map::regrowth,
     palette::{ALARM, GREEN, ORANGE, PAPER},
@@ -41,8 +41,26 @@ pub(super) fn node(ui: &mut Ui, desk: &mut Desk<'_>, node: &Node<'_>) {
 pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
     let (id, thing) = (store.id(), Thing::from(store.id()));
     let whose = store.faction().map_or("for all".into(), |it| format!("of faction {}", it.0));
-    ui.weak(format!("store {whose} at {}", words::point(store.position())));
-    entrance(ui, desk, store.position());
+    let place = desk.world().economy().and_then(|economy| economy.workplace(id));
+    let (is_site, is_workshop) =
+        place.map_or((false, false), |it| (it.plan().is_some(), it.is_workshop()));
+    let sort = if is_site {
+        "building site"
+    } else if is_workshop {
+        "workshop"
+    } else {
+        "store"
+    };
+    ui.weak(format!("{sort} {whose} at {}", words::point(store.position())));
+    if place.is_none_or(|it| it.footprint().is_none()) {
+        entrance(ui, desk, store.position());
+    }
+    if let Some(place) = &place {
+        if is_site || is_workshop {
+            workplace::state(ui, desk, place);
+        }
+        workplace::settings(ui, desk, place);
+    }
     users(ui, desk, |agent| agent.store() == Some(id));
     claims(ui, desk, thing, store.claims());
     for (item, stock) in store.stocks() {
@@ -58,8 +76,10 @@ pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
             ("capacity", "amount", stock.capacity.to_string()),
             ("upkeep", "value", value_text(stock.upkeep.into(), desk.run())),
         ];
-        for (setting, key, text) in settings {
-            let (field, is_whole) = (format!("{setting}.{name}"), setting == "capacity");
+        let want = place.map(|it| ("want", "amount", it.want(item).to_string()));
+        // A site has them from its plan.
+        for (setting, key, text) in settings.into_iter().chain(want).filter(|_| !is_site) {
+            let (field, is_whole) = (format!("{setting}.{name}"), key == "amount");
             if let Some(value) =
                 row(ui, setting, |ui| fields::scalable(ui, &field, &text, is_whole))
             {

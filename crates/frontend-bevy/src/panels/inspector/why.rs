@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Frame, RichText, Ui};
 use thorp_core::{
-    Activity, Agent, NodeId, Order, Part, Reason, TurnedDown, extension::ExtensionReason, terrain,
+    Activity, Agent, NodeId, Order, Part, Reason, TurnedDown, economy, extension::ExtensionReason,
+    terrain,
 };
 
+use super::workplace;
 use crate::{
     map::{BADGES, Sprite, badges},
     palette::{GREY, WELL, YELLOW},
@@ -23,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
     Frame::new().fill(WELL).stroke((1.0, edge)).corner_radius(6).inner_margin(8).show(ui, |ui| {
         // The lines come and go while time runs, and what is below should keep still.
         ui.set_min_size([ui.available_width(), 62.0].into());
-        let (state, mut text) = (words::state(agent), reason.to_string());
+        let (state, mut text) = (words::state(agent), words::reason(reason, desk.run()));
         if !text.starts_with(state) {
             text = format!("{state}: {text}");
         }
@@ -76,6 +78,10 @@ fn advice(reason: Reason) -> Option<&'static str> {
         Reason::NoOpenNode(NoWorkerSlot) => {
             "Raise a node's workers. Or raise its priority, and it takes another's place."
         }
+        Reason::NoOpenNode(TargetMet) => return workplace::advice(economy::Standstill::TargetMet),
+        Reason::Extension(ExtensionReason::Economy(
+            economy::Reason::Workshop(standstill) | economy::Reason::Site(standstill),
+        )) => return workplace::advice(standstill),
         Reason::NoOpenNode(OutOfReach) => "Raise the work range, or place it nearer.",
         Reason::Extension(ExtensionReason::Terrain(terrain::Reason::AwaitingRoute)) => {
             "Raise the terrain's work per tick, under Rules."

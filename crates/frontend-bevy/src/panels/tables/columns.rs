@@ -60,7 +60,7 @@ pub(in crate::panels) const AGENTS: Registry = Registry {
         }),
         text("Doing", 70.0, |desk, it| Some(Cell::Text(words::state(&agent(desk, it)?).into()))),
         text("Why", 0.0, |desk, it| {
-            Some(Cell::Text(desk.session.reasons.of(&agent(desk, it)?)?.to_string()))
+            Some(Cell::Text(words::reason(desk.session.reasons.of(&agent(desk, it)?)?, desk.run())))
         }),
     ],
 };

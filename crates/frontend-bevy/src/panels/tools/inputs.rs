@@ -3,6 +3,7 @@
 use egui::{DragValue, TextEdit, Ui, WidgetType};
 use thorp_core::{
     BuffId, Domain, ItemId, JobId, KindId, Meter, NodeKey, RuleKey, Stat, Thing, Value,
+    economy::{PlanId, RecipeId, StoreKey},
     schema::{FieldSort, ThingSort},
     terrain::Area,
 };
@@ -11,7 +12,7 @@ use thorp_tools::{rule_name, value_text};
 use super::{Desk, Field, Input, Tools};
 use crate::{
     panels::{fields, rules, widgets},
-    words,
+    words::{self, NO_JOB, OTHER_JOBS},
 };
 
 impl Tools {
@@ -51,6 +52,26 @@ impl Tools {
             Input::Job => {
                 self.list(ui, key, JobId::first(world.jobs().len()).map(|it| names.of_job(it)))?
             }
+            Input::Jobs => {
+                let jobs = || JobId::first(world.jobs().len()).map(|it| names.of_job(it));
+                let first = self.list(ui, key, jobs())?;
+                let others = OTHER_JOBS
+                    .iter()
+                    .filter_map(|rank| self.list(ui, rank, [NO_JOB].into_iter().chain(jobs())));
+                let others = others.filter(|job| *job != words::quoted(NO_JOB));
+                format!("[{}]", Vec::from_iter([first].into_iter().chain(others)).join(", "))
+            }
+            Input::Recipe => self.list(
+                ui,
+                key,
+                RecipeId::first(world.economy()?.recipes().len()).map(|it| names.of_recipe(it)),
+            )?,
+            Input::Plan => self.list(
+                ui,
+                key,
+                PlanId::first(world.economy()?.plans().len()).map(|it| names.of_plan(it)),
+            )?,
+            Input::StoreKey => self.list(ui, key, StoreKey::ALL.iter().map(|it| it.name()))?,
             Input::Kind => {
                 self.list(ui, key, KindId::first(world.kinds().len()).map(|it| names.of_kind(it)))?
             }
@@ -149,15 +170,29 @@ impl Tools {
         edited.unwrap_or(current)
     }
 
-    /// What the chosen rule, stat or node's key takes, and has now.
+    /// What the chosen rule, stat or key takes, and has now.
     fn setting(&self, desk: &Desk<'_>) -> Option<(Domain, Value)> {
         let (world, chosen) = (desk.world(), |key| self.values.get(key).map(String::as_str));
         if let Some(name) = chosen("rule") {
             let key = all_rules(desk).find(|&key| rule_name(key, desk.names()) == name)?;
             return Some((key.domain(), world.rule(key).ok()?));
         }
-        let owner = if chosen("stat").is_some() { ThingSort::Agent } else { ThingSort::Node };
-        match self.thing(desk, &[owner])? {
+        let FieldSort::Thing(owner) = self.verb.fields.first()?.sort else { return None };
+        match self.thing(desk, owner)? {
+            Thing::Store(store) => {
+                let (&key, store) = (
+                    StoreKey::ALL.iter().find(|it| Some(it.name()) == chosen("key"))?,
+                    world.economy()?.workplace(store)?,
+                );
+                Some((
+                    key.domain(),
+                    if key == StoreKey::Workers {
+                        store.workers().into()
+                    } else {
+                        Value::Priority(store.priority())
+                    },
+                ))
+            }
             Thing::Agent(agent) => {
                 let &stat = Stat::ALL.iter().find(|it| Some(it.name()) == chosen("stat"))?;
                 Some((stat.domain(), world.agent(agent)?.base_stat(stat)))

@@ -60,7 +60,9 @@ fn takes_area(verb: &Verb) -> bool {
 
 impl Tools {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        for (title, verbs) in verbs::by_heading(desk.world().verbs()) {
+        for (title, verbs) in
+            verbs::by_heading(desk.world().verbs()).into_iter().filter(|it| !it.1.is_empty())
+        {
             ui.add_space(-6.0);
             heading(ui, title);
             ui.horizontal_wrapped(|ui| {

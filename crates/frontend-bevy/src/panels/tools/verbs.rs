@@ -13,11 +13,15 @@ pub(super) enum Input {
     Ground,
     Item,
     Job,
+    Jobs,
+    Recipe,
+    Plan,
     Kind,
     Buff,
     Meter,
     Stat,
     NodeKey,
+    StoreKey,
     Rule,
     /// The value of the stat, the key or the rule that was chosen before it.
     Setting,
@@ -47,11 +51,12 @@ const fn may(key: &'static str, input: Input) -> Field {
 
 /// A command that is not listed comes last under the last.
 #[rustfmt::skip]
-const HEADINGS: [(&str, &[&str]); 5] = [
+const HEADINGS: [(&str, &[&str]); 6] = [
     ("Orders", &["move", "harvest", "rest", "stop", "sleep", "wake", "eat", "equip", "unequip"]),
     ("Work", &["set-job", "set-priority", "set-available", "drop", "claim", "release", "withdraw"]),
     ("Fate", &["damage", "spend", "threat", "buff", "unbuff", "give", "place", "revive", "set-active"]),
     ("Building", &["spawn-agent", "spawn-node", "spawn-store", "remove", "paint"]),
+    ("Economy", &["build", "cancel", "set-want", "set-store", "set-target", "set-jobs", "add-recipe"]),
     ("Numbers and more", &["set-rule", "set-stat", "set-node", "set-capacity", "set-upkeep"]),
 ];
 
@@ -78,7 +83,7 @@ pub(super) fn effect(verb: &Verb) -> String {
 pub(super) fn form(verb: &Verb) -> Vec<Field> {
     const NAME: Field = may("name", Name);
     let more: &[Field] = match verb.name {
-        "spawn-agent" => &[NAME],
+        "spawn-agent" | "build" => &[NAME],
         "spawn-node" => &[
             NAME,
             may("max", Whole(20)),
@@ -114,9 +119,14 @@ fn input(verb: &Verb, field: &schema::Field) -> Input {
         FieldSort::Buff => Buff,
         FieldSort::Kind => Kind,
         FieldSort::Job => Job,
+        FieldSort::Jobs => Jobs,
+        FieldSort::Recipe => Recipe,
+        FieldSort::Plan => Plan,
+        FieldSort::StoreKey => StoreKey,
         FieldSort::Flag => Flag,
         FieldSort::Units if verb.name == "spawn-node" => Whole(20),
         FieldSort::Units if verb.name == "set-capacity" => Whole(200),
+        FieldSort::Units if matches!(verb.name, "set-want" | "set-target") => Whole(10),
         FieldSort::Units | FieldSort::Priority => Whole(1),
         FieldSort::Faction | FieldSort::Whole => Whole(0),
         FieldSort::Points if verb.name == "damage" => Amount("20"),

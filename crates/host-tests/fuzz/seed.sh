@@ -6,7 +6,7 @@ corpus=$(dirname "$0")/corpus
 mkdir -p "$corpus/save" "$corpus/recording" "$corpus/command"
 
 # The yard has terrain, and its saves are short enough to be mutated well.
-for scenario in vitals jobs energy "$(dirname "$0")/../tests/firmware/yard.toml"; do
+for scenario in vitals jobs energy economy "$(dirname "$0")/../tests/firmware/yard.toml"; do
     name=$(basename "$scenario" .toml)
     for ticks in 55 300; do
         "$thorp" run "$scenario" --ticks "$ticks" --save "$corpus/save/$name-$ticks" >/dev/null
@@ -20,7 +20,7 @@ for scenario in vitals jobs energy "$(dirname "$0")/../tests/firmware/yard.toml"
 done
 
 # Each tag with zeros for its fields, in each world: most bytes must be zero to be a command.
-for world in 0 1 2 3; do
+for world in 0 1 2 3 4 5; do
     for tag in $(seq 255); do
         {
             printf "\\$world\\$(printf %o "$tag")"
@@ -38,5 +38,18 @@ for ground in 0 1 2 3 4 5; do
             head -c 20 /dev/zero
             printf '\4'
         } >"$corpus/command/paint-$ground-$area"
+    done
+done
+
+# In the worlds with an economy, each of its commands, about each of the first few things.
+for world in 4 5; do
+    for command in 1 2 3 4 5 6 7; do
+        for first in 0 1 2 3 4 7; do
+            {
+                printf "\\$world\\201\\$command\\$first"
+                head -c 29 /dev/zero
+                printf '\4'
+            } >"$corpus/command/economy-$world-$command-$first"
+        done
     done
 done

@@ -1,4 +1,4 @@
-//! The built-in `crowd`, at other sizes.
+//! The built-in `crowd` and `realm`, at other sizes.
 
 use thorp_tools::Scenario;
 
@@ -17,16 +17,36 @@ pub fn side(agents: u32) -> u32 {
 
 /// Its text with so many agents, and all else in proportion, at the same density.
 pub fn text(agents: u32) -> String {
-    let (share, side) = (share(agents), side(agents));
-    let text =
-        Scenario::built_in_text("crowd").unwrap().replace(&SIDE.to_string(), &side.to_string());
-    let scaled = |line: &str| {
-        let Some((before, after)) = line.split_once("count = ") else { return format!("{line}\n") };
-        let (count, rest) =
-            after.split_at(after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len()));
-        format!("{before}count = {}{rest}\n", (count.parse::<f64>().unwrap() * share).round())
+    scaled("crowd", agents)
+}
+
+/// The same for the realm, whose targets and river keep their proportions too.
+pub fn realm(agents: u32) -> String {
+    let bank = side(agents) / 4 * 2;
+    let text = edited(&scaled("realm", agents), "water", |line| {
+        line.replace("[800,", &format!("[{bank},")).replace("[808,", &format!("[{},", bank + 8))
+    });
+    let text = text.replace("[799,", &format!("[{},", bank - 1));
+    let scale_targets = |table: &str| match table.starts_with("[targets]") {
+        true => edited(table, " = ", |line| scaled_after(line, " = ", agents)),
+        false => table.into(),
     };
-    text.lines().map(scaled).collect()
+    Vec::from_iter(text.split("\n\n").map(scale_targets)).join("\n\n")
+}
+
+fn scaled(name: &str, agents: u32) -> String {
+    let text = Scenario::built_in_text(name)
+        .unwrap()
+        .replace(&SIDE.to_string(), &side(agents).to_string());
+    text.lines().map(|line| scaled_after(line, "count = ", agents) + "\n").collect()
+}
+
+/// The line, with the number after `key` in proportion.
+fn scaled_after(line: &str, key: &str, agents: u32) -> String {
+    let Some((before, after)) = line.split_once(key) else { return line.into() };
+    let (number, rest) =
+        after.split_at(after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len()));
+    format!("{before}{key}{}{rest}", (number.parse::<f64>().unwrap() * share(agents)).round())
 }
 
 /// `text` with each line that has `part` made into what `edit` gives for it. There must be one.

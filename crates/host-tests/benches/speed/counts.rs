@@ -55,7 +55,7 @@ fn task(index: usize) -> (Task, u32) {
 }
 
 /// Room for another compiler.
-const TOLERANCE: f64 = 0.05;
+pub(crate) const TOLERANCE: f64 = 0.05;
 
 pub(crate) fn run_counted(index: usize, mut world: HeapWorld) {
     let (task, agents) = task(index);

@@ -4,6 +4,7 @@ mod callgrind;
 mod clock;
 mod copies;
 mod counts;
+mod economy;
 mod growth;
 mod lakes;
 mod routes;
@@ -20,10 +21,12 @@ fn main() {
             counts::guard();
             growth::guard();
             routes::guard();
+            economy::guard();
         }
         [callgrind::CHILD, part, task, save] => {
             let run = match part {
                 growth::PART => growth::run_counted,
+                economy::PART => economy::run_counted,
                 routes::PART => routes::run_counted,
                 _ => counts::run_counted,
             };
@@ -50,6 +53,7 @@ const PARTS: &[(&str, fn())] = &[
     ("copies", copies::rows),
     ("terrain", counts::terrain_rows),
     (routes::PART, || routes::rows(None)),
+    (economy::PART, economy::rows),
 ];
 
 fn print_table(wanted: &[&str]) {

@@ -11,7 +11,7 @@ use thorp_tools::{Run, Scenario};
 const ENTRY_BYTES: usize = Command::BYTES + 1;
 
 thread_local! {
-    static WORLDS: [Run; 4] = ["vitals", "jobs", "energy", "terrain"].map(|name| {
+    static WORLDS: [Run; 6] = ["vitals", "jobs", "energy", "terrain", "economy", "valley"].map(|name| {
         let mut run = Scenario::parse(name, Scenario::built_in_text(name).unwrap()).unwrap().start();
         // So that the commands meet agents in the middle of something.
         (0..70).for_each(|_| run.step(&mut ()));

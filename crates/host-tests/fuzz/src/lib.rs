@@ -3,7 +3,7 @@
 use std::io;
 
 use thorp_core::Snapshot;
-use thorp_tools::{Run, report};
+use thorp_tools::{Run, analysis::Survey, report};
 use twox_hash::XxHash32;
 
 /// A header may ask for a huge world, which is lawful but would take all the time.
@@ -28,16 +28,18 @@ pub fn save_of(run: &Run) -> Vec<u8> {
     bytes
 }
 
-/// Steps a run with the invariants checked, and with each event put into words.
+/// Steps a run with the invariants checked, and with each event and bottleneck put into words.
 pub fn step_checked(run: &mut Run, steps: u32) {
-    let mut events = Vec::new();
+    let (mut events, mut survey) = (Vec::new(), Survey::new(run));
     for _ in 0..steps {
         run.step(&mut events);
+        survey.observe(run, &events);
         assert_eq!(run.world().view().check(), Ok(()));
         for event in events.drain(..) {
             report::write_event(&event, run.names(), &mut io::sink()).unwrap();
         }
     }
+    report::write_survey(&survey, run, &mut io::sink()).unwrap();
 }
 
 /// Writes all that `thorp inspect` can show.

@@ -42,13 +42,13 @@ impl Figures {
     }
 
     /// `without` is the same program with no extensions.
-    fn add_terrain(&mut self, reading: &Reading, without: &Image, [ram, flash]: [u64; 2]) {
+    fn add_extensions(&mut self, reading: &Reading, without: &Image, [ram, flash]: [u64; 2]) {
         let image = &reading.image;
         self.limit("RAM, bytes", image.static_bytes() + reading.stack_bytes, ram);
         self.note("  the world", image.world_bytes());
         self.note("  stack", reading.stack_bytes);
         self.limit("flash, bytes", image.flash_bytes(), flash);
-        self.note("  for terrain", image.flash_bytes() - without.flash_bytes());
+        self.note("  for extensions", image.flash_bytes() - without.flash_bytes());
         self.note("instructions for a hash", reading.hash);
         self.note("instructions for a load", reading.load);
         self.note("instructions in a tick, most", reading.worst_step());
@@ -106,7 +106,7 @@ fn work_the_firmware() -> u64 {
 #[ignore = "needs QEMU, qemu-run and Rust's Arm targets, which .ci/firmware installs"]
 fn the_hamlet_fits_a_cortex_m0() {
     let stretch = Stretch::of(HAMLET);
-    let (core, stack) = (M0.measure(HAMLET, &stretch.end), work_the_firmware());
+    let (core, stack) = (M0.measure(&stretch), work_the_firmware());
     let (least, board) = (Image::open(&M0.build("least")), image_for_a_board());
 
     let mut figures = Figures::new("Cortex-M0: 32 agents, 16 nodes, 2 stores", &stretch);
@@ -135,7 +135,7 @@ fn the_hamlet_fits_a_cortex_m0() {
 #[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
 fn the_town_fits_a_cortex_m4() {
     let stretch = Stretch::of(TOWN);
-    let reading = M4.measure(TOWN, &stretch.end);
+    let reading = M4.measure(&stretch);
     let image = &reading.image;
 
     let mut figures = Figures::new("Cortex-M4: 1,000 agents, 200 nodes, 8 stores", &stretch);
@@ -162,10 +162,10 @@ fn the_town_fits_a_cortex_m4() {
 #[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
 fn the_yard_with_its_terrain_fits_a_cortex_m0_with_32_kib() {
     let stretch = Stretch::of_the_yard();
-    let (reading, without) = (M0.measure(YARD, &stretch.end), Image::open(&M0.build("profiler")));
+    let (reading, without) = (M0.measure(&stretch), Image::open(&M0.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M0: 4 agents on 32 by 8 tiles", &stretch);
-    figures.add_terrain(&reading, &without, [32 * KIB, 144 * KIB]);
+    figures.add_extensions(&reading, &without, [32 * KIB, 144 * KIB]);
     figures.note("instructions in a tick, mean", reading.mean_step());
     figures.judge();
     assert_eq!(reading.image.faults(), []);
@@ -175,11 +175,10 @@ fn the_yard_with_its_terrain_fits_a_cortex_m0_with_32_kib() {
 #[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
 fn the_borough_with_its_terrain_fits_a_cortex_m4() {
     let stretch = Stretch::of(BOROUGH);
-    let (reading, without) =
-        (M4.measure(BOROUGH, &stretch.end), Image::open(&M4.build("profiler")));
+    let (reading, without) = (M4.measure(&stretch), Image::open(&M4.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M4: 600 agents on 64 by 64 tiles with roads", &stretch);
-    figures.add_terrain(&reading, &without, [256 * KIB, 200 * KIB]);
+    figures.add_extensions(&reading, &without, [256 * KIB, 200 * KIB]);
     // The aim is 700, as docs/firmware.md says. This only keeps the figure from growing.
     figures.limit(
         "instructions for each agent and tick, mean",
@@ -188,6 +187,24 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
     );
     figures.judge();
     assert_eq!(reading.image.faults(), []);
+}
+
+#[test]
+#[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
+fn an_economy_fits_a_cortex_m4_with_and_without_terrain() {
+    let without = Image::open(&M4.build("profiler"));
+    for (name, limits, [ram, flash], instructions) in
+        [("economy", [9, 4, 8], [32, 256], 9000), ("valley", [60, 57, 16], [128, 256], 9000)]
+    {
+        let stretch = Stretch::of_an_economy(name, limits);
+        let reading = M4.measure(&stretch);
+        let mut figures = Figures::new(&format!("Cortex-M4: `{name}`"), &stretch);
+        figures.add_extensions(&reading, &without, [ram * KIB, flash * KIB]);
+        let mean = reading.mean_step().div_ceil(limits[0].into());
+        figures.limit("instructions for each agent and tick, mean", mean, instructions);
+        figures.judge();
+        assert_eq!(reading.image.faults(), []);
+    }
 }
 
 #[test]

@@ -1,16 +1,15 @@
 //! Runs `crates/host-tests/profiler`, and checks what it computed against the host.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use thorp_core::{StateHash, Tick};
 use thorp_tests::cross::{self, Build, Emulator};
-use thorp_tools::{Replay, Run};
+use thorp_tools::Replay;
 
-use crate::{image::Image, tools::Desk};
+use crate::{image::Image, tools::Desk, worlds::Stretch};
 
 /// The length of the loop by which the profiler shows that its timer counts instructions.
 const LOOP_INSTRUCTIONS: u32 = 1_000_000;
@@ -55,21 +54,25 @@ impl Chip {
             let shared = cross::scratch("firmware");
             build = build.env("CARGO_TARGET_DIR", &shared).env("CARGO_BUILD_BUILD_DIR", &shared);
         }
-        if example == "terrain" {
-            build = build.args(["--features", "terrain"]);
+        if ["terrain", "economy", "valley"].contains(&example) {
+            build = build.args(["--features", "extensions"]);
         }
         build.args(["--profile", self.profile, "--example", example]).run().unwrap()
     }
 
-    /// Steps the scenario at `path`, from the save that `thorp` makes of it, until it is `end`.
-    pub(crate) fn measure(&self, path: &str, end: &Run) -> Reading {
-        let example = if end.world().view().terrain().is_some() { "terrain" } else { "profiler" };
-        let (elf, desk) = (self.build(example), Desk::new());
-        fs::copy(cross::repository().join(path), desk.path("world.toml")).unwrap();
-        let (save, ticks) = (desk.save_of("world.toml --ticks 0"), end.world().tick().0 as u32);
+    /// Plays the stretch on the chip, from its save.
+    pub(crate) fn measure(&self, stretch: &Stretch) -> Reading {
+        let (save, end) = (&stretch.start, &stretch.end);
+        let example = match (end.world().view().terrain(), end.world().view().economy()) {
+            (None, None) => "profiler",
+            (Some(_), None) => "terrain",
+            (None, Some(_)) => "economy",
+            (Some(_), Some(_)) => "valley",
+        };
+        let (elf, desk, ticks) = (self.build(example), Desk::new(), end.world().tick().0 as u32);
         desk.put(
             "job",
-            &[&ticks.to_le_bytes(), &(save.len() as u32).to_le_bytes(), &*save].concat(),
+            &[&ticks.to_le_bytes(), &(save.len() as u32).to_le_bytes(), &**save].concat(),
         );
 
         let answer = self.run(&elf, &desk);

@@ -23,6 +23,8 @@ pub(crate) fn scenario(path: &str) -> Scenario {
 
 /// The measured stretch, as the host plays it.
 pub(crate) struct Stretch {
+    /// A save.
+    pub(crate) start: Vec<u8>,
     pub(crate) end: Run,
     /// Of all agents and ticks. Walking to and from work does not count.
     pub(crate) percent_working: u64,
@@ -31,7 +33,7 @@ pub(crate) struct Stretch {
 impl Stretch {
     /// Checks that at least half of the agents work, and that all three systems do.
     pub(crate) fn of(path: &str) -> Self {
-        let (stretch, seen) = Self::play(path);
+        let (stretch, seen) = Self::play(scenario(path));
         assert_eq!(seen, [true; 4], "{path}: harvests, meals, buffs and deliveries");
         assert!(stretch.percent_working >= 50, "{path}: only {}% work", stretch.percent_working);
         stretch
@@ -39,13 +41,32 @@ impl Stretch {
 
     /// The yard has no buffs, and its few agents mostly walk.
     pub(crate) fn of_the_yard() -> Self {
-        let (stretch, seen) = Self::play(YARD);
+        let (stretch, seen) = Self::play(scenario(YARD));
         assert_eq!(seen, [true, true, false, true], "harvests, meals and deliveries");
         stretch
     }
 
-    fn play(path: &str) -> (Self, [bool; 4]) {
-        let mut run = scenario(path).start();
+    /// A built-in scenario with room for just so many agents, nodes and stores.
+    pub(crate) fn of_an_economy(name: &str, [agents, nodes, stores]: [u32; 3]) -> Self {
+        let limits = [
+            ("agents", agents),
+            ("nodes", nodes),
+            ("stores", stores),
+            ("pockets", 0),
+            ("buffs", 0),
+            ("own_stats", 0),
+        ];
+        let limits = limits.map(|(key, most)| Override::new(&format!("limits.{key}"), most));
+        let (stretch, _) = Self::play(Scenario::open(name, &limits).unwrap());
+        let (economy, bread) =
+            (stretch.end.world().view().economy(), stretch.end.names().item("bread"));
+        assert!(economy.unwrap().made(bread.unwrap()) > 100, "{name} bakes too little");
+        stretch
+    }
+
+    fn play(scenario: Scenario) -> (Self, [bool; 4]) {
+        let (mut run, mut start) = (scenario.start(), Vec::new());
+        run.save(&mut start).unwrap();
         let (mut working, mut all, mut seen) = (0, 0, [false; 4]);
         for _ in 0..STRETCH_TICKS {
             run.step(&mut |event: Event| match event.kind {
@@ -60,7 +81,7 @@ impl Stretch {
             working += world.agents().filter(is_working).count() as u64;
             all += u64::from(world.agent_slots());
         }
-        (Self { end: run, percent_working: 100 * working / all }, seen)
+        (Self { start, end: run, percent_working: 100 * working / all }, seen)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fs, path::Path};
 
-use thorp_core::{EventKind, schema::Verb, terrain};
+use thorp_core::{EventKind, economy, schema::Verb, terrain};
 use thorp_tools::Scenario;
 use twox_hash::XxHash32;
 
@@ -72,6 +72,7 @@ fn the_fuzz_runs_that_every_target_plays_have_every_sort_of_command_and_event() 
     assert!(fuzz_runs.len() >= SMALL_FUZZ_RUNS + TERRAIN_FUZZ_RUNS / 2, "{}", fuzz_runs.len());
     let commands: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_accepted).collect();
     let events: HashSet<_> = fuzz_runs.iter().flat_map(|life| &life.sorts_of_event).collect();
-    let sorts_of_event = EventKind::NAMES.len() + terrain::Event::NAMES.len();
+    let sorts_of_event =
+        EventKind::NAMES.len() + terrain::Event::NAMES.len() + economy::Event::NAMES.len();
     assert_eq!((commands.len(), events.len()), (Verb::all().count(), sorts_of_event));
 }

@@ -48,7 +48,7 @@ pub fn write_survey(survey: &Survey, run: &Run, out: &mut dyn Write) -> io::Resu
 }
 
 /// A single tick shows no flow, so this watches a copy of the run go on.
-pub(super) fn write_outlook(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_outlook(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     if run.world().view().items().is_empty() {
         return Ok(());
     }

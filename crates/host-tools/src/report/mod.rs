@@ -15,7 +15,7 @@ mod terrain;
 
 pub use census::Census;
 #[doc(hidden)]
-pub use economy::{workplace_state, write_survey};
+pub use economy::{workplace_state, write_outlook, write_survey};
 pub use events::write_event;
 #[doc(hidden)]
 pub use explanation::reason_text;

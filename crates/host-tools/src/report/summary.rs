@@ -11,7 +11,7 @@ use thorp_core::{Activity, Agent, Meter, Num, Table, View, terrain::chunks};
 use super::{
     Tally,
     census::Census,
-    economy::{write_outlook, write_survey, write_workplaces},
+    economy::{write_survey, write_workplaces},
     explanation::reason_text,
     layout::{
         Side::{Left, Right},
@@ -112,8 +112,7 @@ pub fn write_state(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     write_workplaces(run, false, out)?;
     write_workplaces(run, true, out)?;
     write_terrain(world, run.names(), out)?;
-    writeln!(out, "\nHash: {}", world.hash())?;
-    write_outlook(run, out)
+    writeln!(out, "\nHash: {}", world.hash())
 }
 
 fn write_terrain(world: &View<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {

@@ -110,7 +110,11 @@ pub(crate) fn inspect(args: &InspectArgs) -> Result<Outcome, Failure> {
     print_result(|out| match agent {
         Some(agent) => report::write_explanation(&agent, run.names(), out),
         None if args.json => report::write_json(&run, out),
-        None => out.write_all(heading.as_bytes()).and_then(|()| report::write_state(&run, out)),
+        None => {
+            out.write_all(heading.as_bytes())?;
+            report::write_state(&run, out)?;
+            report::write_outlook(&run, out)
+        }
     })?;
     Ok(Outcome::Success)
 }

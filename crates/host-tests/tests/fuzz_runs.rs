@@ -324,7 +324,7 @@ fn committed_batch_meets_every_command_event_cause_and_refusal() {
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
     // All but `Garbled`, `NoWorld` and `NoExtension`, which take bytes, an empty world or a command
     // that the world lacks.
-    assert_eq!(count("refused"), 32, "{seen:?}");
+    assert_eq!(count("refused"), 37, "{seen:?}");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn every_seed_survives_its_commands_and_goes_back_to_work() {
         assert!(tally.stalls.contains(&Stall::IdleBesideWork), "{tally:?}");
     }
     if seeds.clone().filter(|&seed| Recipe::new(seed).has_economy).count() as u64 >= SEEDS / 2 {
-        assert!(tally.economy_work.iter().all(|&count| count > 0), "{tally:?}");
+        assert!(tally.batches_and_hauls.iter().all(|&count| count > 0), "{tally:?}");
     }
     if seeds.filter(|&seed| Recipe::new(seed).land == Land::Map).count() as u64 >= SEEDS / 3 {
         assert!(tally.tickets_on_painted_maps >= 5, "{tally:?}");

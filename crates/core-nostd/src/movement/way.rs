@@ -246,8 +246,11 @@ impl<A: Access> State<A> {
     }
 
     pub(crate) fn is_within_reach_from(&self, from: Point, site: Site, reach: Reach) -> bool {
-        match reach.is_endless() {
-            true => self.ways().is_none_or(|ways| ways.connects(from, self.approach(from, site))),
+        match reach.by_foot == Square::ANY {
+            true => {
+                (reach.is_endless() || from.square_to(self.entrance(site)) <= reach.by_air)
+                    && self.ways().is_none_or(|ways| ways.connects(from, self.approach(from, site)))
+            }
             false => self.way_from(from, site, reach).is_some(),
         }
     }

@@ -69,7 +69,9 @@ fn label(key: RuleKey) -> String {
         RuleKey::BuffPriority(_) => "priority".into(),
         RuleKey::BuffFlat(_, stat) => format!("{stat} +"),
         RuleKey::BuffPercent(_, stat) => format!("{stat} %"),
-        RuleKey::Extension(ExtensionKey::Economy(_)) => "time".into(),
+        RuleKey::Extension(ExtensionKey::Economy(Key::RecipeTime(_) | Key::PlanTime(_))) => {
+            "time".into()
+        }
         RuleKey::Extension(key) => key.to_string(),
         _ => unreachable!("the viewer is released with the core"),
     })

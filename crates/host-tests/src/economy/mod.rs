@@ -51,7 +51,13 @@ pub fn takes(view: View<'_>, store: StoreId, item: thorp_core::ItemId) -> bool {
     stock::is_plain(&place) || (place.workers() > 0 && !place.is_cancelled() && is_needed())
 }
 
-/// Whether the store is the agent's to use, and nobody claims it.
-pub fn may_use(agent: &Agent<'_>, store: &Store<'_>) -> bool {
-    store.claims().is_empty() && store.faction().is_none_or(|own| own == agent.faction())
+/// Whether the store is the agent's to use and within the work radius, and nobody claims it.
+fn may_use(agent: &Agent<'_>, store: &Store<'_>) -> bool {
+    let entrance = crate::terrain::reach::entrance(agent.world(), store.position())
+        .unwrap_or(store.position());
+    economy_of(agent.world())
+        .work_radius()
+        .is_none_or(|radius| agent.position().is_within(radius, entrance))
+        && store.claims().is_empty()
+        && store.faction().is_none_or(|own| own == agent.faction())
 }

@@ -312,8 +312,11 @@ impl Picker<'_> {
             return terrain::Key::WorkPerTick.into();
         }
         if self.view.economy().is_some() && self.chance(30) {
-            let keys =
-                [economy::Key::RecipeTime(self.recipe()), economy::Key::PlanTime(self.plan())];
+            let keys = [
+                economy::Key::RecipeTime(self.recipe()),
+                economy::Key::PlanTime(self.plan()),
+                economy::Key::WorkRadius,
+            ];
             return self.values.dice.pick(&keys).into();
         }
         let stat = self.values.dice.pick(Stat::ALL);

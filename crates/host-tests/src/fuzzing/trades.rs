@@ -53,6 +53,8 @@ impl<S: Storage> Maker<'_, S> {
         }
         let plans = self.some_of(&plans, 90);
         self.jobs.push(self.build.building_job(plans)?);
+        let radius = self.dice().percent(25).then(|| self.dice().pick(&[3, 10, 20]).into());
+        self.build.work_radius(radius)?;
         for item in self.some_of(&self.items.clone(), 30) {
             let amount = self.dice().pick(&[10, 40, 150]);
             let amount = self.values.units(amount);

@@ -105,9 +105,9 @@ impl LivenessCheck {
         }
         for event in own_events(events) {
             match event {
-                economy::Event::BatchMade { .. } => tally.economy_work[0] += 1,
-                economy::Event::PickedUp { .. } => tally.economy_work[1] += 1,
-                economy::Event::SiteFinished { .. } => tally.economy_work[2] += 1,
+                economy::Event::BatchMade { .. } => tally.batches_and_hauls[0] += 1,
+                economy::Event::PickedUp { .. } => tally.batches_and_hauls[1] += 1,
+
                 _ => {}
             }
         }

@@ -49,8 +49,8 @@ pub struct Tally {
     pub visits: u64,
     /// The tickets that were completed in a liveness phase on a map that had been painted.
     pub tickets_on_painted_maps: u64,
-    /// The batches, the hauls and the building sites that were done in a liveness phase.
-    pub economy_work: [u64; 3],
+    /// The batches that were made in a liveness phase, and the loads that were picked up.
+    pub batches_and_hauls: [u64; 2],
 }
 
 /// Runs one seed, and adds what it sees to `tally`.

@@ -22,6 +22,9 @@ use crate::{
 /// A bottleneck with its gravity, which is the share of the time that something was held up.
 type Weighed = (f64, Bottleneck);
 
+/// An item, as those of one faction or of none have it.
+type Good = (ItemId, Option<Faction>);
+
 /// Goods that only pile up, or that nobody waits for, come after all that someone lacks.
 const OF_NO_SHORTAGE: f64 = NOTABLE / 2.0;
 
@@ -120,7 +123,7 @@ impl Tracer<'_> {
     }
 
     /// The stores that use an item up or want it, by item and faction, each with its upkeep.
-    fn consumers(&self) -> BTreeMap<(ItemId, Option<Faction>), Vec<(StoreId, Rate)>> {
+    fn consumers(&self) -> BTreeMap<Good, Vec<(StoreId, Rate)>> {
         let mut consumers = BTreeMap::<_, Vec<_>>::new();
         for store in self.world.stores() {
             let workplace = self.world.economy().and_then(|economy| economy.workplace(store.id()));
@@ -170,7 +173,7 @@ impl Tracer<'_> {
     }
 
     /// What workshops make, and no other workshop's recipe uses.
-    fn end_products(&self) -> BTreeSet<(ItemId, Option<Faction>)> {
+    fn end_products(&self) -> BTreeSet<Good> {
         let Some(economy) = self.world.economy() else { return BTreeSet::new() };
         let recipes =
             BTreeSet::from_iter(self.works().filter_map(|(work, .., faction)| match work {

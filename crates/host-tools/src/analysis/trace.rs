@@ -192,7 +192,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn cut_off(&self, item: Option<ItemId>, store: StoreId) -> Finding {
-        let clause = format!("no way leads to {}", words::store(store, self.names));
+        let clause = format!("nobody can get to {}", words::store(store, self.names));
         Finding::new(Cause::Unreachable, item, Some(store), clause)
     }
 

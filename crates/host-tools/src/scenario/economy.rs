@@ -1,7 +1,7 @@
-//! `[recipes]`, `[plans]` and `[targets]`.
+//! `[economy]`, `[recipes]`, `[plans]` and `[targets]`.
 
 use thorp_core::{
-    BuildError, Builder, ItemId, Storage, Ticks, Value, View,
+    BuildError, Builder, ItemId, Num, Storage, Ticks, Value, View,
     economy::{Goods, Key, Plan, PlanId, PlanSpec, Recipe, RecipeId},
     terrain::GroundId,
 };
@@ -17,7 +17,7 @@ use super::{
 };
 
 /// Any one of these gives a world an economy.
-const TABLES: [&str; 3] = ["recipes", "plans", "targets"];
+const TABLES: [&str; 4] = ["economy", "recipes", "plans", "targets"];
 
 pub(super) type Lots = Vec<(ItemId, u32)>;
 
@@ -57,11 +57,12 @@ pub(super) struct BuildingPlan {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct EconomyTables {
-    /// Whether the file has one of the three, even with nothing in it.
+    /// Whether the file has one of the four, even with nothing in it.
     pub(super) are_given: bool,
     pub(super) recipes: Vec<(Place, RecipePlan)>,
     pub(super) plans: Vec<(Place, BuildingPlan)>,
     pub(super) targets: Lots,
+    work_radius: Option<Num>,
 }
 
 impl EconomyTables {
@@ -103,6 +104,9 @@ impl EconomyTables {
     ) -> std::result::Result<(), Unbuilt<'_>> {
         add_all(&self.recipes, |it| build.recipe(&it.inputs, &it.outputs, it.time))?;
         add_all(&self.plans, |plan| plan.add(build))?;
+        if self.work_radius.is_some() {
+            build.work_radius(self.work_radius).map_err(|error| (None, error))?;
+        }
         let mut targets = self.targets.iter();
         targets
             .try_for_each(|&(item, units)| build.target(item, Some(units)))
@@ -133,6 +137,13 @@ impl Vocabulary<'_> {
             ..EconomyTables::default()
         };
         tables.plans = each_entry(root, "plans", |_, plan| self.plan_table(plan, &tables))?;
+        if let Some(table) = root.read("economy", Field::table)? {
+            table.allow(&[&["work_radius"]])?;
+            let radius =
+                table.read("work_radius", |radius| self.value(radius, Key::WorkRadius.domain()))?;
+            tables.work_radius =
+                if let Some(Value::Number(radius)) = radius { Some(radius) } else { None };
+        }
         for (item, field) in root.entries_of("targets")? {
             let item = self.item_named(&field, item)?;
             tables.targets.extend(field.or_none(Field::units)?.map(|units| (item, units)));

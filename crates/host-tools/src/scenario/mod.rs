@@ -66,6 +66,7 @@ const TOP_KEYS: &[&str] = &[
     "grounds",
     "items",
     "buffs",
+    "economy",
     "recipes",
     "plans",
     "targets",

@@ -1,8 +1,9 @@
 //! A scenario's world, ready to be built in any storage.
 
 use thorp_core::{
-    BuildError, Capacity, Command, Limits, Num, Point, Policy, Setup, Storage, Table, Tick,
-    TickRate, World, Zone, extension::ExtensionCommand,
+    BuildError, Capacity, Command, Limits, Num, Point, Policy, RuleKey, Setup, Storage, Table,
+    Tick, TickRate, World, Zone,
+    extension::{ExtensionCommand, ExtensionKey},
 };
 
 use super::{
@@ -136,7 +137,13 @@ pub(super) fn needs_economy(tables: &Tables, things: &Things, cues: &[Cue]) -> b
         || tables.jobs.iter().any(|(_, job)| !job.is_gathering())
         || things.agents.iter().any(|agents| agents.plan.has_several_jobs())
         || things.stores.iter().any(|stores| stores.plan.needs_economy())
-        || commands.any(|it| matches!(it, Command::Extension(ExtensionCommand::Economy(_))))
+        || commands.any(|it| {
+            matches!(
+                it,
+                Command::Extension(ExtensionCommand::Economy(_))
+                    | Command::SetRule { key: RuleKey::Extension(ExtensionKey::Economy(_)), .. }
+            )
+        })
 }
 
 impl Plan {

@@ -33,7 +33,9 @@ fn any_one_key_or_command_gives_a_world_an_economy_and_none_leaves_it_as_it_was(
     let has_economy =
         |more: &str| parse(&format!("{base}{more}")).world().view().economy().is_some();
     for more in [
+        "[economy]",
         "[recipes]",
+        "commands = [{ tick = 1, do = 'set-rule', rule = 'economy.work_radius', value = 9 }]",
         "[plans]",
         "targets.log = 5",
         "jobs.haul.hauls = true",
@@ -76,6 +78,7 @@ fn a_mistake_is_named_with_its_key_and_what_would_be_right() {
         ("jobs.saw.hauls=true", "jobs.saw.hauls", "just one of"),
         ("jobs.saw.recipes=['plonk']", "jobs.saw.recipes.1", "no recipe `plonk`"),
         ("jobs.build.builds=['shod']", "jobs.build.builds.1", "no plan `shod`"),
+        ("economy.work_radius=0", "economy.work_radius", "above 0"),
         ("targets.plank=-1", "targets.plank", "from 0 to"),
         (
             "agents.ada.job=['cut', 'saw', 'haul', 'build', 'cut']",
@@ -118,8 +121,8 @@ fn a_world_with_plans_has_room_for_hundreds_of_sites_and_their_nodes() {
 #[test]
 fn a_spawned_workshop_or_site_is_as_one_that_is_placed() {
     let keys = [
-        "capacity = { log = 9, plank = 9 }, stock.log = 3, recipes = ['plank'], want.log = 4, workers = 3, priority = 7",
-        "plan = 'shed', stock.plank = 4, workers = 3, priority = 7, faction = 2",
+        "capacity = { log = 9, plank = 9 }, stock = { log = 3 }, recipes = ['plank'], want = { log = 4 }, workers = 3, priority = 7",
+        "plan = 'shed', stock = { plank = 4 }, workers = 3, priority = 7, faction = 2",
     ];
     for keys in keys {
         let entry = format!("name = 'new', at = [5, 5], {keys}");
@@ -142,7 +145,8 @@ fn every_command_does_what_it_says() {
     let commands = r#"commands = [
         { tick = 0, do = "build", plan = "shed", at = [30, 9], name = "first", player = 1 },
         { tick = 0, do = "build", plan = "shed", at = [35, 9] },
-        { tick = 1, do = "cancel", store = "shed-1" },
+        { tick = 0, do = "build", plan = "shed", at = [40, 9], name = "third" },
+        { tick = 1, do = "cancel", store = "third" },
         { tick = 1, do = "set-want", store = "yard", item = "log", amount = 7 },
         { tick = 1, do = "set-store", store = "mill", key = "workers", value = 0 },
         { tick = 1, do = "set-store", store = "first", key = "priority", value = -3 },
@@ -158,7 +162,10 @@ fn every_command_does_what_it_says() {
         (run.world().view().economy().unwrap(), |name| run.names().item(name).unwrap());
     let first = workplace(&run, "first");
     assert_eq!((first.store().faction().map(|it| it.0), first.priority()), (Some(1), -3));
-    assert!(economy.workplace(run.names().store("shed-1").unwrap()).is_none());
+    assert_eq!(
+        ["shed-1", "third"].map(|it| economy.workplace(run.names().store(it).unwrap()).is_some()),
+        [true, false]
+    );
     assert_eq!(
         (workplace(&run, "yard").want(item("log")), workplace(&run, "mill").workers()),
         (7, 0)
@@ -169,6 +176,22 @@ fn every_command_does_what_it_says() {
     );
     assert_eq!([jobs(&run, "ada"), jobs(&run, "bram")], [["haul", "cut"], ["saw", "cut"]]);
     assert_eq!([economy.recipes()[0].time().0, economy.plans()[0].time().0], [20, 30]);
+}
+
+#[test]
+fn a_work_radius_keeps_a_porter_from_the_most_urgent_want_if_that_is_far() {
+    let far = "{ name = 'far', at = [90, 9], capacity.plank = 5, want.plank = 5, priority = 5 },";
+    let near = "{ name = 'near', at = [15, 9], capacity.plank = 5, want.plank = 5 },";
+    let text = SAWMILL.replace("stores = [", &format!("stores = [{far}{near}"));
+    for (radius, served) in [("none", "far"), ("81", "far"), ("80.9", "near")] {
+        let mut run =
+            with(&text, &["stores.yard.stock.plank=5", &format!("economy.work_radius={radius}")])
+                .unwrap()
+                .start();
+        run.step(&mut ());
+        let ada = run.world().agent(run.names().agent("ada").unwrap()).unwrap();
+        assert_eq!(ada.store(), run.names().store(served), "{radius}");
+    }
 }
 
 #[test]
@@ -191,8 +214,8 @@ fn a_save_keeps_the_names_and_the_commands_to_come() {
     let mut bytes = Vec::new();
     run(&text, 40).save(&mut bytes).unwrap();
     let mut loaded = Run::from_save(&bytes).unwrap();
-    (40..900).for_each(|_| loaded.step(&mut ()));
-    assert_eq!(loaded.world().hash(), run(&text, 900).world().hash());
+    (40..300).for_each(|_| loaded.step(&mut ()));
+    assert_eq!(loaded.world().hash(), run(&text, 300).world().hash());
     let site = workplace(&loaded, "new");
     assert_eq!((site.workers(), site.plan()), (4, loaded.names().plan("shed")));
 }

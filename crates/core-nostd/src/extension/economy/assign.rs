@@ -7,6 +7,8 @@ use super::{
 use crate::{
     Agent, Interrupt, ItemId, JobId, Phase, Refusal,
     extension::{Extension, ExtensionErrand},
+    movement::Reach,
+    number::Square,
     state::{Sim, Site},
     wire::Blank,
 };
@@ -54,6 +56,16 @@ impl Economy<'_> {
         Jobs::joined(self.state.work[agent].job, self.own.worker[agent].other_jobs)
     }
 
+    pub(super) fn within_radius(&self, reach: Reach) -> Reach {
+        self.work_radius().map_or(reach, |radius| reach.within(Square::of(radius)))
+    }
+
+    pub(super) fn is_within_radius(&self, agent: usize, store: usize) -> bool {
+        self.work_radius().is_none_or(|radius| {
+            self.state.position[agent].is_within(radius, self.state.entrance(Site::Store(store)))
+        })
+    }
+
     /// What a crafter or a builder looks for.
     fn queries(&self, agent: usize, job: JobId) -> impl Iterator<Item = Query> {
         let faction = self.state.status[agent].faction;
@@ -71,7 +83,11 @@ impl Economy<'_> {
     }
 
     pub(super) fn can_get_to_work(&self, agent: usize, store: usize) -> bool {
-        self.state.is_within_reach(agent, Site::Store(store), self.state.work_reach(agent))
+        self.state.is_within_reach(
+            agent,
+            Site::Store(store),
+            self.within_radius(self.state.work_reach(agent)),
+        )
     }
 
     /// Whether the store has work of `job` for the agent now.
@@ -86,7 +102,7 @@ impl Economy<'_> {
         let mut best = None;
         for query in self.queries(agent, job).filter(|query| self.may_find(query)) {
             let best = best.get_or_insert_with(|| {
-                self.state.start_search(agent, self.state.work_reach(agent))
+                self.state.start_search(agent, self.within_radius(self.state.work_reach(agent)))
             });
             self.search(best, &query, &|store| !self.is_kept_from(agent, store));
         }

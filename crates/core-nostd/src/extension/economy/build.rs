@@ -3,12 +3,12 @@
 use core::fmt;
 
 use super::{
-    Economy, Goods, Jobs, Plan, PlanId, PlanSpec, Recipe, RecipeId, Trade, job::Duty,
-    plan::PlannedShelf, workplace::StoreSettings,
+    Economy, Goods, Jobs, Key, Plan, PlanId, PlanSpec, Recipe, RecipeId, Trade, job::Duty,
+    plan::PlannedShelf, seams::NO_ECONOMY, workplace::StoreSettings,
 };
 use crate::{
-    AgentId, BuildError, Builder, Capacity, Faction, Invalid, ItemId, Job, JobId, Point, Refusal,
-    Setup, StockSpec, Storage, StoreId, Ticks,
+    AgentId, BuildError, Builder, Capacity, Faction, Invalid, ItemId, Job, JobId, Num, Point,
+    Refusal, Setup, StockSpec, Storage, StoreId, Ticks,
     build::check_distinct,
     extension::{Extension, Sizes},
     id::IndexSet,
@@ -292,6 +292,11 @@ impl<S: Storage> Builder<'_, S> {
         Ok(self.edit(|sim| sim.set_target(None, item, amount))?)
     }
 
+    /// Sets [`Key::WorkRadius`].
+    pub fn work_radius(&mut self, radius: Option<Num>) -> Result<(), BuildError> {
+        Ok(self.edit(|sim| sim.set_rule(Key::WorkRadius.into(), radius.into()))?)
+    }
+
     /// Places a store that may have recipes, wants and a priority. With no faction it is open to all.
     pub fn store_from(
         &mut self,
@@ -343,7 +348,7 @@ impl<S: Storage> Builder<'_, S> {
     }
 
     fn economy(&self) -> Result<Economy<'_>, Refusal> {
-        self.view().economy().ok_or(Refusal::NoExtension(Extension::Economy))
+        self.view().economy().ok_or(NO_ECONOMY)
     }
 
     fn add_duty(

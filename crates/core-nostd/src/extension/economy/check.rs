@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{
-    Economy, Outcome, Plan, PlanId, Trade, job::Worker, plan::PlannedShelf,
+    Economy, Key, Outcome, Plan, PlanId, Trade, job::Worker, plan::PlannedShelf,
     workplace::WorkplaceState,
 };
 use crate::{
@@ -118,7 +118,8 @@ impl Economy<'_> {
             is_within(&duty.covers, count)
                 && (duty.trade == Trade::Gathering || job.items.is_empty())
         };
-        own.recipes.iter().all(|recipe| recipe.check(items).is_ok())
+        Key::WorkRadius.domain().check(self.work_radius().into()).is_ok()
+            && own.recipes.iter().all(|recipe| recipe.check(items).is_ok())
             && PlanId::first(own.plans.len())
                 .zip(own.plans)
                 .all(|(id, plan)| self.is_plan_sound(id, plan))

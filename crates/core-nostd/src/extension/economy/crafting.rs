@@ -47,7 +47,12 @@ impl Economy<'_> {
     }
 
     /// [`Self::can_start`], for a faction that may have enough.
-    pub(super) fn can_run(&self, store: usize, recipe: RecipeId, faction: Faction) -> Result<(), Standstill> {
+    pub(super) fn can_run(
+        &self,
+        store: usize,
+        recipe: RecipeId,
+        faction: Faction,
+    ) -> Result<(), Standstill> {
         if self.has_enough_from(recipe, faction) {
             Err(Standstill::TargetMet)
         } else {

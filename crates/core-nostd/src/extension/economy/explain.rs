@@ -35,7 +35,7 @@ plain_data! {
         Cancelled,
         /// A player claims it.
         Claimed,
-        /// No way leads there from where those are who could serve it.
+        /// Those who could serve it have no way there, or are all beyond the work radius.
         Unreachable,
     }
 
@@ -149,24 +149,34 @@ impl Workplace<'_> {
         if place.is_plain() || place.keeps_crew || self.at_work() > 0 {
             return None;
         }
-        
+
         let unmanned =
             if self.crew() > 0 { Standstill::WorkerOnItsWay } else { Standstill::NoWorker };
-        Some(self.economy.has_work(self.slot, &place.recipes, self.faction()).err().unwrap_or(unmanned)) }
+        Some(
+            self.economy
+                .has_work(self.slot, &place.recipes, self.faction())
+                .err()
+                .unwrap_or(unmanned),
+        )
+    }
 
-/// [`Self::own_standstill`] for one of its recipes, which may be stopped while another is not.
-pub fn standstill_of(&self, recipe: RecipeId) -> Option<Standstill> {
- let (place, own) = (self.state(), self.own_standstill());
- let is_shut = matches!(own, Some(Standstill::Claimed | Standstill::Paused));
- if is_shut || place.batch == Some(recipe) || !place.recipes.contains(recipe.index()) { return own; }
- self.economy.can_run(self.slot, recipe, self.faction()).err().or(own)
-}
+    /// [`Self::own_standstill`] for one of its recipes, which may be stopped while another is not.
+    pub fn standstill_of(&self, recipe: RecipeId) -> Option<Standstill> {
+        let (place, own) = (self.state(), self.own_standstill());
+        let is_shut = matches!(own, Some(Standstill::Claimed | Standstill::Paused));
+        if is_shut || place.batch == Some(recipe) || !place.recipes.contains(recipe.index()) {
+            return own;
+        }
+        self.economy.can_run(self.slot, recipe, self.faction()).err().or(own)
+    }
 
-/// The one whose targets it goes by.
-fn faction(&self) -> Faction { self.store().faction().unwrap_or(self.state().worked_by) }
+    /// The one whose targets it goes by.
+    fn faction(&self) -> Faction {
+        self.store().faction().unwrap_or(self.state().worked_by)
+    }
 
-    /// Why nobody works at it. `None` while someone does, and for a plain store. With terrain it may look
-    /// at every agent.
+    /// Why nobody works at it. `None` while someone does, and for a plain store. With terrain or a work radius it
+    /// may look at every agent.
     pub fn standstill(&self) -> Option<Standstill> {
         let (economy, own) = (&self.economy, self.own_standstill()?);
         let state = &economy.state;
@@ -178,7 +188,7 @@ fn faction(&self) -> Faction { self.store().faction().unwrap_or(self.state().wor
         };
         let needs_a_visit =
             matches!(own, Standstill::NoWorker | Standstill::LacksInput(_) | Standstill::NoRoom(_));
-        if !needs_a_visit || state.are_ways_straight() {
+        if !needs_a_visit || (state.are_ways_straight() && economy.work_radius().is_none()) {
             return Some(own);
         }
         let is_helper = |&agent: &usize| {
@@ -187,7 +197,11 @@ fn faction(&self) -> Faction { self.store().faction().unwrap_or(self.state().wor
                 && would_help(agent)
         };
         let has_way = |agent| {
-            state.has_way_to(agent, state.approach(state.position[agent], Site::Store(self.slot)))
+            economy.is_within_radius(agent, self.slot)
+                && state.has_way_to(
+                    agent,
+                    state.approach(state.position[agent], Site::Store(self.slot)),
+                )
         };
         let mut helpers = (0..state.agent_slots()).filter(is_helper).peekable();
         Some(if helpers.peek().is_some() && !helpers.any(has_way) {

@@ -141,7 +141,7 @@ struct Porter<'e, 'a> {
 
 impl Porter<'_, '_> {
     fn start(&self) -> Best {
-        self.economy.state.start_search(self.agent, self.reach)
+        self.economy.state.start_search(self.agent, self.economy.within_radius(self.reach))
     }
 
     fn supplies(&self, item: ItemId, rank: u64) -> Query {
@@ -199,7 +199,10 @@ impl Porter<'_, '_> {
             let nearest = |search: Best, query, walked: u64| {
                 let left = best.map(|best| Square::of_way(best.length.saturating_sub(walked)));
                 let mut search = search.no_longer_than(left.unwrap_or(Square::ANY));
-                self.economy.search(&mut search, query, &|store| !weighed.contains(&Some(store)));
+                self.economy.search(&mut search, query, &|store| {
+                    !weighed.contains(&Some(store))
+                        && self.economy.is_within_radius(self.agent, store)
+                });
                 search.found().map(|(store, way)| (store, walked + way.wide_root() as u64))
             };
             let Some((from, walked)) = nearest(self.start(), &ends.from, 0) else { break };
@@ -251,7 +254,11 @@ impl Economy<'_> {
     /// Whether the agent may use the store, and can get there.
     pub(super) fn can_load_at(&self, agent: usize, store: usize) -> bool {
         self.state.stores[store].serves(self.state.status[agent].faction)
-            && self.state.is_within_reach(agent, Site::Store(store), self.porter_reach(agent))
+            && self.state.is_within_reach(
+                agent,
+                Site::Store(store),
+                self.within_radius(self.porter_reach(agent)),
+            )
     }
 
     /// What the two stores and the agent's arms leave of a haul.
@@ -293,7 +300,7 @@ impl Economy<'_> {
     /// The store that most urgently wants a porter's load.
     pub(super) fn store_for_load(&self, agent: usize) -> Option<usize> {
         let (item, _) = self.state.load(agent).filter(|_| self.own.worker[agent].is_porter)?;
-        let mut best = self.state.start_search_for_room(agent);
+        let mut best = self.state.start_search(agent, self.within_radius(self.porter_reach(agent)));
         self.search(
             &mut best,
             &Query::new(List::Wants(item), self.state.status[agent].faction),

@@ -45,6 +45,7 @@ mod workplace;
 // What goes in.
 mod build;
 mod job;
+mod key;
 mod obey;
 mod plan;
 mod recipe;
@@ -63,8 +64,9 @@ pub use check::Invariant;
 pub use explain::{Reason, Standstill};
 pub use hauling::Haul;
 pub use job::{Jobs, Trade};
+pub use key::Key;
 pub use plan::{Outcome, Plan, PlanId, PlanSpec};
-pub use recipe::{Goods, Key, Recipe, RecipeId};
+pub use recipe::{Goods, Recipe, RecipeId};
 pub use view::{Economy, PlannedStock, Workplace};
 pub use workplace::{StoreKey, StoreSettings};
 
@@ -78,7 +80,7 @@ use self::{
 };
 use super::extension;
 use crate::{
-    AgentId, Faction, ItemId, NodeId, Point, StoreId, TicketId, Value,
+    AgentId, Faction, ItemId, NodeId, Num, Point, StoreId, TicketId, Value,
     goods::Reservation,
     index::{Halves, MaybeAgent},
     schema::{commands, events},
@@ -101,6 +103,7 @@ extension! {
     state {
         b"ECON" {
             sites_placed: u32 [ONE, ONE],
+            work_radius: Option<Num> [ONE, ONE],
             recipes: Recipe [RECIPES, ONE],
             plans: Plan [PLANS, ONE],
             planned_shelves: PlannedShelf [PLANS, ITEMS],

@@ -3,8 +3,7 @@
 
 use super::{Command, Jobs, Key, RecipeId, StoreKey, targets::place_in_targets};
 use crate::{
-    Faction, Interrupt, Invalid, Issuer, ItemId, Refusal, StoreId, Thing, Ticks, Value,
-    rules::Param, state::Sim,
+    Faction, Interrupt, Issuer, ItemId, Refusal, StoreId, Thing, Value, rules::Param, state::Sim,
 };
 
 impl Sim<'_> {
@@ -125,12 +124,13 @@ impl Sim<'_> {
         Ok(())
     }
 
-    /// The key names a recipe or a plan that there is.
-    pub(super) fn set_time(&mut self, key: Key, value: Value) -> Result<(), Refusal> {
-        let (time, own) = (Ticks::from_value(value).ok_or(Invalid::WrongUnit)?, self.own_mut());
+    /// What the key names is there, and the value is in its domain.
+    pub(super) fn set_economy_rule(&mut self, key: Key, value: Value) -> Result<(), Refusal> {
+        let own = self.own_mut();
         match key {
-            Key::RecipeTime(recipe) => own.recipes[recipe.index()].time = time,
-            Key::PlanTime(plan) => own.plans[plan.index()].time = time,
+            Key::RecipeTime(recipe) => own.recipes[recipe.index()].time.assign(&value)?,
+            Key::PlanTime(plan) => own.plans[plan.index()].time.assign(&value)?,
+            Key::WorkRadius => own.work_radius[0].assign(&value)?,
         }
         // Some may have had all their work now.
         own.is_due.fill(true);

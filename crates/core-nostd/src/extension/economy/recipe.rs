@@ -2,12 +2,11 @@
 
 use core::{fmt, num::NonZeroU8};
 
-use super::{Flaw, PlanId};
+use super::{Flaw, Key};
 use crate::{
-    BuildError, Domain, ItemId, Ticks,
+    BuildError, ItemId, Ticks,
     id::table_ids,
-    rules::Least,
-    wire::{Blank, blank, plain_data, record, wire_as, wire_enum},
+    wire::{Blank, blank, record, wire_as},
 };
 
 table_ids! {
@@ -110,43 +109,5 @@ impl Recipe {
         self.outputs.check(items)?;
         self.outputs.items().next().ok_or(Flaw::NoOutput)?;
         Ok(Key::TIME.check(self.time.into()).map_err(Flaw::Time)?)
-    }
-}
-
-plain_data! {
-    /// A rule of the economy that can be changed. It prints as a dotted key, with an index for the name.
-    #[non_exhaustive]
-    pub enum Key {
-        /// The work of a batch. One that is under way keeps the ticks that it has had.
-        RecipeTime(RecipeId),
-        /// The work of a building site, likewise.
-        PlanTime(PlanId),
-    }
-}
-
-blank!(Key = Key::RecipeTime(RecipeId::BLANK));
-wire_enum!(Key {
-    0 => RecipeTime(recipe: RecipeId),
-    1 => PlanTime(plan: PlanId),
-});
-
-impl Key {
-    /// Those that every world with an economy has: none, since each names a recipe or a plan.
-    pub(crate) const ALL: &[Self] = &[];
-    /// The values that the time of a recipe or a plan can have.
-pub const TIME: Domain = Domain::of::<Ticks>(Least::AboveZero);
-
-    /// The values that it accepts.
-    pub const fn domain(self) -> Domain {
-        Self::TIME
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::RecipeTime(recipe) => write!(f, "recipes.{}.time", recipe.index()),
-            Self::PlanTime(plan) => write!(f, "plans.{}.time", plan.index()),
-        }
     }
 }

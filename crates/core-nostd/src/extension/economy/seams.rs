@@ -3,7 +3,7 @@
 use super::{Columns, Command, Economy, Key, Plan};
 use crate::{
     Issuer, ItemId, JobId, Point, Reason, Refusal, Setup, Thing, Value, Violation,
-    extension::{AnyColumns, Behaviour, Holder},
+    extension::{AnyColumns, Behaviour, Extension, Holder},
     goods::{Change, Workplaces},
     state::{Header, Shared, Sim, State, Unique},
 };
@@ -22,6 +22,8 @@ impl Sim<'_> {
         self.economy_mut().unwrap_or_else(|| unreachable!())
     }
 }
+
+pub(super) const NO_ECONOMY: Refusal = Refusal::NoExtension(Extension::Economy);
 
 pub(super) struct EconomyRules;
 
@@ -53,6 +55,7 @@ impl Behaviour for EconomyRules {
     fn rule(state: &State<Shared<'_>>, key: Key) -> Result<Value, Refusal> {
         let economy = Economy::of(state);
         let time = match key {
+            Key::WorkRadius => return Ok(economy.ok_or(NO_ECONOMY)?.work_radius().into()),
             Key::RecipeTime(id) => {
                 economy.and_then(|it| it.recipe(id)).ok_or(Refusal::UnknownRecipe)?.time
             }
@@ -64,7 +67,7 @@ impl Behaviour for EconomyRules {
     }
 
     fn set_rule(sim: &mut Sim<'_>, key: Key, value: Value) -> Result<(), Refusal> {
-        sim.set_time(key, value)
+        sim.set_economy_rule(key, value)
     }
 
     fn check(state: &State<Shared<'_>>) -> Result<(), Violation> {

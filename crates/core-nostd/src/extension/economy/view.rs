@@ -61,6 +61,11 @@ impl<'a> Economy<'a> {
         Some(Self { state: *state, own })
     }
 
+    /// See [`Key::WorkRadius`](super::Key::WorkRadius).
+    pub fn work_radius(&self) -> Option<Num> {
+        self.own.work_radius[0]
+    }
+
     /// The recipes, by [`RecipeId::index`].
     pub fn recipes(&self) -> &'a [Recipe] {
         self.own.recipes

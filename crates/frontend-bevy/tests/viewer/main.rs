@@ -1,5 +1,6 @@
 //! The viewer, used as a person would: by its widgets, its map and its keys.
 
+mod economy;
 mod edits;
 mod files;
 mod game;

@@ -51,6 +51,16 @@ const CLICKS: &[Clicks] = &[
     ("remove", &["seam"], &[]),
 ];
 
+const ECONOMY_CLICKS: &[Clicks] = &[
+    ("build", &[], &[]),
+    ("cancel", &["granary"], &[]),
+    ("set-want", &["barn"], &[]),
+    ("set-store", &["mill"], &[("key", "workers")]),
+    ("set-target", &[], &[("item", "bread")]),
+    ("set-jobs", &["bakers-1"], &[("Second job", "porter")]),
+    ("add-recipe", &["mill"], &[]),
+];
+
 fn give(user: &mut User, verb: &str) -> Instruction {
     let known = user.run().commands_since_step().len();
     user.click("Give the command");
@@ -60,20 +70,26 @@ fn give(user: &mut User, verb: &str) -> Instruction {
     Instruction::of(issuer, command, user.run())
 }
 
+/// It gives back the `do` of each command that the world got.
+fn give_all(user: &mut User, clicks: &[Clicks]) -> BTreeSet<String> {
+    let mut given = BTreeSet::new();
+    for &(verb, things, choices) in clicks {
+        user.click(verb);
+        things.iter().for_each(|name| user.harness.state_mut().select(name).unwrap());
+        user.settle();
+        choices.iter().for_each(|(list, choice)| user.choose(list, choice));
+        given.extend(give(user, verb).get("do"));
+    }
+    given
+}
+
 #[test]
 fn every_command_of_the_reference_is_given_with_no_key_pressed() {
     let mut user = User::at("village", 250);
     user.click("Tools");
     user.click("Pick to");
     user.click_at(user.rect_of("Map").center(), PointerButton::Primary);
-    let mut given = BTreeSet::new();
-    for &(verb, things, choices) in CLICKS {
-        user.click(verb);
-        things.iter().for_each(|name| user.harness.state_mut().select(name).unwrap());
-        user.settle();
-        choices.iter().for_each(|(list, choice)| user.choose(list, choice));
-        given.extend(give(&mut user, verb).get("do"));
-    }
+    let mut given = give_all(&mut user, CLICKS);
     user.click_on_map("edda");
     user.click("damage");
     (0..3).for_each(|_| user.click("Double amount"));
@@ -87,6 +103,13 @@ fn every_command_of_the_reference_is_given_with_no_key_pressed() {
     user.click_at(user.rect_of("Map").center(), PointerButton::Primary);
     let (issuer, command) = user.run().commands_since_step()[0];
     given.extend(Instruction::of(issuer, command, user.run()).get("do"));
+
+    let mut user = User::at("economy", 0);
+    user.click("Tools");
+    user.click("build");
+    user.click("Pick at");
+    user.click_at(user.rect_of("Map").center(), PointerButton::Primary);
+    given.extend(give_all(&mut user, ECONOMY_CLICKS));
 
     let chapter = REFERENCE.split("\n## ").find(|it| it.starts_with("Commands")).unwrap();
     let first_cells = chapter.lines().filter_map(|line| line.split('|').nth(1));

@@ -11,7 +11,7 @@ use crate::{
     image::{Fault, Image},
     probe::hex,
     profiler::{M0, M4, Reading},
-    worlds::{BOROUGH, HAMLET, STRETCH_TICKS, Stretch, TOWN, YARD, bytes_by_formula, scenario},
+    worlds::{BOROUGH, HAMLET, STRETCH_TICKS, Stretch, TOWN, bytes_by_formula, scenario},
 };
 
 const KIB: u64 = 1024;

@@ -202,6 +202,7 @@ impl Tracer<'_> {
 
     fn at_ends_of_chains(&mut self) -> Vec<Weighed> {
         let mut found = Vec::new();
+        let consumed = BTreeSet::from_iter(self.consumers().into_keys().map(|(item, _)| item));
         for (item, faction) in self.end_products() {
             let stage = self.makers(item, faction);
             let usage = stage.usage();
@@ -212,7 +213,9 @@ impl Tracer<'_> {
             };
             let (name, idle) = (self.item(item), 1.0 - usage.busy());
             let (gravity, shortage) = match finding.cause {
-                Cause::Busy if finding.clauses.len() == 1 => {
+                // Those who use it up say whether that is enough.
+                Cause::Busy if finding.clauses.len() == 1 && consumed.contains(&item) => continue,
+                Cause::Busy if finding.clauses.len() == 1 && idle < NOTABLE => {
                     (OF_NO_SHORTAGE, format!("no more {name} can be made"))
                 }
                 Cause::NoRoom if finding.clauses.len() == 2 => {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Names, Run,
-    text::{counted, excerpt, grouped, quoted},
+    text::{counted, grouped, quoted},
 };
 
 /// A first cause, and the clauses that lead to it from a shortage.
@@ -267,6 +267,9 @@ impl<'a> Tracer<'a> {
     fn busy(&self, stage: &Stage<'_>, usage: &Usage) -> Option<Finding> {
         let was = if stage.stores().len() > 1 { "were" } else { "was" };
         let crew = match usage.staffing() {
+            _ if let share @ NOTABLE.. = usage.share_of(Standstill::NoWorker) => {
+                format!(", and had no worker for {:.0}%", share * 100.0)
+            }
             ..0.75 => {
                 format!(", with {:.0}% of the places for workers filled", usage.staffing() * 100.0)
             }
@@ -365,8 +368,8 @@ impl<'a> Tracer<'a> {
         let name = self.item(item);
         Some(match (self.follow(&sites), sites.members.first()) {
             (Some(finding), Some(&(_, site, _))) => finding.after(format!(
-                "the {} that will give {name} is not built yet",
-                excerpt(&self.names.of(site))
+                "{}, which will give {name}, is not built yet",
+                words::store(site, self.names)
             )),
             _ => Finding::new(Cause::NoSource, Some(item), None, format!("nothing yields {name}")),
         })

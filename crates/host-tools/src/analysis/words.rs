@@ -54,8 +54,10 @@ pub(super) fn item(item: ItemId, names: &Names) -> String {
     excerpt(names.of_item(item))
 }
 
+/// Such as "the mill", or "mills-3".
 pub(super) fn store(store: StoreId, names: &Names) -> String {
-    format!("the {}", excerpt(&names.of(store)))
+    let name = names.of(store);
+    format!("{}{}", if names.group_of(store) == name { "the " } else { "" }, excerpt(&name))
 }
 
 /// Such as "the oak", or "the ponds and the bushes".

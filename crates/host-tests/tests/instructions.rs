@@ -1,6 +1,6 @@
 //! Commands in a scenario's words: from commands and back, in a run, a timeline and a recording.
 
-use std::{collections::HashSet, mem::discriminant};
+use std::collections::HashSet;
 
 use proptest::prelude::*;
 use thorp_core::{
@@ -16,7 +16,7 @@ fn village() -> Run {
     Scenario::open("village", &[]).unwrap().start()
 }
 
-fn valley() -> Run {
+fn on_a_map() -> Run {
     Scenario::open("terrain", &[]).unwrap().start()
 }
 
@@ -36,7 +36,7 @@ fn the_manual_lists_every_command_and_event() {
 
 #[test]
 fn a_command_made_by_the_schema_reads_back_from_its_bytes_and_its_words() {
-    let (runs, fuzzer) = ([village(), valley()], CommandFuzzer::new(0));
+    let (runs, fuzzer) = ([village(), on_a_map()], CommandFuzzer::new(0));
     for (verb, nth) in Verb::all().flat_map(|verb| (0..60).map(move |nth| (verb, nth))) {
         let run = &runs[nth as usize / 30];
         let command = fuzzer.command_of(verb, run.world().view(), nth);
@@ -67,9 +67,13 @@ fn a_rule_is_named_whatever_its_kind_is_called() {
 #[test]
 fn the_words_for_any_accepted_command_are_that_command_again() {
     let mut sorts = HashSet::new();
-    for seed in 0..16 {
-        let (mut run, fuzzer) =
-            (if seed < 12 { village() } else { valley() }, CommandFuzzer::new(seed));
+    for seed in 0..20 {
+        let fuzzer = CommandFuzzer::new(seed);
+        let mut run = match seed {
+            ..12 => village(),
+            12..16 => on_a_map(),
+            _ => Scenario::open("valley", &[]).unwrap().start(),
+        };
         let (names, admin) = (village().names().clone(), Issuer::Admin);
         let (agent, axe) = (names.agent("ada").unwrap(), names.item("axe").unwrap());
         // A fuzz run seldom finds the few pockets that are not empty.
@@ -87,7 +91,7 @@ fn the_words_for_any_accepted_command_are_that_command_again() {
                 let Ok(spawned) = run.apply(issuer, command, &mut ()) else { continue };
                 assert_eq!(replica.give(&said(&words), &mut ()), Ok(spawned), "{words}");
                 assert_eq!(replica.world().hash(), run.world().hash(), "{words}");
-                sorts.insert(discriminant(&command));
+                sorts.insert(command.name());
             }
             run.step(&mut ());
         }

@@ -17,7 +17,7 @@ fn a_workshop_and_a_site_say_why_they_stand_still_and_how_far_they_are() {
     user.must_see("3 bread from 2 flour, in 5.0 s");
     select(&mut user, "granary");
     user.must_see("It lacks log");
-    user.go_to(300);
+    user.go_to(200);
     user.must_see("It is being built");
     let site = user.run().names().store("granary").unwrap();
     let progress = user.run().world().view().economy().unwrap().workplace(site).unwrap().progress();

@@ -5,17 +5,21 @@
 
 use core::fmt;
 
-use thorp_core::{Heapless, extension::Extended, terrain::TerrainStorage};
+use thorp_core::{Heapless, economy::EconomyStorage, extension::Extended, terrain::TerrainStorage};
 
-/// Room for `crowd`, or for 64 by 64 tiles, in less than 4 MiB.
+/// Room for `crowd` or `realm`, in less than 12 MiB.
 #[allow(dead_code, reason = "a machine has one of the two")]
-pub(crate) type LargeStorage =
-    Extended<Heapless<12_000, 5000, 1000, 8, 8, 4, 8, 500, 4, 4, 32>, TerrainStorage<12_000, 64>>;
+pub(crate) type LargeStorage = Extended<
+    Heapless<12_000, 8100, 1800, 8, 8, 4, 9, 500, 4, 4, 32>,
+    (TerrainStorage<12_000, 10_000>, EconomyStorage<12_000, 1800, 8, 9, 5, 4>),
+>;
 
 /// That of the Cortex-M0: room for a small fuzz run or scenario, with as many tiles.
 #[allow(dead_code, reason = "a machine has one of the two")]
-pub(crate) type SmallStorage =
-    Extended<Heapless<32, 40, 17, 5, 6, 4, 3, 12, 4, 4, 16>, TerrainStorage<32, 64>>;
+pub(crate) type SmallStorage = Extended<
+    Heapless<32, 40, 17, 5, 6, 4, 8, 12, 4, 4, 16>,
+    (TerrainStorage<32, 64>, EconomyStorage<32, 17, 5, 8, 5, 4>),
+>;
 
 /// The longest script that any machine takes.
 pub(crate) const MOST_SCRIPT_BYTES: usize = 4 << 20;

@@ -65,7 +65,7 @@ pub(crate) fn standard() -> &'static [Course] {
                 name,
                 match name {
                     "crowd" => 300,
-                    "realm" => 150,
+                    "realm" => 100,
                     _ => 6000,
                 },
             )

@@ -47,7 +47,7 @@ fn the_report_and_inspect_name_the_same_bottleneck() {
 fn json_and_events_have_the_economy() {
     let desk = Desk::new();
     let world =
-        desk.json("run economy --ticks 300 --set agents.bakers.count=0 --events events.jsonl");
+        desk.json("run economy --ticks 400 --set plans.granary.time=2min --set agents.bakers.count=0 --events events.jsonl");
     let store =
         |name| world["stores"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
     assert_eq!(
@@ -70,13 +70,19 @@ fn json_and_events_have_the_economy() {
 }
 
 #[test]
-fn a_sweep_shows_the_cure_for_a_slow_mill() {
-    let done = Desk::new().thorp(&format!(
-        "sweep economy {SLOW_MILL} --set stores.mill.workers=4 --vary agents.millers.count=1,4"
-    ));
-    let made = Vec::from_iter(rows(&done.out).iter().map(|row| number(row, "made.bread")));
-    assert!(made[1] > 2.5 * made[0], "{made:?}");
-    assert_has(&done.err, &["made.bread"]);
+fn the_manuals_chain_is_slow_and_is_mended_as_the_manual_says() {
+    let page = include_str!("../../../../docs/bottlenecks.md");
+    let blocks =
+        |sort| Vec::from_iter(page.split(sort).skip(1).map(|it| it.split("```").next().unwrap()));
+    let (desk, shown) =
+        (Desk::new().with("bread.toml", blocks("```toml\n")[0]), blocks("```text\n"));
+    assert_eq!(desk.thorp("check bread.toml --strict").status, Some(0));
+    assert_has(&desk.thorp("run bread.toml").out, &[shown[0]]);
+    assert_has(&desk.thorp("sweep bread.toml --vary agents.millers.count=1..=5").err, &[shown[1]]);
+    assert_has(
+        &desk.thorp("run bread.toml --set agents.millers.count=4").out,
+        &["nothing was short"],
+    );
 }
 
 const FACTIONS: &str =

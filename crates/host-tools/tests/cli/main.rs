@@ -131,10 +131,19 @@ fn json_has_every_key_and_flags_change_the_run() {
         world["nodes"][0],
         json!({"name": "oak", "item": "wood", "amount": 7, "reserved": 0, "workers": 0})
     );
-    assert_eq!(world["stores"], json!([{"name": "yard", "stock": {}, "reserved": {}}]));
+    assert_eq!(
+        world["stores"],
+        json!([{
+            "name": "yard", "stock": {}, "reserved": {}, "want": {},
+            "plan": null, "batch": null, "progress": 0.0, "standstill": null,
+        }])
+    );
     assert_eq!(
         world["ledger"],
-        json!({"wood": {"initial": 207, "grown": 0, "added": 0, "eaten": 0, "withdrawn": 0, "lost": 0}})
+        json!({"wood": {
+            "initial": 207, "grown": 0, "added": 0, "eaten": 0, "withdrawn": 0, "lost": 0,
+            "made": 0, "used": 0,
+        }})
     );
     assert_eq!(
         world["agents"][4],
@@ -142,7 +151,7 @@ fn json_has_every_key_and_flags_change_the_run() {
             "name": "foreman", "kind": "worker", "alive": true, "x": 12.0, "y": 12.0, "motion": "idle",
             "energy": null, "health": null, "stamina": null, "satiation": null, "teleport": null,
             "starving": false, "phase": "idle", "node": null, "store": null,
-            "carry": {}, "pockets": {}, "equipped": {}, "buffs": [], "ground": null, "route": []
+            "carry": {}, "pockets": {}, "equipped": {}, "buffs": [], "ground": null, "route": [], "jobs": []
         })
     );
 

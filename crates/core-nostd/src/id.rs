@@ -201,6 +201,10 @@ impl IndexSet {
         Self(core::array::from_fn(|at| self.0[at] | other.0[at]))
     }
 
+    pub(crate) fn and(self, other: &Self) -> Self {
+        Self(core::array::from_fn(|at| self.0[at] & other.0[at]))
+    }
+
     /// Shows `take` each index that `other` lacks, rising.
     #[inline]
     pub(crate) fn each_not_in(&self, other: &Self, mut take: impl FnMut(usize)) {

@@ -35,9 +35,11 @@ pub fn realm(agents: u32) -> String {
 }
 
 fn scaled(name: &str, agents: u32) -> String {
-    let text = Scenario::built_in_text(name)
-        .unwrap()
-        .replace(&SIDE.to_string(), &side(agents).to_string());
+    let (text, side) = (Scenario::built_in_text(name).unwrap(), side(agents));
+    // A count may be the same number.
+    let text = text
+        .replace(&format!("[{SIDE},"), &format!("[{side},"))
+        .replace(&format!("{SIDE}]"), &format!("{side}]"));
     text.lines().map(|line| scaled_after(line, "count = ", agents) + "\n").collect()
 }
 

@@ -14,7 +14,7 @@ mod zones;
 
 pub(crate) use nodes::{NodeEntry, Offer, Span};
 pub(crate) use search::Best;
-pub(crate) use stores::{Room, StoreEntry, faction_bit};
+pub(crate) use stores::{Room, StoreEntry, Top, faction_bit};
 pub(crate) use tiers::Tiers;
 pub(crate) use tree::{RegionHash, Spot, refresh, refresh_all};
 pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};

@@ -14,6 +14,15 @@ use crate::{
     wire::{Blank, blank},
 };
 
+/// Where a search of the stores starts.
+#[derive(Clone, Copy)]
+pub(crate) enum Top {
+    /// The place of a tree's root.
+    Root(usize),
+    /// The slot of a store that is in no tree.
+    Store(usize),
+}
+
 /// What is derived for each store.
 #[derive(Clone, Copy)]
 pub(crate) struct StoreEntry {
@@ -91,17 +100,17 @@ impl<A: Access> State<A> {
         });
     }
 
-    /// Whether a search may find anything, given the same of a tree by its root, and of a store that is in none.
+    /// Whether a search may find anything, given the same of each place where it starts.
     #[inline]
-    pub(crate) fn may_have_store(
-        &self,
-        tree_may: impl Fn(usize) -> bool,
-        store_may: impl Fn(usize) -> bool,
-    ) -> bool {
+    pub(crate) fn may_have_store(&self, mut may: impl FnMut(Top) -> bool) -> bool {
         let tiers = &self.derived.store_tree;
         !tiers.is_built()
-            || tiers.each().filter_map(|tier| tree::root(&tier)).any(tree_may)
-            || self.store_spots[tiers.unarranged()].iter().filter_map(Spot::slot).any(store_may)
+            || tiers.each().filter_map(|tier| tree::root(&tier)).map(Top::Root).any(&mut may)
+            || self.store_spots[tiers.unarranged()]
+                .iter()
+                .filter_map(Spot::slot)
+                .map(Top::Store)
+                .any(may)
     }
 
     /// A store's tier and its place in that, unless it is in none.

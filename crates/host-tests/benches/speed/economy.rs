@@ -15,7 +15,7 @@ use crate::{
 pub(crate) const PART: &str = "economy";
 const AGENTS: [u32; 2] = [1_000, 10_000];
 const MOST_GROWTH: f64 = 1.3;
-const TICKS: u32 = 300;
+const TICKS: u32 = 100;
 
 #[derive(Clone, Copy, Debug)]
 enum State {
@@ -59,6 +59,7 @@ impl State {
     fn world(self, agents: u32) -> HeapWorld {
         let scenario = Scenario::parse_with("realm", &crowd::realm(agents), &self.overrides());
         let mut world = scenario.unwrap().world().clone();
+        assert_eq!(world.view().agent_slots(), agents);
         let warm_up = if let Self::Working = self { 2_400 } else { 100 };
         (0..warm_up).for_each(|_| world.step(&mut ()));
         world

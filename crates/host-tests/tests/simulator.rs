@@ -131,10 +131,11 @@ fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
     );
 }
 
-/// A crawler on huge tiles, and one who starves beside a unit whose holder waits for its route.
+/// A crawler on huge tiles, one who starves beside a unit whose holder waits for its route, and a
+/// porter whose goal was cut off on its way to the source.
 #[test]
 fn seeds_with_terrain_that_once_stalled_do_not() {
-    fuzzing::each_seed([1_001_636, 1_001_940].into_iter(), |seed| {
+    fuzzing::each_seed([1_001_636, 1_001_940, 3_000_166].into_iter(), |seed| {
         simulate(seed, &mut Tally::default())
     });
 }

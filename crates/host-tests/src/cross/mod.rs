@@ -44,11 +44,16 @@ pub fn qemu_arm(machine: &str) -> Command {
     qemu_system("qemu-system-arm", machine)
 }
 
-/// [`qemu_arm`], where a `microbit` has 64 KiB of RAM and not the board's 16.
+/// [`qemu_arm`], where a `microbit` has 96 KiB of RAM and 512 of flash, and not the board's 16 and 256.
 pub fn qemu_arm_with_more_ram(machine: &str) -> Command {
     let mut qemu = qemu_arm(machine);
     if machine == "microbit" {
-        qemu.args(["-global", "nrf51-soc.sram-size=65536"]);
+        qemu.args([
+            "-global",
+            "nrf51-soc.sram-size=98304",
+            "-global",
+            "nrf51-soc.flash-size=524288",
+        ]);
     }
     qemu
 }

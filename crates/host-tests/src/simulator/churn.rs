@@ -77,7 +77,8 @@ impl Churn {
                     && step.after.agent(agent).is_some_and(|it| it.priority() > new.agent.priority()))
             }),
             Interrupt::Depleted | Interrupt::NoRoom | Interrupt::TargetMet if node.is_none() && step.after.economy().is_some() => self.is_overtaken(id),
-Interrupt::Unreachable => step.has(|kind| kind.name() == "painted"),
+// A porter finds out only as it loads that an earlier painting has cut off its goal.
+Interrupt::Unreachable => step.has(|kind| kind.name() == "painted") || (old.agent.haul().is_some() && step.has_goods_moved_by(id)),
 Interrupt::Depleted => node.is_some_and(|id| {
                 let nodes = [step.before, step.after].map(|view| view.node(id));
                 nodes.into_iter().flatten().any(|node| node.free() == 0)

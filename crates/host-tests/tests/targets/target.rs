@@ -47,7 +47,7 @@ pub(crate) static TARGETS: [Target; 7] = [
     Target::native("host debug", "dev", true),
     Target::native("host release", "release", false),
     {
-        let board = Engine::Arm { board: "microbit", script_at: 0x3_4000 };
+        let board = Engine::Arm { board: "microbit", script_at: 0x7_4000 };
         let mut target = Target::cross("Cortex-M0", "thumbv6m-none-eabi", board);
         (target.profile, target.has_small_storage, target.script_bytes) = ("small", true, 48 << 10);
         target

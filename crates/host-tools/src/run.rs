@@ -2,7 +2,10 @@
 
 use std::{convert::Infallible, ops::Range, sync::Arc};
 
-use thorp_core::{Command, HeapWorld, HostSection, Issuer, LoadError, Refusal, Sink, Thing, Tick};
+use thorp_core::{
+    Command, Event, EventKind, HeapWorld, HostSection, Issuer, LoadError, Refusal, Sink, Thing,
+    Tick, economy::Event::SiteFinished, extension::ExtensionEvent,
+};
 
 use crate::{Instruction, Names, NotGiven, names::Spawned, scenario::read_instruction};
 
@@ -216,9 +219,31 @@ impl Run {
     /// Runs one tick, and passes over the scenario's commands for it.
     pub(crate) fn step_without_cues(&mut self, events: &mut impl Sink) {
         self.next_cue = self.due_cues().end;
-        self.world.step(events);
+        if self.names.plans.is_empty() {
+            self.world.step(events)
+        } else {
+            self.step_and_name_nodes(events)
+        }
         std::mem::swap(&mut self.given, &mut self.last_given);
         self.given.clear();
+    }
+
+    /// A node that a building site leaves is named after the site.
+    fn step_and_name_nodes(&mut self, events: &mut impl Sink) {
+        let names = &mut self.names;
+        self.world.step(&mut |event: Event| {
+            if let EventKind::Extension(ExtensionEvent::Economy(SiteFinished {
+                store,
+                node: Some(node),
+                ..
+            })) = event.kind
+                && let name = format!("{}-node", names.of(store))
+                && !names.is_taken(&name)
+            {
+                names.bind(&name, node.into());
+            }
+            events.push(event);
+        });
     }
 
     /// The same run with other commands to come, and with the names that `later` has given.

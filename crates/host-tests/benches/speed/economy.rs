@@ -28,9 +28,9 @@ enum State {
 
 /// With its words, and the instructions for each of 1,000 agents and tick under `.ci/speed`.
 const STATES: [(State, &str, f64); 3] = [
-    (State::Working, "`realm`", 1000.0),
-    (State::Unserved, "… with every want unserved", 1000.0),
-    (State::Starved, "… with every workshop starved", 1000.0),
+    (State::Working, "`realm`", 477.5),
+    (State::Unserved, "… with every want unserved", 396.8),
+    (State::Starved, "… with every workshop starved", 428.0),
 ];
 
 impl State {

@@ -47,9 +47,9 @@ pub(crate) static TARGETS: [Target; 7] = [
     Target::native("host debug", "dev", true),
     Target::native("host release", "release", false),
     {
-        let board = Engine::Arm { board: "microbit", script_at: 0x7_4000 };
+        let board = Engine::Arm { board: "microbit", script_at: 0x7_0000 };
         let mut target = Target::cross("Cortex-M0", "thumbv6m-none-eabi", board);
-        (target.profile, target.has_small_storage, target.script_bytes) = ("small", true, 48 << 10);
+        (target.profile, target.has_small_storage, target.script_bytes) = ("small", true, 64 << 10);
         target
     },
     Target::cross(

@@ -26,6 +26,8 @@ pub enum Cause {
     Paused,
     /// A store or the nodes are claimed.
     Claimed,
+    /// Those who could serve a store, or need its goods, are of another faction.
+    OtherFaction,
     /// No way leads to a store, to the nodes or to the food.
     Unreachable,
     /// The item's target is too low to keep the chain going.
@@ -50,7 +52,7 @@ pub enum Cause {
 pub struct Bottleneck {
     /// What sort of thing is wrong there.
     pub cause: Cause,
-    /// The item that the cause is about, unless it is about a building site or about food as a whole.
+    /// The item that the cause is about, if it is about one.
     pub item: Option<ItemId>,
     /// The store that it is about. Of several alike, this is where it was worst.
     pub store: Option<StoreId>,

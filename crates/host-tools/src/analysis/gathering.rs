@@ -25,8 +25,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn gatherers(&self, item: ItemId, faction: Option<Faction>) -> Shift {
-        let jobs = self.gathering_jobs(item);
-        self.survey.shifts.of(faction, |job| jobs.contains(&job))
+        self.samples.shifts.of(faction, &self.gathering_jobs(item))
     }
 
     /// A node that is still full is of no use to anybody, so it is left out if others are not.
@@ -71,7 +70,8 @@ impl<'a> Tracer<'a> {
     /// `None` if the gatherers could bring more, but have nowhere to put it.
     pub(super) fn why_too_little_gathered(&self, demand: &Demand) -> Option<Finding> {
         let (item, name) = (demand.item, self.item(demand.item));
-        let gatherers = self.gatherers(item, demand.faction);
+        let (gatherers, holders) =
+            (self.gatherers(item, demand.faction), self.holders(&self.gathering_jobs(item)));
         let nodes = words::nodes(
             &Vec::from_iter(self.world.nodes().filter(|it| it.item() == item)),
             self.names,
@@ -79,7 +79,7 @@ impl<'a> Tracer<'a> {
         let refusal =
             gatherers.commonest_refusal().filter(|_| gatherers.refused(|_| true) >= NOTABLE);
         let (cause, clause) = match refusal {
-            _ if gatherers.holders == 0 => (
+            _ if holders.is_empty() => (
                 Cause::NoGatherer,
                 format!("nobody gathers {name} ({})", self.why_nobody(&self.gathering_jobs(item))),
             ),
@@ -100,14 +100,14 @@ impl<'a> Tracer<'a> {
             Some(Reason::NoOpenNode(TurnedDown::NoWorkerSlot)) => {
                 (Cause::CrowdedNodes, format!("there was no place for more gatherers at {nodes}"))
             }
-            Some(_) => return None,
+            Some(_) => return self.barrier(&holders, "gatherer", demand.store),
             None => {
                 let brought = figure(
                     self.survey.per_minute(&self.world, self.survey.flows().of(item).gathered),
                 );
                 let appetite =
                     demand.appetite.as_ref().map_or_else(String::new, |it| format!(", and {it}"));
-                let gatherers = counted(gatherers.holders.into(), "gatherer");
+                let gatherers = counted(holders.len() as u64, "gatherer");
                 (
                     Cause::FewGatherers,
                     format!("{gatherers} brought in only {brought} {name} a minute{appetite}"),

@@ -1,6 +1,6 @@
 //! Whether food ran out.
 
-use thorp_core::{ItemId, Meter, View};
+use thorp_core::{AgentId, ItemId, Meter, View};
 
 use super::{MOSTLY, share};
 use crate::living::food_needed;
@@ -25,6 +25,8 @@ pub(super) struct Hunger {
     starving: u64,
     samples: u64,
     pub(super) has_anyone_died: bool,
+    /// The one who died of it, or else the last who was seen starving.
+    pub(super) victim: Option<AgentId>,
 }
 
 impl Hunger {
@@ -37,6 +39,7 @@ impl Hunger {
             starving: 0,
             samples: 0,
             has_anyone_died: false,
+            victim: None,
         }
     }
 
@@ -52,7 +55,9 @@ impl Hunger {
             demand += needs[agent.kind().index()];
             is_anyone_hungry |=
                 if self.meter == Meter::Energy { agent.is_recovering() } else { agent.is_hungry() };
-            is_anyone_starving |= self.meter == Meter::Satiation && agent.is_starving();
+            if self.meter == Meter::Satiation && agent.is_starving() {
+                (is_anyone_starving, self.victim) = (true, Some(agent.id()));
+            }
         }
         let at_nodes = world.nodes().map(|node| (node.item(), node.free()));
         let in_stores =

@@ -22,12 +22,16 @@
 mod flows;
 mod hunger;
 mod pools;
+mod samples;
 mod shifts;
 mod survey;
 mod usage;
 // What is concluded.
+mod access;
 mod bottleneck;
+mod famine;
 mod gathering;
+mod rivals;
 mod shortages;
 mod trace;
 mod transport;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, iter::Sum};
 
 use thorp_core::{Faction, ItemId, KindKey, Part, Stock, Store, View, economy::Workplace};
 
-use super::{may_serve, share};
+use super::{may_serve, samples::is_plain, share};
 use crate::living::size;
 
 /// What the stores of one faction and priority have of one item.
@@ -13,7 +13,9 @@ struct Pool {
     /// Units that nobody is coming for, above and within what the stores want.
     surplus: u64,
     wanted: u64,
-    /// The part of `wanted` that is in plain stores.
+    /// The part of `surplus` that is in plain stores.
+    stored: u64,
+    /// The part of `wanted` that is not a workshop's input.
     kept: u64,
     claimed: u64,
     /// In plain stores, and in those that want more.
@@ -53,9 +55,13 @@ impl Pools {
         let economy = world.economy();
         for store in world.stores() {
             let workplace = economy.and_then(|it| it.workplace(store.id()));
-            store
-                .stocks()
-                .for_each(|(item, stock)| pools.add(&store, workplace.as_ref(), item, stock));
+            let recipes = || {
+                workplace.iter().flat_map(Workplace::recipes).filter_map(|it| economy?.recipe(it))
+            };
+            for (item, stock) in store.stocks() {
+                let is_input = recipes().any(|recipe| recipe.inputs().of(item) > 0);
+                pools.add(&store, workplace.as_ref(), (item, stock), is_input);
+            }
         }
         pools
     }
@@ -64,8 +70,8 @@ impl Pools {
         &mut self,
         store: &Store<'_>,
         workplace: Option<&Workplace<'_>>,
-        item: ItemId,
-        stock: Stock,
+        (item, stock): (ItemId, Stock),
+        is_input: bool,
     ) {
         let (want, outgoing, priority) =
             workplace.map_or((0, 0, 0), |it| (it.want(item), it.outgoing(item), it.priority()));
@@ -75,13 +81,14 @@ impl Pools {
             return pool.claimed += u64::from(free);
         }
         let is_site = workplace.is_some_and(|it| it.plan().is_some());
-        let is_plain = !is_site && workplace.is_none_or(|it| !it.is_workshop());
+        let is_plain = is_plain(workplace.copied());
         let brim = if is_plain { stock.capacity } else { want };
         pool.room += u64::from(brim.saturating_sub(stock.amount).saturating_sub(stock.reserved));
         if !is_site {
             pool.surplus += u64::from(free.saturating_sub(want));
             pool.wanted += u64::from(free.min(want));
-            pool.kept += u64::from(if is_plain { free.min(want) } else { 0 });
+            pool.stored += u64::from(if is_plain { free.saturating_sub(want) } else { 0 });
+            pool.kept += u64::from(if is_input { 0 } else { free.min(want) });
         }
     }
 
@@ -113,6 +120,7 @@ impl Pools {
             samples: 1,
             elsewhere: (spare > 0).into(),
             piled_up: (spare >= pile.max(1)).into(),
+            in_plain_stores: (self.sum(item, faction, |it, _| it.stored) * 2 > spare).into(),
             kept: (kept > 0).into(),
             claimed: (self.sum(item, faction, |it, _| it.claimed) > 0).into(),
             bare_nodes: self.are_nodes_bare(item).into(),
@@ -132,18 +140,26 @@ pub(super) struct Lack {
     /// Another store could spare some, or enough for all who lacked it.
     pub(super) elsewhere: u64,
     pub(super) piled_up: u64,
-    /// A plain store had some that it wanted itself.
+    /// Most of what could be spared lay there, and not at workshops.
+    pub(super) in_plain_stores: u64,
+    /// A store had some that it wanted itself, and not to work on.
     pub(super) kept: u64,
     pub(super) claimed: u64,
     pub(super) bare_nodes: u64,
-    /// The number of the last of them.
+    /// The ticks from the start of the survey to the last of them.
     pub(super) last: u64,
 }
 
 impl Lack {
-    /// Whether it ended well before the last of so many samples.
-    pub(super) fn is_over(&self, samples: u64) -> bool {
-        1.0 - share(self.last, samples) >= super::NOTABLE
+    /// Whether it ended well before so many ticks.
+    pub(super) fn is_over(&self, ticks: u64) -> bool {
+        1.0 - share(self.last, ticks) >= super::NOTABLE
+    }
+
+    /// Whether it is over, and its share of the ticks was most of the time until then. One that
+    /// came and went may only be pausing.
+    pub(super) fn was_one_spell(&self, ticks: u64, lasted: f64) -> bool {
+        self.is_over(ticks) && lasted >= share(self.last, ticks) * super::MOSTLY
     }
 
     pub(super) fn mostly(&self, samples: u64) -> bool {
@@ -157,6 +173,7 @@ impl Sum for Lack {
             samples: sum.samples + lack.samples,
             elsewhere: sum.elsewhere + lack.elsewhere,
             piled_up: sum.piled_up + lack.piled_up,
+            in_plain_stores: sum.in_plain_stores + lack.in_plain_stores,
             kept: sum.kept + lack.kept,
             claimed: sum.claimed + lack.claimed,
             bare_nodes: sum.bare_nodes + lack.bare_nodes,

@@ -1,6 +1,6 @@
 //! How the time of those who have a job went.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter::Sum};
 
 use thorp_core::{Agent, Faction, JobId, Reason, View};
 
@@ -12,8 +12,6 @@ const MOST_ASKED: usize = 8;
 /// Those of one faction who have one job, or of several together.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shift {
-    /// Those who are alive and signed in now.
-    pub(super) holders: u32,
     asked: u64,
     at_work: u64,
     /// Why the job had no work for them, in the order in which each first came up.
@@ -62,7 +60,7 @@ impl Shift {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shifts(BTreeMap<(JobId, Faction), Shift>);
+pub(super) struct Shifts(pub(super) BTreeMap<(JobId, Faction), Shift>);
 
 impl Shifts {
     /// `dice` pick the jobs that are asked about, and one holder of each.
@@ -73,28 +71,33 @@ impl Shifts {
                 holders.entry((job, agent.faction())).or_default().push(agent.id());
             }
         }
-        self.0.values_mut().for_each(|shift| shift.holders = 0);
+
         let (first, pick) = (dice as u32 as usize, (dice >> 32) as usize);
         for (nth, (&key, agents)) in holders.iter().enumerate() {
             let shift = self.0.entry(key).or_default();
-            shift.holders = agents.len() as u32;
+
             if (first % holders.len() + nth) % holders.len() < MOST_ASKED {
                 world.agent(agents[pick % agents.len()]).inspect(|agent| shift.ask(agent, key.0));
             }
         }
     }
 
-    /// Of the jobs that `is_meant` picks, and the factions that may serve `faction`.
-    pub(super) fn of(&self, faction: Option<Faction>, is_meant: impl Fn(JobId) -> bool) -> Shift {
-        let mut sum = Shift::default();
-        for (_, shift) in
-            self.0.iter().filter(|((job, own), _)| is_meant(*job) && may_serve(Some(*own), faction))
-        {
-            sum.holders += shift.holders;
-            sum.asked += shift.asked;
-            sum.at_work += shift.at_work;
+    /// Of these jobs, and the factions that may serve `faction`.
+    pub(super) fn of(&self, faction: Option<Faction>, jobs: &[JobId]) -> Shift {
+        let meant = self
+            .0
+            .iter()
+            .filter(|((job, own), _)| jobs.contains(job) && may_serve(Some(*own), faction));
+        meant.map(|(_, shift)| shift).sum()
+    }
+}
+
+impl<'a> Sum<&'a Shift> for Shift {
+    fn sum<I: Iterator<Item = &'a Shift>>(all: I) -> Self {
+        all.fold(Self::default(), |mut sum, shift| {
+            (sum.asked, sum.at_work) = (sum.asked + shift.asked, sum.at_work + shift.at_work);
             shift.refusals.iter().for_each(|&(reason, samples)| sum.refuse(reason, samples));
-        }
-        sum
+            sum
+        })
     }
 }

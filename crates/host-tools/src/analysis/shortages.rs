@@ -7,8 +7,8 @@ use thorp_core::{Faction, ItemId, Rate, StoreId, economy::Standstill};
 use super::{
     Bottleneck, Cause, MOSTLY, NOTABLE, Survey,
     gathering::{finds_no_room, finds_nothing},
-    hunger::{Hunger, nourishment},
     pools::Lack,
+    samples::needed_shelves,
     share,
     trace::{Demand, Finding, Tracer},
     usage::Work,
@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     Run,
+    report::game_time,
     text::{excerpt, grouped},
 };
 
@@ -28,113 +29,85 @@ type Good = (ItemId, Option<Faction>);
 /// Goods that only pile up, or that nobody waits for, come after all that someone lacks.
 const OF_NO_SHORTAGE: f64 = NOTABLE / 2.0;
 
+/// Of the recent past alone, only a stop as grave as this is told.
+const TOTAL_STOP: f64 = 0.9;
+/// A building site with fewer samples than this has had no time to get its materials.
+const LEAST_SITE_SAMPLES: u64 = 60;
+
 pub(super) fn all(survey: &Survey, run: &Run) -> Vec<Bottleneck> {
-    let hunger = || survey.hunger.iter().find_map(|hunger| of_food(survey, run, hunger));
-    let mut found = Vec::from_iter(survey.famine.clone().or_else(hunger));
-    let mut tracer = Tracer::new(survey, run);
-    if found.is_empty() || tracer.world.agents().any(|agent| agent.is_alive()) {
-        let mut others =
-            [tracer.at_shelves(), tracer.at_ends_of_chains(), tracer.at_sites(), tracer.at_nodes()]
-                .concat();
-        others.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, other) in others {
-            let is_same = |it: &Bottleneck| {
-                (it.cause, it.item, it.store) == (other.cause, other.item, other.store)
-            };
-            if !found.iter().any(is_same) {
-                found.push(other);
-            }
+    let samples = survey.all_samples();
+    let mut tracer = Tracer::new(survey, &samples, run);
+    let famine =
+        survey.famine.clone().or_else(|| survey.hunger.iter().find_map(|it| tracer.at_hunger(it)));
+    let mut others = tracer.everywhere();
+    if let Some(recent) = survey.recent_samples() {
+        let time = game_time(recent.ticks, tracer.world.tick_rate());
+        let stops = Tracer::new(survey, &recent, run)
+            .everywhere()
+            .into_iter()
+            .filter(|it| it.0 >= TOTAL_STOP);
+        // What shows in the whole run too is told of that, which comes first.
+        others.extend(stops.map(|(_, it)| {
+            (
+                NOTABLE * TOTAL_STOP,
+                Bottleneck { sentence: format!("In the last {time}: {}", it.sentence), ..it },
+            )
+        }));
+    }
+    if famine.is_some() {
+        // The dead are missed, but that is no cause.
+        let is_aftermath = |it: &Bottleneck| {
+            survey.famine.is_some()
+                && matches!(it.cause, Cause::NoWorker | Cause::NoPorter | Cause::NoGatherer)
+        };
+        let is_anyone_alive = tracer.world.agents().any(|agent| agent.is_alive());
+        others.retain(|(gravity, it)| {
+            *gravity > OF_NO_SHORTAGE && is_anyone_alive && !is_aftermath(it)
+        });
+    }
+    others.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut found = Vec::from_iter(famine);
+    for (_, other) in others {
+        let is_same = |it: &Bottleneck| {
+            (it.cause, it.item, it.store) == (other.cause, other.item, other.store)
+        };
+        if !found.iter().any(is_same) {
+            found.push(other);
         }
     }
     found
 }
 
-pub(super) fn of_food(survey: &Survey, run: &Run, hunger: &Hunger) -> Option<Bottleneck> {
-    let is_felt = hunger.have_agents_starved() || hunger.has_food_run_out();
-    (is_felt && hunger.demand > 0.0).then(|| Tracer::new(survey, run).at_hunger(hunger))?
-}
-
 impl Tracer<'_> {
-    fn items(&self) -> impl Iterator<Item = ItemId> + use<> {
-        ItemId::first(self.world.items().len())
+    /// Gravest first.
+    fn everywhere(&mut self) -> Vec<Weighed> {
+        let mut found =
+            [self.at_shelves(), self.at_ends_of_chains(), self.at_sites(), self.at_nodes()]
+                .concat();
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found
+    }
+
+    /// Whether a store that needs the item was out of it for long.
+    fn is_short(&self, item: ItemId) -> bool {
+        self.samples.lacks.iter().any(|(&(own, _), lack)| {
+            own == item && share(lack.samples, self.samples.count) >= NOTABLE
+        })
     }
 
     fn shortage(&self, item: ItemId, share: f64) -> String {
         format!("{} {}", if share >= MOSTLY { "no" } else { "too little" }, self.item(item))
     }
 
-    fn at_hunger(&mut self, hunger: &Hunger) -> Option<Bottleneck> {
-        let world = self.world;
-        let worth = |item| nourishment(&world, item, hunger.meter);
-        if !hunger.has_food_run_out() {
-            let clause =
-                "villagers starved while there was food; it was too far, not theirs, or too poor";
-            return Some(Finding::new(Cause::Unreachable, None, None, clause.into()).told(None));
-        }
-        let eaten = |item| self.survey.flows().of(item).eaten as f64 * worth(item).unwrap_or(0.0);
-        let mut foods = Vec::from_iter(self.items().filter(|&item| worth(item).is_some()));
-        foods.sort_by(|&a, &b| eaten(b).total_cmp(&eaten(a)));
-        for &food in &foods {
-            if let Some(finding) = self.follow(&self.makers(food, None)) {
-                return Some(
-                    finding
-                        .after("the villagers went hungry".into())
-                        .told(Some(self.shortage(food, 1.0))),
-                );
-            }
-        }
-        let nodes = self.used_nodes(|item| worth(item).is_some());
-        let growth: f64 =
-            nodes.iter().map(|node| self.growth(node) * worth(node.item()).unwrap_or(0.0)).sum();
-        let taken = |&item: &ItemId| {
-            self.survey.per_minute(&world, self.survey.unhandled(&world, item)[1])
-                * worth(item).unwrap_or(0.0)
-        };
-        let upkeep: f64 = foods.iter().map(taken).sum();
-        if growth >= hunger.demand + upkeep && !hunger.have_agents_starved() {
-            return None;
-        }
-        foods.retain(|&food| {
-            self.survey.flows().of(food).eaten > 0 || nodes.iter().any(|it| it.item() == food)
-        });
-        let gone = match foods[..] {
-            [] => format!("there is no food for {}", hunger.meter),
-            [_] | [_, _] => {
-                words::list(foods.iter().map(|&food| format!("the {}", self.item(food))))
-                    + " ran out"
-            }
-            _ => "the food ran out".into(),
-        };
-        let (cause, supply) = match nodes[..] {
-            [] => (Cause::NoSource, "nothing yields any".into()),
-            _ => (Cause::RanOut, self.growth_clause(&nodes, growth, &format!(" {}", hunger.meter))),
-        };
-        let unit = if growth > 0.0 { String::new() } else { format!(" {} a minute", hunger.meter) };
-        let upkeep = if upkeep > 0.0 {
-            format!(", while upkeep takes {}", figure(upkeep))
-        } else {
-            String::new()
-        };
-        let clause = format!(
-            "{gone}; {supply}, and the villagers use {}{unit}{upkeep}",
-            figure(hunger.demand)
-        );
-        Some(Finding::new(cause, foods.first().copied(), None, clause).told(None))
-    }
-
     /// The stores that use an item up or want it, by item and faction, each with its upkeep.
     fn consumers(&self) -> BTreeMap<Good, Vec<(StoreId, Rate)>> {
         let mut consumers = BTreeMap::<_, Vec<_>>::new();
         for store in self.world.stores() {
-            let workplace = self.world.economy().and_then(|economy| economy.workplace(store.id()));
-            let plain = workplace.filter(|it| !it.is_workshop() && it.plan().is_none());
-            for (item, stock) in store.stocks() {
-                if stock.upkeep > Rate::ZERO || plain.is_some_and(|it| it.want(item) > 0) {
-                    consumers
-                        .entry((item, store.faction()))
-                        .or_default()
-                        .push((store.id(), stock.upkeep));
-                }
+            for item in needed_shelves(&store, self.workplace(store.id())) {
+                consumers
+                    .entry((item, store.faction()))
+                    .or_default()
+                    .push((store.id(), store.stock(item).upkeep));
             }
         }
         consumers
@@ -144,16 +117,16 @@ impl Tracer<'_> {
         let mut found = Vec::new();
         for ((item, faction), stores) in self.consumers() {
             let lack_of =
-                |store| self.survey.lacks.get(&(item, store)).copied().unwrap_or_default();
+                |store| self.samples.lacks.get(&(item, store)).copied().unwrap_or_default();
             let lack: Lack = stores.iter().map(|&(store, _)| lack_of(store)).sum();
-            let empty = share(lack.samples, self.survey.samples * stores.len() as u64);
+            let empty = share(lack.samples, self.samples.count * stores.len() as u64);
             let worst = stores
                 .iter()
                 .rev()
                 .map(|&(store, _)| store)
                 .max_by_key(|&store| lack_of(store).samples);
             let Some(store) =
-                worst.filter(|_| empty >= NOTABLE && !lack.is_over(self.survey.samples))
+                worst.filter(|_| empty >= NOTABLE && !lack.is_over(self.survey.ticks()))
             else {
                 continue;
             };
@@ -164,8 +137,8 @@ impl Tracer<'_> {
                 1 => format!("{} was", words::store(store, self.names)),
                 all => format!("the {} stores that need it were", grouped(all as u64)),
             };
-            let finding =
-                self.why_lacking(&Demand { item, faction, store, lack, batch: 1, appetite });
+            let demand = Demand { item, faction, store, lack, batch: 1, appetite, rival: None };
+            let Some(finding) = self.why_lacking(&demand) else { continue };
             let finding = finding.after(format!("{who} out of it {}", how_long(empty)));
             found.push((empty, finding.told(Some(self.shortage(item, empty)))));
         }
@@ -218,7 +191,8 @@ impl Tracer<'_> {
                 Cause::Busy if finding.clauses.len() == 1 && idle < NOTABLE => {
                     (OF_NO_SHORTAGE, format!("no more {name} can be made"))
                 }
-                Cause::NoRoom if finding.clauses.len() == 2 => {
+                Cause::NoRoom if finding.item == Some(item) && self.is_short(item) => continue,
+                Cause::NoRoom if finding.item == Some(item) => {
                     (OF_NO_SHORTAGE * idle, format!("no more {name} is needed"))
                 }
                 _ => (idle, self.shortage(item, idle)),
@@ -226,6 +200,16 @@ impl Tracer<'_> {
             found.push((gravity, finding.told(Some(shortage))));
         }
         found
+    }
+
+    /// Whether a site lacks what nobody is bringing, or a worker.
+    fn is_held_up(&self, site: StoreId) -> bool {
+        self.workplace(site).is_some_and(|site| match site.own_standstill() {
+            Some(Standstill::LacksInput(_)) => {
+                site.store().stocks().any(|(_, it)| it.amount + it.reserved < it.capacity)
+            }
+            standstill => standstill.is_some_and(|it| it != Standstill::WorkerOnItsWay),
+        })
     }
 
     fn at_sites(&mut self) -> Vec<Weighed> {
@@ -237,11 +221,11 @@ impl Tracer<'_> {
         let mut found = Vec::new();
         for (plan, faction) in plans {
             let stage = self.stage(None, faction, |work| work == Work::Plan(plan));
-            let economy = self.world.economy();
-            let stands_still =
-                |store| economy.and_then(|it| it.workplace(store)?.own_standstill()).is_some();
-            // One that is being built has had all that it waited for.
-            if stage.members.iter().any(|&(_, store, _)| stands_still(store))
+            let least = LEAST_SITE_SAMPLES.min(self.samples.count);
+            if stage
+                .members
+                .iter()
+                .any(|&(_, store, usage)| usage.samples() >= least && self.is_held_up(store))
                 && let Some(finding) =
                     self.follow(&stage).filter(|it| it.cause != Cause::Busy || it.clauses.len() > 1)
             {
@@ -269,7 +253,7 @@ impl Tracer<'_> {
                 None,
                 format!("no store had room for it {how_long}"),
             );
-            (is_the_end && full >= MOSTLY)
+            (is_the_end && full >= MOSTLY && !self.is_short(item))
                 .then(|| (0.0, finding.told(Some(format!("no more {name} is needed")))))
         });
         found.collect()

@@ -4,25 +4,26 @@
 //! trace goes on while a stage lacks something, and ends at the first that does not.
 
 use thorp_core::{
-    Faction, ItemId, JobId, StoreId, View,
-    economy::{Outcome, Standstill},
+    Agent, Faction, ItemId, JobId, Reason, StoreId, View,
+    economy::{self, Outcome, Standstill},
 };
 
 use super::{
     Bottleneck, Cause, NOTABLE, Survey, Usage, may_serve,
     pools::Lack,
+    samples::Samples,
     usage::Work,
     words::{self, how_long, standstill_in_the_past},
 };
 use crate::{
     Names, Run,
-    text::{counted, grouped, quoted},
+    text::{counted, excerpt, grouped, quoted},
 };
 
 /// A first cause, and the clauses that lead to it from a shortage.
 pub(super) struct Finding {
     pub(super) cause: Cause,
-    item: Option<ItemId>,
+    pub(super) item: Option<ItemId>,
     store: Option<StoreId>,
     pub(super) clauses: Vec<String>,
 }
@@ -39,6 +40,12 @@ impl Finding {
 
     pub(super) fn after(mut self, effect: String) -> Self {
         self.clauses.insert(0, effect);
+        self
+    }
+
+    /// With something else that bears on its first clause.
+    fn beside(mut self, other: Option<&str>) -> Self {
+        other.inspect(|other| self.clauses[0] = format!("{other}, and {}", self.clauses[0]));
         self
     }
 
@@ -63,7 +70,7 @@ impl Stage<'_> {
         self.members.iter().map(|&(_, _, usage)| usage).sum()
     }
 
-    fn stores(&self) -> Vec<StoreId> {
+    pub(super) fn stores(&self) -> Vec<StoreId> {
         let mut stores = Vec::from_iter(self.members.iter().map(|&(_, store, _)| store));
         stores.sort();
         stores.dedup();
@@ -87,10 +94,14 @@ pub(super) struct Demand {
     pub(super) batch: u32,
     /// Such as "the mill can use 80", of units a minute.
     pub(super) appetite: Option<String>,
+    /// Such as "the kiln took 60 log a minute".
+    pub(super) rival: Option<String>,
 }
 
 pub(super) struct Tracer<'a> {
     pub(super) survey: &'a Survey,
+    /// Those of the time that is judged.
+    pub(super) samples: &'a Samples,
     pub(super) world: View<'a>,
     pub(super) names: &'a Names,
     /// The items whose lack has led here.
@@ -98,8 +109,8 @@ pub(super) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(survey: &'a Survey, run: &'a Run) -> Self {
-        Self { survey, world: run.world().view(), names: run.names(), path: Vec::new() }
+    pub(super) fn new(survey: &'a Survey, samples: &'a Samples, run: &'a Run) -> Self {
+        Self { survey, samples, world: run.world().view(), names: run.names(), path: Vec::new() }
     }
 
     pub(super) fn item(&self, item: ItemId) -> String {
@@ -115,7 +126,7 @@ impl<'a> Tracer<'a> {
         &self,
     ) -> impl Iterator<Item = (Work, StoreId, &'a Usage, Option<Faction>)> {
         let economy = self.world.economy();
-        self.survey.works.iter().filter_map(move |(&(work, store), usage)| {
+        self.samples.works.iter().filter_map(move |(&(work, store), usage)| {
             let workplace = economy?.workplace(store).filter(|it| !it.is_cancelled())?;
             let is_over = matches!(work, Work::Plan(plan) if workplace.plan() != Some(plan));
             (!is_over).then(|| (work, store, usage, workplace.store().faction()))
@@ -178,42 +189,31 @@ impl<'a> Tracer<'a> {
         JobId::first(self.world.jobs().len()).filter(is_meant).collect()
     }
 
-    /// Why nobody does what these jobs do.
-    pub(super) fn why_nobody(&self, jobs: &[JobId]) -> String {
-        match jobs.first() {
-            Some(&job) => format!("no living agent has the job {}", quoted(self.names.of_job(job))),
-            None => "there is no job for that".into(),
-        }
-    }
-
-    pub(super) fn is_cut_off(&self, store: StoreId) -> bool {
-        let workplace = self.world.economy().and_then(|economy| economy.workplace(store));
-        workplace.and_then(|it| it.standstill()) == Some(Standstill::Unreachable)
-    }
-
-    pub(super) fn cut_off(&self, item: Option<ItemId>, store: StoreId) -> Finding {
-        let clause = format!("nobody can get to {}", words::store(store, self.names));
-        Finding::new(Cause::Unreachable, item, Some(store), clause)
-    }
-
-    /// What limits a stage. `None` if it has no member.
+    /// What limits a stage. `None` if it has no member, or only waits for what is on its way.
     pub(super) fn follow(&mut self, stage: &Stage<'_>) -> Option<Finding> {
         let (usage, jobs) = (stage.usage(), self.jobs_of(stage));
-        let holders = self.survey.shifts.of(stage.faction, |job| jobs.contains(&job)).holders;
+        let holders = self.holders(&jobs);
         // A workshop that is busy with another recipe may still have nobody for this one.
-        let busy = if holders > 0 { usage.busy() } else { 0.0 };
+        let busy = if holders.is_empty() { 0.0 } else { usage.busy() };
         let unmanned = usage.share_of(Standstill::NoWorker) + usage.busy() - busy;
         let mut stops = usage.standstills();
-        stops.retain(|&(standstill, _)| match standstill {
-            Standstill::LacksInput(item) => !self.lack(stage, item).is_over(self.survey.samples),
+        // While its product is missed further down, a stage's lesser stops are a cause too.
+        let (is_missed, ticks) = (!self.path.is_empty(), self.survey.ticks());
+        let least = if is_missed { NOTABLE / 2.0 } else { NOTABLE };
+        stops.retain(|&(standstill, share)| match standstill {
+            Standstill::LacksInput(item) if is_missed => {
+                !self.lack(stage, item).was_one_spell(ticks, share)
+            }
+            Standstill::LacksInput(item) => !self.lack(stage, item).is_over(ticks),
+
             _ => standstill != Standstill::NoWorker,
         });
         let stopped: f64 = stops.iter().map(|it| it.1).sum();
         match stops.first() {
-            Some(&(standstill, share)) if stopped >= NOTABLE.max(unmanned) => {
+            Some(&(standstill, share)) if stopped >= least.max(unmanned) => {
                 self.stopped(stage, standstill, share)
             }
-            _ if unmanned > busy => self.unmanned(stage, unmanned, holders, &jobs),
+            _ if unmanned > busy => self.unmanned(stage, unmanned, &holders, &jobs),
             _ => self.busy(stage, &usage),
         }
     }
@@ -229,36 +229,72 @@ impl<'a> Tracer<'a> {
         let clause = format!("{} {what} {}", self.label(stage), how_long(share));
         let cause = match standstill {
             Standstill::LacksInput(item) => {
-                return Some(self.why_lacking(&self.demand(stage, item, store)).after(clause));
+                return Some(self.why_lacking(&self.demand(stage, item, store))?.after(clause));
             }
             Standstill::NoRoom(item) => {
                 return Some(self.why_not_cleared(item, stage.faction, store).after(clause));
             }
-            Standstill::TargetMet => Cause::TargetMet,
+            Standstill::TargetMet => {
+                let clause = format!(
+                    "{} had met the target for {} {}",
+                    self.label(stage),
+                    self.targeted(stage),
+                    how_long(share)
+                );
+                return Some(Finding::new(Cause::TargetMet, stage.product, Some(store), clause));
+            }
             Standstill::Claimed => Cause::Claimed,
             _ => Cause::Paused,
         };
         Some(Finding::new(cause, stage.product, Some(store), clause))
     }
 
+    /// The stage's outputs that have a target.
+    fn targeted(&self, stage: &Stage<'_>) -> String {
+        let has_target = |item| {
+            self.world
+                .economy()
+                .and_then(|it| it.target(item, stage.faction.unwrap_or_default()))
+                .is_some()
+        };
+        let items = ItemId::first(self.world.items().len()).filter(|&item| {
+            has_target(item) && stage.members.iter().any(|it| self.yields(it.0, item))
+        });
+        let names = words::list(items.map(|item| self.item(item)));
+        stage.product.filter(|_| names.is_empty()).map_or(names, |item| self.item(item))
+    }
+
     fn unmanned(
         &self,
         stage: &Stage<'_>,
         share: f64,
-        holders: u32,
+        holders: &[Agent<'_>],
         jobs: &[JobId],
     ) -> Option<Finding> {
         let store = stage.worst(|usage| usage.share_of(Standstill::NoWorker))?;
         let clause = format!("{} had no worker", self.label(stage));
-        if self.is_cut_off(store) {
-            return Some(self.cut_off(stage.product, store).after(clause));
+        if let Some(barrier) = self.barrier(holders, "agent with its job", store) {
+            return Some(barrier.after(clause));
         }
+        let is_unable = |agent: &Agent<'_>| {
+            use Reason::*;
+            matches!(
+                agent.reason(),
+                Asleep | Ordered | Unavailable | NotAutonomous | MissingPart(_)
+            ) || agent.reason() == economy::Reason::OutOfReach.into()
+        };
         let clause = match holders {
-            0 => format!("{clause} ({})", self.why_nobody(jobs)),
+            [] => format!("{clause} ({})", self.why_nobody(jobs)),
+            [first, ..] if holders.iter().all(is_unable) => format!(
+                "{clause} {} ({}: {})",
+                how_long(share),
+                excerpt(&self.names.of(first.id())),
+                first.reason()
+            ),
             _ => format!(
                 "{clause} {} ({} with the job had other things to do)",
                 how_long(share),
-                counted(holders.into(), "agent")
+                counted(holders.len() as u64, "agent")
             ),
         };
         Some(Finding::new(Cause::NoWorker, stage.product, Some(store), clause))
@@ -267,6 +303,9 @@ impl<'a> Tracer<'a> {
     fn busy(&self, stage: &Stage<'_>, usage: &Usage) -> Option<Finding> {
         let was = if stage.stores().len() > 1 { "were" } else { "was" };
         let crew = match usage.staffing() {
+            _ if let Some(recipe) = self.other_recipe(stage) => {
+                format!(", mostly with the recipe {}", quoted(self.names.of_recipe(recipe)))
+            }
             _ if let share @ NOTABLE.. = usage.share_of(Standstill::NoWorker) => {
                 format!(", and had no worker for {:.0}%", share * 100.0)
             }
@@ -283,7 +322,7 @@ impl<'a> Tracer<'a> {
         stage
             .stores()
             .into_iter()
-            .filter_map(|store| self.survey.lacks.get(&(item, store)))
+            .filter_map(|store| self.samples.lacks.get(&(item, store)))
             .copied()
             .sum()
     }
@@ -302,8 +341,9 @@ impl<'a> Tracer<'a> {
         });
         let (batch, most) =
             uses.fold((0, 0.0), |(batch, sum), (units, rate)| (batch.max(units), sum + rate));
-        let appetite =
-            (most > 0.0).then(|| format!("{} can use {}", self.label(stage), words::figure(most)));
+        let rival = self.rival_for(item, stage);
+        let appetite = (most > 0.0 && rival.is_none())
+            .then(|| format!("{} can use {}", self.label(stage), words::figure(most)));
         Demand {
             item,
             faction: stage.faction,
@@ -311,39 +351,44 @@ impl<'a> Tracer<'a> {
             lack: self.lack(stage, item),
             batch,
             appetite,
+            rival,
         }
     }
 
-    pub(super) fn why_lacking(&mut self, demand: &Demand) -> Finding {
+    /// `None` if it only waits for what is on its way.
+    pub(super) fn why_lacking(&mut self, demand: &Demand) -> Option<Finding> {
         let (item, lack) = (demand.item, demand.lack);
         if self.path.contains(&item) {
             let clause = format!("it takes {} to make any", self.item(item));
-            return Finding::new(Cause::Loop, Some(item), Some(demand.store), clause);
-        }
-        let is_stranded = lack.mostly(lack.elsewhere) && !self.is_brought(demand);
-        if lack.mostly(lack.piled_up) || is_stranded || self.is_cut_off(demand.store) {
+            return Some(Finding::new(Cause::Loop, Some(item), Some(demand.store), clause));
+        } else if lack.mostly(lack.piled_up) || self.is_cut_off(demand.store) {
             return self.why_not_brought(demand);
+        } else if lack.mostly(lack.elsewhere)
+            && let Some(finding) = self.why_never_brought(demand)
+        {
+            return Some(finding);
         }
         self.path.push(item);
         let upstream = self.why_too_little(demand);
         self.path.pop();
         let withheld = |cause, why| {
-            Finding::new(cause, Some(item), None, format!("the {} {why}", self.item(item)))
+            Some(Finding::new(cause, Some(item), None, format!("the {} {why}", self.item(item))))
         };
+        let is_spent = upstream.as_ref().is_none_or(|it| {
+            it.item == Some(item)
+                && matches!(it.cause, Cause::NoSource | Cause::RanOut | Cause::TargetMet)
+        });
         match upstream {
-            Some(finding) if finding.item != Some(item) => finding,
-            Some(finding)
-                if !matches!(finding.cause, Cause::NoSource | Cause::RanOut | Cause::TargetMet) =>
-            {
-                finding
-            }
-            _ if lack.mostly(lack.claimed) => {
+            _ if is_spent && lack.mostly(lack.claimed) => {
                 withheld(Cause::Claimed, "lay in a store that is claimed")
             }
-            _ if lack.mostly(lack.kept) => {
-                withheld(Cause::Want, "lay in a store that wants it, at no lower a priority")
+            _ if is_spent && lack.mostly(lack.kept) => {
+                withheld(Cause::Want, "lay in a store that wants it itself, at no lower a priority")
             }
-            Some(finding) => finding,
+            Some(finding) if finding.cause == Cause::NoSource && is_spent => {
+                self.why_stock_is_barred(demand).or(Some(finding))
+            }
+            Some(finding) => Some(finding.beside(demand.rival.as_deref())),
             None => self.why_not_brought(demand),
         }
     }

@@ -59,6 +59,10 @@ impl Usage {
         share(self.standstills.get(&standstill).copied().unwrap_or(0), self.samples)
     }
 
+    pub(super) fn samples(&self) -> u64 {
+        self.samples
+    }
+
     /// The share of its places for workers that were filled while it was busy.
     pub(super) fn staffing(&self) -> f64 {
         share(self.at_work, self.places)

@@ -95,9 +95,10 @@ fn capped(mut rows: Rows) -> Rows {
 }
 
 fn workshops(survey: &Survey, names: &Names) -> Rows {
-    let are_many = survey.workshops().count() > MOST_ROWS;
+    let workshops = survey.workshops();
+    let are_many = workshops.len() > MOST_ROWS;
     let mut groups = BTreeMap::<_, (_, Vec<&Usage>)>::new();
-    for (store, usage) in survey.workshops() {
+    for &(store, ref usage) in &workshops {
         let name = if are_many { names.group_of(store) } else { names.of(store) };
         groups.entry(name).or_insert((store, Vec::new())).1.push(usage);
     }

@@ -76,7 +76,7 @@ pub(super) fn trend_line(points: &[f64]) -> String {
 }
 
 /// Game time, in its two largest units.
-pub(super) fn game_time(ticks: u64, time: TickRate) -> String {
+pub(crate) fn game_time(ticks: u64, time: TickRate) -> String {
     let per_second = u64::from(time.get().max(1));
     let seconds = ticks / per_second;
     let [(large, large_unit), (small, small_unit)] = match seconds {

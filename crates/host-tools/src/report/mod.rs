@@ -21,6 +21,7 @@ pub use events::write_event;
 pub use explanation::reason_text;
 pub use explanation::write_explanation;
 pub use json::write_json;
+pub(crate) use layout::game_time;
 pub use series::Series;
 pub use share::Share;
 #[doc(hidden)]

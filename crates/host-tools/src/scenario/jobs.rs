@@ -61,6 +61,7 @@ impl Vocabulary<'_> {
             (ItemId::first(self.names.items.len()), PlanId::first(self.names.plans.len()));
         Ok(match key {
             "items" => JobPlan::Gathers(field.set_of(|it| self.item(it))?),
+            "recipes" if field.value.is_bool() => return Err(field.expected("a list of recipes")),
             "recipes" => JobPlan::Crafts(field.set_of(|it| self.recipe(it))?),
             "hauls" => JobPlan::Hauls(all_or_listed(&field, items, |it| self.item(it))?),
             _ => JobPlan::Builds(all_or_listed(&field, plans, |it| self.plan(it))?),

@@ -173,6 +173,11 @@ impl Vocabulary<'_> {
         match domain.check(value) {
             Ok(()) => Ok(value),
             Err(invalid @ Invalid::TooLarge) => Err(field.out_of_domain(invalid, "at most 100%")),
+            Err(invalid @ Invalid::Zero)
+                if domain.is_optional() && domain.unit() == Unit::Number =>
+            {
+                Err(field.out_of_domain(invalid, "above 0, or \"none\""))
+            }
             Err(invalid @ Invalid::Zero) if domain.is_optional() => {
                 Err(field.out_of_domain(invalid, "above 0, or \"never\""))
             }

@@ -87,6 +87,24 @@ fn a_chain_with_no_porter_is_named() {
 }
 
 #[test]
+fn a_target_excuses_only_goods_that_are_meant_to_stay_in_their_workshop() {
+    let dead_end = [NO_SHED, "stores.yard.capacity={ log = 9 }", "targets.plank=21"];
+    assert_warns(&dead_end, &["`plank` has nowhere to go"]);
+    assert_warns(
+        &[NO_SHED, "targets.plank=10", "jobs.haul.hauls=['log']"],
+        &["no porter takes away `plank`"],
+    );
+}
+
+#[test]
+fn an_input_that_nobody_gathers_is_named() {
+    assert_warns(
+        &["agents.ada.job=['build', 'saw', 'haul']"],
+        &["nobody gathers `log`: no agent has the job `cut`"],
+    );
+}
+
+#[test]
 fn a_loop_is_named_only_if_it_gives_more_than_it_takes() {
     let glue = |inputs: &str| {
         format!("recipes.glue={{ inputs = {inputs}, outputs.log = 1, time = '1s' }}")

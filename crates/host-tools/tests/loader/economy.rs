@@ -195,6 +195,31 @@ fn a_work_radius_keeps_a_porter_from_the_most_urgent_want_if_that_is_far() {
 }
 
 #[test]
+fn a_node_that_a_site_leaves_is_named_after_it_also_in_a_save() {
+    let grove = [
+        "plans.shed={ time = '1s', node = { item = 'log', amount = 5 } }",
+        "stores.yard={ name = 'grove', plan = 'shed', at = [9, 9] }",
+    ];
+    let (mut run, mut bytes) = (with(SAWMILL, &grove).unwrap().start(), Vec::new());
+    (0..20).for_each(|_| run.step(&mut ()));
+    run.save(&mut bytes).unwrap();
+    let loaded = Run::from_save(&bytes).unwrap();
+    assert_eq!(loaded.world().node(loaded.names().node("grove-node").unwrap()).unwrap().max(), 5);
+}
+
+#[test]
+fn a_site_whose_tiles_leave_the_map_is_refused_as_that() {
+    let sets = [
+        "terrain={}",
+        "plans.shed.ground=road",
+        "plans.shed.size=[64, 1]",
+        "stores.yard={ plan = 'shed', at = [99, 9] }",
+    ];
+    let error = with(SAWMILL, &sets).map(drop).unwrap_err();
+    assert!(error.problem().contains("not all on the map"), "{error}");
+}
+
+#[test]
 fn a_running_world_without_an_economy_refuses_its_commands() {
     let mut run = Scenario::open("jobs", &[]).unwrap().start();
     let refused = run.give(&Instruction::new("set-target").text("item", "wood"), &mut ());

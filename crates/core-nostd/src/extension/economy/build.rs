@@ -33,6 +33,8 @@ plain_data! {
         WantAboveCapacity(ItemId),
         /// A side of a plan's ground is 0, or past [`Plan::LONGEST_SIDE`].
         Footprint,
+        /// A building site would paint tiles that are not on the map.
+        OffTheMap,
         /// A plan was added to a world with no item.
         NoItems,
         /// An item was added after a plan.
@@ -66,6 +68,9 @@ impl fmt::Display for Flaw {
                 "each side of a plan's size must be from 1 to {} tiles",
                 Plan::LONGEST_SIDE
             ),
+            Self::OffTheMap => {
+                f.write_str("the tiles that its plan paints from there on are not all on the map")
+            }
             Self::NoItems => f.write_str("a world with plans needs at least one item"),
             Self::ItemAfterPlan => f.write_str("all items must be added before the first plan"),
             Self::AfterStore => {
@@ -327,11 +332,12 @@ impl<S: Storage> Builder<'_, S> {
         spec: SiteSpec<'_>,
     ) -> Result<StoreId, BuildError> {
         let economy = self.economy()?;
-        let needs = economy.plan(spec.plan).ok_or(Refusal::UnknownPlan)?.needs;
+        let plan = economy.plan(spec.plan).ok_or(Refusal::UnknownPlan)?;
+        economy.area(plan, at).or(Err(Flaw::OffTheMap))?;
         check_distinct(spec.stock, |&(item, _)| item)?;
         for &(item, units) in spec.stock {
             economy.state.known_item(item)?;
-            if units > needs.of(item) {
+            if units > plan.needs.of(item) {
                 return Err(BuildError::Stock(Invalid::TooLarge));
             }
         }

@@ -282,8 +282,10 @@ impl Economy<'_> {
 
     pub(super) fn standard_haul(&self, agent: usize, job: JobId) -> Option<Haul> {
         let faction = self.state.status[agent].faction;
-let items = self.items_to_haul(self.own.duties[job.index()].covers, faction, OUTPUTS);
-if items.is_empty() { return None; }
+        let items = self.items_to_haul(self.own.duties[job.index()].covers, faction, OUTPUTS);
+        if items.is_empty() {
+            return None;
+        }
         Porter { economy: self, agent, faction, reach: self.porter_reach(agent), items }
             .standard_haul()
     }

@@ -8,7 +8,8 @@ use core::ops::Range;
 use super::{Columns, Economy, PlanId, RecipeId};
 use crate::{
     Faction, ItemId,
-    id::IndexSet, index::{self, Best, Spot, Top},
+    id::IndexSet,
+    index::{self, Best, Spot, Top},
     state::{Shared, Sim, State, Unique},
     wire::{Blank, blank},
 };
@@ -61,11 +62,15 @@ pub(super) struct Entry {
 blank!(Entry = Entry { of_store: Blank::BLANK, of_subtree: Blank::BLANK });
 
 impl Entry {
- /// For the entry in the [`row_of`] that.
- fn at(&self, top: Top) -> Posting { if let Top::Root(_) = top { self.of_subtree } else { self.of_store } }
+    /// For the entry in the [`row_of`] that.
+    fn at(&self, top: Top) -> Posting {
+        if let Top::Root(_) = top { self.of_subtree } else { self.of_store }
+    }
 }
 
-fn row_of((Top::Root(row) | Top::Store(row)): Top) -> usize { row }
+fn row_of((Top::Root(row) | Top::Store(row)): Top) -> usize {
+    row
+}
 
 /// The entries of an item's wants, supplies and rooms.
 pub(super) type Lists = [Entry; 3];
@@ -200,23 +205,35 @@ impl<'a> Economy<'a> {
     /// Whether a search may find anything. It looks at the roots alone.
     pub(super) fn may_find(&self, query: &Query) -> bool {
         let (entries, stride) = self.entries(query.list);
-        self.state.may_have_store(|top| query.class(entries[stride.cell(row_of(top))].at(top)) > 0) }
+        self.state.may_have_store(|top| query.class(entries[stride.cell(row_of(top))].at(top)) > 0)
+    }
 
-/// Those of `items` that some store can spare, if another wants them or the supply has the rank
-/// `to_clear`. It reads the roots once for all items, and may give too many.
-pub(super) fn items_to_haul(&self, items: IndexSet, faction: Faction, to_clear: u64) -> IndexSet {
- let (count, bit) = (self.state.items.len(), faction_bit(faction));
- let [mut spare, mut needed] = [IndexSet::BLANK; 2];
- let is_unknown = self.state.may_have_store(|top| {
- for (item, [wants, supplies, _]) in self.own.item_lists[row_of(top) * count..][..count].iter().enumerate() {
- let (wants, supplies) = (wants.at(top), supplies.at(top));
- if supplies.factions & bit != 0 { spare.insert(item); }
- if wants.factions & bit != 0 || supplies.rank >= to_clear { needed.insert(item); }
- }
- false
- });
- if is_unknown { items } else { items.and(&spare).and(&needed) }
-}
+    /// Those of `items` that some store can spare, if another wants them or the supply has the rank
+    /// `to_clear`. It reads the roots once for all items, and may give too many.
+    pub(super) fn items_to_haul(
+        &self,
+        items: IndexSet,
+        faction: Faction,
+        to_clear: u64,
+    ) -> IndexSet {
+        let (count, bit) = (self.state.items.len(), faction_bit(faction));
+        let [mut spare, mut needed] = [IndexSet::BLANK; 2];
+        let is_unknown = self.state.may_have_store(|top| {
+            for (item, [wants, supplies, _]) in
+                self.own.item_lists[row_of(top) * count..][..count].iter().enumerate()
+            {
+                let (wants, supplies) = (wants.at(top), supplies.at(top));
+                if supplies.factions & bit != 0 {
+                    spare.insert(item);
+                }
+                if wants.factions & bit != 0 || supplies.rank >= to_clear {
+                    needed.insert(item);
+                }
+            }
+            false
+        });
+        if is_unknown { items } else { items.and(&spare).and(&needed) }
+    }
 
     /// Improves `best` from the stores that `is_allowed` picks.
     pub(super) fn search(
@@ -318,8 +335,7 @@ impl Sim<'_> {
         let place = &economy.own.workplace[store];
         let outputs =
             place.recipes.recipes().flat_map(|it| economy.own.recipes[it.index()].outputs.items());
-        let outputs: IndexSet =
-            outputs.filter(|&it| it != item).map(ItemId::index).collect();
+        let outputs: IndexSet = outputs.filter(|&it| it != item).map(ItemId::index).collect();
         let is_plain = place.is_plain();
         let own = [List::Wants(item), List::Supplies(item), List::Rooms(item)];
         self.post(store, own.into_iter().chain(outputs.items().map(List::Supplies)));

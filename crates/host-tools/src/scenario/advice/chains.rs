@@ -27,6 +27,7 @@ impl<'a> Chains<'a> {
         let chains = Self { adviser, in_use, held, obtainable: adviser.obtainable_goods(None) };
         chains.on_inputs();
         chains.on_materials();
+        chains.on_gatherers();
         let outlets = chains.outlets();
         chains.on_outputs(&outlets);
         chains.on_workshops();
@@ -124,6 +125,32 @@ impl<'a> Chains<'a> {
         }
     }
 
+    /// For what only nodes have.
+    fn on_gatherers(&self) {
+        let adviser = self.adviser;
+        let given = adviser.commands().filter_map(|command| match *command {
+            Command::Give { item, .. } => Some(item),
+            _ => None,
+        });
+        let stocked = adviser.all_stores().flat_map(|(_, store)| stock_of(store));
+        let made = self.recipes().flat_map(|it| &it.2.outputs).map(|it| it.0);
+        let mut settled = BTreeSet::from_iter(given.chain(stocked).chain(made));
+        let (at_nodes, inputs) =
+            (adviser.items_at_nodes(), self.recipes().map(|(_, place, it)| (place, &it.inputs)));
+        for (place, lots) in inputs.chain(adviser.plans().map(|(_, place, it)| (place, &it.needs)))
+        {
+            for &(item, _) in
+                lots.iter().filter(|it| at_nodes.contains(&it.0) && settled.insert(it.0))
+            {
+                if let Some(why) =
+                    self.why_unserved("items", |job| job.items().any(|own| own == item))
+                {
+                    self.warn(place, format_args!("nobody gathers {}: {why}", self.item(item)));
+                }
+            }
+        }
+    }
+
     /// The items that a porter could take somewhere from the workshop that makes them.
     fn outlets(&self) -> BTreeSet<ItemId> {
         let adviser = self.adviser;
@@ -144,7 +171,7 @@ impl<'a> Chains<'a> {
         shelves.chain(inputs.chain(needs).map(|&(item, _)| item)).chain(commanded).collect()
     }
 
-    /// The items that are of use where they are made, or are meant to pile up to a target there.
+    /// The items that are of use where they are made.
     fn used_in_place(&self) -> BTreeSet<ItemId> {
         let adviser = self.adviser;
         let items = ItemId::first(usize::MAX).zip(&adviser.plan.tables.items);
@@ -166,19 +193,30 @@ impl<'a> Chains<'a> {
             Command::Withdraw { item, .. } | Command::SetUpkeep { item, .. } => Some(item),
             _ => None,
         });
-        let set = adviser.economy_commands().filter_map(|command| match command {
-            economy::Command::SetTarget { item, .. } => Some(item),
+        food.chain(in_workshops).chain(withdrawn).collect()
+    }
+
+    /// Whether the item is meant to pile up in its workshop, to a target that fits in there.
+    fn is_kept_in_stock(&self, item: ItemId) -> bool {
+        let set = self.adviser.economy_commands().filter_map(|command| match command {
+            economy::Command::SetTarget { item, amount, .. } => Some((item, amount?)),
             _ => None,
         });
-        let targets = adviser.economy().targets.iter().map(|&(item, _)| item).chain(set);
-        food.chain(in_workshops).chain(withdrawn).chain(targets).collect()
+        let mut targets = self.adviser.economy().targets.iter().copied().chain(set);
+        let shelves = || self.adviser.all_stores().flat_map(|(_, store)| &store.shelves);
+        targets.any(|(own, units)| {
+            own == item && shelves().any(|it| it.item == item && it.capacity >= units)
+        })
     }
 
     fn on_outputs(&self, outlets: &BTreeSet<ItemId>) {
         let in_place = self.used_in_place();
         for (_, place, recipe) in self.recipes() {
             let outputs = recipe.outputs.iter().map(|&(item, _)| item);
-            for item in outputs.filter(|it| !outlets.contains(it) && !in_place.contains(it)) {
+            let is_kept = |item| recipe.outputs.len() == 1 && self.is_kept_in_stock(item);
+            for item in outputs
+                .filter(|it| !outlets.contains(it) && !in_place.contains(it) && !is_kept(*it))
+            {
                 let problem = "no other store takes it, so the workshop stops when it is full";
                 self.warn(place, format_args!("{} has nowhere to go: {problem}", self.item(item)));
             }

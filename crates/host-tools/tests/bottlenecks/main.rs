@@ -1,5 +1,7 @@
 //! Each sort of bottleneck is planted in a healthy chain, and the analysis must name that one.
 
+mod pitfalls;
+
 use thorp_core::{Faction, ItemId};
 use thorp_tools::{
     Override, Run, Scenario,

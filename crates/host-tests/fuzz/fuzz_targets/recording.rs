@@ -73,7 +73,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     check_alone(&replay);
     if let Ok(cut) = Replay::open(&b[..ends[ends.len() / 2] - 1]) {
-        assert_eq!(replay.diff(&cut), Ok(None), "a cut changes what comes before it");
+        match replay.diff(&cut) {
+            Ok(parted) => assert_eq!(parted, None, "a cut changes what comes before it"),
+            Err(error) => assert!(replay.verify().is_err(), "`verify` overlooks that {error}"),
+        }
     }
     if let Ok(other) = Replay::open(&a) {
         check_pair(&replay, &other);

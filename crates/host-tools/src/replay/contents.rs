@@ -115,11 +115,12 @@ impl Contents {
         self.keyframes.partition_point(|keyframe| keyframe.page.step <= step) - 1
     }
 
-    /// What stands for the host's own sections at `step`, unless they change around there.
+    /// What stands for the host's own sections at `step`, unless they may have changed since
+    /// the keyframe before it.
     pub(super) fn sections_at(&self, step: u64) -> Option<u64> {
         let from = &self.keyframes[self.keyframe_up_to(step)..];
         let is_known = from[0].page.step == step
-            || from.get(1).is_none_or(|next| next.sections == from[0].sections);
+            || from.get(1).is_some_and(|next| next.sections == from[0].sections);
         is_known.then_some(from[0].sections)
     }
 

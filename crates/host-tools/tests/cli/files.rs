@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write, process::Stdio};
 
-use thorp_core::{HostSection, Snapshot};
+use thorp_core::{HostSection, Recorder, Snapshot};
 use thorp_tools::Scenario;
 
 use crate::Desk;
@@ -65,6 +65,22 @@ fn a_diff_names_the_hosts_section_that_differs() {
         assert_eq!((done.status, done.out.as_str()), (Some(1), result), "{line}");
     }
     assert_eq!(desk.thorp("diff a.rec same.rec").status, Some(0));
+}
+
+#[test]
+fn a_recording_that_was_cut_before_a_section_changed_agrees_with_the_whole_one() {
+    let (mut world, mut bytes) = (Scenario::open("jobs", &[]).unwrap().world().clone(), Vec::new());
+    let mut write = |piece: &[u8]| bytes.write_all(piece);
+    let score = |bytes| [HostSection::new(*b"game", bytes).unwrap()];
+    let mut recorder = Recorder::start(&world.view(), &score(b"0"), &mut write).unwrap();
+    world.step(&mut ());
+    recorder.tick(world.hash(), &mut write).unwrap();
+    recorder.keyframe(&world.view(), &score(b"1"), &mut write).unwrap();
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("whole.rec"), &bytes).unwrap();
+    fs::write(desk.0.path().join("cut.rec"), &bytes[..bytes.len() - 1]).unwrap();
+    assert_eq!(desk.json("inspect cut.rec")["tick"], 1);
+    assert_eq!(desk.thorp("diff whole.rec cut.rec").status, Some(0));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn peers_agree_while_both_run_the_economy() {
         }
         for (nth, (player, order)) in orders.into_iter().enumerate() {
             party.wait_until(|party| party.guests[player].fed.len() > 40 * nth);
-            party.guests[player].peer.give(&order.parse().unwrap()).unwrap();
+            party.give_late(player, &order.parse().unwrap());
         }
         party.wait_for_the_end();
         party.assert_agreed(300);

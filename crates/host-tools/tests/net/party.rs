@@ -8,7 +8,7 @@ use std::{
 use tempfile::TempDir;
 use thorp_core::{Command, Event, EventKind, Issuer, Point, StateHash};
 use thorp_tools::{
-    Run, Scenario,
+    Instruction, Run, Scenario,
     net::{Config, Mode, Peer, State},
 };
 
@@ -219,6 +219,15 @@ impl Party {
             let Some(player) = guest.peer.seat().player() else { continue };
             (0..count).for_each(|_| guest.send_move(player, &mut self.dice));
         }
+    }
+
+    /// Gives an order once the others have run ahead, so that any who predicts has guessed wrong.
+    /// Left to itself, a peer that happens to lag gets each order in time and never rolls back.
+    pub(crate) fn give_late(&mut self, guest: usize, order: &Instruction) {
+        self.guests[guest].is_frozen = true;
+        self.wait(Duration::from_secs(2));
+        self.guests[guest].is_frozen = false;
+        self.guests[guest].peer.give(order).unwrap();
     }
 
     pub(crate) fn wait_for_the_end(&mut self) {

@@ -20,7 +20,7 @@ fn peers_agree_while_the_host_paints_walls() {
             let x = 30 + 4 * nth;
             let within = format!("[[{x}, 20], [{}, 40]]", x + 6);
             let paint = Instruction::new("paint").text("ground", ground).value("within", within);
-            party.guests[0].peer.give(&paint).unwrap();
+            party.give_late(0, &paint);
         }
         party.wait_for_the_end();
         party.assert_agreed(200);

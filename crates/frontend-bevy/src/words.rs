@@ -136,8 +136,7 @@ pub(crate) fn at_a_glance(thing: Thing, run: &Run) -> String {
         Thing::Store(id) => world.store(id).map(|store| {
             let stocks = store.stocks().take(4).map(|(item, stock)| goods(stock.amount, item, run));
             let stocks = stocks.collect::<Vec<_>>().join(", ");
-            let workplace = world.economy().and_then(|economy| economy.workplace(id));
-            match workplace.filter(|it| it.is_workshop() || it.plan().is_some()) {
+            match world.workplace(id).filter(|it| !it.is_plain()) {
                 Some(workplace) => {
                     format!("{}; {stocks}", workplace_state(&workplace, run.names()))
                 }

@@ -1,6 +1,11 @@
 //! What living costs a kind, roughly. It serves advice, and no rule.
 
-use thorp_core::{Kind, KindKey, Meter, Motion, Value};
+use thorp_core::{Kind, KindKey, Meter, Motion, TickRate, Value};
+
+/// In ticks.
+pub(crate) fn minute(time: TickRate) -> f64 {
+    time.seconds(60).0.into()
+}
 
 /// A number, a rate for each tick, or a duration in ticks.
 pub(crate) fn size(value: Value) -> f64 {

@@ -1,7 +1,7 @@
 //! Fills the scene, layer by layer.
 
 use egui::{Pos2, vec2};
-use thorp_core::{Store, Thing, View, economy::Workplace, terrain::Terrain};
+use thorp_core::{Store, Thing, View, terrain::Terrain};
 
 use super::{
     Camera, Overlays, Scene,
@@ -154,10 +154,6 @@ impl<'a> Painter<'a> {
         place_of(self.session, thing)
     }
 
-    pub(super) fn workplace(&self, store: &Store<'_>) -> Option<Workplace<'a>> {
-        self.world.economy()?.workplace(store.id())
-    }
-
     pub(super) fn if_in_sight(&self, place: Pos2) -> Option<Pos2> {
         let at = self.camera.on_screen(place);
         self.camera.frame.expand(10.0 * self.camera.unit()).contains(at).then_some(at)
@@ -197,7 +193,7 @@ impl<'a> Painter<'a> {
                 }),
                 Thing::Store(id) => world.store(id).map(|store| {
                     let roof = store.faction().map(|faction| palette::of_faction(faction.0));
-                    match self.workplace(&store).and_then(|it| it.plan()) {
+                    match self.world.workplace(id).and_then(|it| it.plan()) {
                         Some(_) => (Sprite::Scaffold, side * 3.0, PAPER),
                         None => (Sprite::Roof, side * 3.0, roof.unwrap_or(hex(0xb5603c))),
                     }

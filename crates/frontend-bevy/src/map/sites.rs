@@ -111,18 +111,18 @@ impl Painter<'_> {
     }
 
     pub(super) fn store_bed(&mut self, store: &Store<'_>, _: Pos2) {
-        self.workplace(store).inspect(|site| self.footprint(site));
+        self.world.workplace(store.id()).inspect(|site| self.footprint(site));
     }
 
     pub(super) fn store_signs(&mut self, store: &Store<'_>, at: Pos2) {
-        self.workplace(store).inspect(|workplace| self.workplace_signs(workplace, at));
+        self.world.workplace(store.id()).inspect(|workplace| self.workplace_signs(workplace, at));
     }
 
     pub(super) fn store(&mut self, store: &Store<'_>, at: Pos2) {
         let unit = self.camera.unit();
         let pose = Pose::standing(at, STORE_SIDE * unit);
         let roof = store.faction().map_or(hex(0xb5603c), |faction| palette::of_faction(faction.0));
-        match self.workplace(store) {
+        match self.world.workplace(store.id()) {
             Some(site) if site.plan().is_some() => self.building_site(&site, at),
             workplace => {
                 self.scene.sprite(Sprite::House, pose, Tint::NONE);

@@ -43,9 +43,8 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn has_way(&self, (_, region): Party, store: &Store<'_>) -> bool {
-        let workplace = self.world.economy().and_then(|economy| economy.workplace(store.id()));
         // A site with a footprint has many entrances, so it is left to `is_cut_off`.
-        workplace.is_some_and(|it| it.footprint().is_some())
+        self.world.workplace(store.id()).is_some_and(|it| it.footprint().is_some())
             || region == self.region_of_site(store.position())
     }
 
@@ -54,8 +53,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn is_cut_off(&self, store: StoreId) -> bool {
-        let workplace = self.world.economy().and_then(|economy| economy.workplace(store));
-        workplace.and_then(|it| it.standstill()) == Some(Standstill::Unreachable)
+        self.world.workplace(store).and_then(|it| it.standstill()) == Some(Standstill::Unreachable)
     }
 
     /// What keeps all of these agents from a store, if anything does. `who` is one of them, such as

@@ -29,10 +29,11 @@ impl Flow {
     #[doc(hidden)]
     pub const COLUMNS: [&str; 4] = ["gathered", "made", "used", "eaten"];
 
-    /// Their values.
+    /// Their values for several items: what was gathered of each, then what was made, and so on.
     #[doc(hidden)]
-    pub fn columns(self) -> [u64; 4] {
-        [self.gathered, self.made, self.used, self.eaten]
+    pub fn cells(items: impl Iterator<Item = Self>) -> Vec<u64> {
+        let items = Vec::from_iter(items.map(|it| [it.gathered, it.made, it.used, it.eaten]));
+        (0..Self::COLUMNS.len()).flat_map(|nth| items.iter().map(move |it| it[nth])).collect()
     }
 }
 

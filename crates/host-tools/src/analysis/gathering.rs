@@ -1,6 +1,6 @@
 //! Why too little comes from the nodes.
 
-use thorp_core::{Faction, ItemId, JobId, Node, NodeKey, Reason, TurnedDown, Value};
+use thorp_core::{ItemId, JobId, Node, NodeKey, Reason, TurnedDown, Value};
 
 use super::{
     Cause, NOTABLE,
@@ -24,8 +24,8 @@ impl<'a> Tracer<'a> {
         jobs.filter(|(_, job)| job.items().any(|own| own == item)).map(|(id, _)| id).collect()
     }
 
-    pub(super) fn gatherers(&self, item: ItemId, faction: Option<Faction>) -> Shift {
-        self.samples.shifts.of(faction, &self.gathering_jobs(item))
+    pub(super) fn gatherers(&self, item: ItemId) -> Shift {
+        self.samples.shifts.of(None, &self.gathering_jobs(item))
     }
 
     /// A node that is still full is of no use to anybody, so it is left out if others are not.
@@ -70,8 +70,9 @@ impl<'a> Tracer<'a> {
     /// `None` if the gatherers could bring more, but have nowhere to put it.
     pub(super) fn why_too_little_gathered(&self, demand: &Demand) -> Option<Finding> {
         let (item, name) = (demand.item, self.item(demand.item));
+        let jobs = self.gathering_jobs(item);
         let (gatherers, holders) =
-            (self.gatherers(item, demand.faction), self.holders(&self.gathering_jobs(item)));
+            (self.samples.shifts.of(demand.faction, &jobs), self.holders(&jobs));
         let nodes = words::nodes(
             &Vec::from_iter(self.world.nodes().filter(|it| it.item() == item)),
             self.names,
@@ -79,10 +80,9 @@ impl<'a> Tracer<'a> {
         let refusal =
             gatherers.commonest_refusal().filter(|_| gatherers.refused(|_| true) >= NOTABLE);
         let (cause, clause) = match refusal {
-            _ if holders.is_empty() => (
-                Cause::NoGatherer,
-                format!("nobody gathers {name} ({})", self.why_nobody(&self.gathering_jobs(item))),
-            ),
+            _ if holders.is_empty() => {
+                (Cause::NoGatherer, format!("nobody gathers {name} ({})", self.why_nobody(&jobs)))
+            }
             _ if demand.lack.mostly(demand.lack.bare_nodes)
                 || refusal.is_some_and(finds_nothing) =>
             {

@@ -3,7 +3,7 @@
 use thorp_core::{AgentId, ItemId, Meter, View};
 
 use super::{MOSTLY, share};
-use crate::living::food_needed;
+use crate::living::{food_needed, minute};
 
 /// What a unit of an item gives for a meter, if agents seek it for that.
 pub(super) fn nourishment(world: &View<'_>, item: ItemId, meter: Meter) -> Option<f64> {
@@ -44,7 +44,7 @@ impl Hunger {
     }
 
     pub(super) fn sample(&mut self, world: &View<'_>) {
-        let minute = f64::from(world.tick_rate().seconds(60).0);
+        let minute = minute(world.tick_rate());
         let needs =
             Vec::from_iter(world.kinds().iter().map(|kind| food_needed(kind, self.meter) * minute));
         if needs.iter().all(|&need| need == 0.0) {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, iter::Sum};
 
 use thorp_core::{Faction, ItemId, KindKey, Part, Stock, Store, View, economy::Workplace};
 
-use super::{may_serve, samples::is_plain, share};
+use super::{may_serve, share};
 use crate::living::size;
 
 /// What the stores of one faction and priority have of one item.
@@ -54,7 +54,7 @@ impl Pools {
         }
         let economy = world.economy();
         for store in world.stores() {
-            let workplace = economy.and_then(|it| it.workplace(store.id()));
+            let workplace = world.workplace(store.id());
             let recipes = || {
                 workplace.iter().flat_map(Workplace::recipes).filter_map(|it| economy?.recipe(it))
             };
@@ -81,7 +81,7 @@ impl Pools {
             return pool.claimed += u64::from(free);
         }
         let is_site = workplace.is_some_and(|it| it.plan().is_some());
-        let is_plain = is_plain(workplace.copied());
+        let is_plain = workplace.is_none_or(Workplace::is_plain);
         let brim = if is_plain { stock.capacity } else { want };
         pool.room += u64::from(brim.saturating_sub(stock.amount).saturating_sub(stock.reserved));
         if !is_site {

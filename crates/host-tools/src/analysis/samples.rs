@@ -60,9 +60,9 @@ impl Samples {
     pub(super) fn add(&mut self, world: &View<'_>, age: u64) {
         self.count += 1;
         self.shifts.sample(world, thorp_core::random(0, 1, age));
-        let (economy, mut waits) = (world.economy(), Vec::new());
+        let mut waits = Vec::new();
         for store in world.stores() {
-            let workplace = economy.and_then(|it| it.workplace(store.id()));
+            let workplace = world.workplace(store.id());
             let mut own = workplace.map_or_else(Vec::new, |it| self.add_work(&it));
             let empty =
                 needed_shelves(&store, workplace).filter(|&item| store.stock(item).amount == 0);
@@ -124,17 +124,12 @@ impl Samples {
     }
 }
 
-/// Neither a workshop nor a building site.
-pub(super) fn is_plain(workplace: Option<Workplace<'_>>) -> bool {
-    workplace.is_none_or(|it| !it.is_workshop() && it.plan().is_none())
-}
-
 /// The items that a store uses up, or is a plain one and wants.
 pub(super) fn needed_shelves<'a>(
     store: &Store<'a>,
     workplace: Option<Workplace<'a>>,
 ) -> impl Iterator<Item = ItemId> + use<'a> {
-    let wants = move |item| is_plain(workplace) && workplace.is_some_and(|it| it.want(item) > 0);
+    let wants = move |item| workplace.is_some_and(|it| it.is_plain() && it.want(item) > 0);
     store
         .stocks()
         .filter(move |&(item, stock)| stock.upkeep > Rate::ZERO || wants(item))

@@ -103,7 +103,7 @@ impl Tracer<'_> {
     fn consumers(&self) -> BTreeMap<Good, Vec<(StoreId, Rate)>> {
         let mut consumers = BTreeMap::<_, Vec<_>>::new();
         for store in self.world.stores() {
-            for item in needed_shelves(&store, self.workplace(store.id())) {
+            for item in needed_shelves(&store, self.world.workplace(store.id())) {
                 consumers
                     .entry((item, store.faction()))
                     .or_default()
@@ -204,7 +204,7 @@ impl Tracer<'_> {
 
     /// Whether a site lacks what nobody is bringing, or a worker.
     fn is_held_up(&self, site: StoreId) -> bool {
-        self.workplace(site).is_some_and(|site| match site.own_standstill() {
+        self.world.workplace(site).is_some_and(|site| match site.own_standstill() {
             Some(Standstill::LacksInput(_)) => {
                 site.store().stocks().any(|(_, it)| it.amount + it.reserved < it.capacity)
             }
@@ -239,7 +239,7 @@ impl Tracer<'_> {
     fn at_nodes(&self) -> Vec<Weighed> {
         let at_nodes = BTreeSet::from_iter(self.world.nodes().map(|node| node.item()));
         let found = at_nodes.into_iter().filter_map(|item| {
-            let gatherers = self.gatherers(item, None);
+            let gatherers = self.gatherers(item);
             let (bare, full) = (gatherers.refused(finds_nothing), gatherers.refused(finds_no_room));
             if bare >= NOTABLE.max(full) {
                 return Some((OF_NO_SHORTAGE * bare, self.ran_out(item, None).told(None)));

@@ -8,7 +8,7 @@ use thorp_core::{
 };
 
 use super::{Bottleneck, Flows, Usage, hunger::Hunger, samples::Samples, shortages, trace::Tracer};
-use crate::Run;
+use crate::{Run, living::minute};
 
 /// A sample costs about as much as a tick.
 const LEAST_SPACING: u64 = 10;
@@ -155,7 +155,7 @@ impl Survey {
 
     /// So many units in the time that it has watched, as units a minute.
     pub fn per_minute(&self, world: &View<'_>, units: u64) -> f64 {
-        units as f64 * f64::from(world.tick_rate().seconds(60).0) / self.ticks.max(1) as f64
+        units as f64 * minute(world.tick_rate()) / self.ticks.max(1) as f64
     }
 
     /// How busy each workshop was, in order of id.

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     Names, Run,
+    living::minute,
     text::{counted, excerpt, grouped, quoted},
 };
 
@@ -118,16 +119,15 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn minute(&self) -> f64 {
-        self.world.tick_rate().seconds(60).0.into()
+        minute(self.world.tick_rate())
     }
 
     /// Each work that a store still has, with the store's faction.
     pub(super) fn works(
         &self,
     ) -> impl Iterator<Item = (Work, StoreId, &'a Usage, Option<Faction>)> {
-        let economy = self.world.economy();
         self.samples.works.iter().filter_map(move |(&(work, store), usage)| {
-            let workplace = economy?.workplace(store).filter(|it| !it.is_cancelled())?;
+            let workplace = self.world.workplace(store).filter(|it| !it.is_cancelled())?;
             let is_over = matches!(work, Work::Plan(plan) if workplace.plan() != Some(plan));
             (!is_over).then(|| (work, store, usage, workplace.store().faction()))
         })

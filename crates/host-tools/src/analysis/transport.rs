@@ -1,10 +1,9 @@
 //! Why goods that there are do not get from one store to another.
 
-use thorp_core::{Agent, Faction, ItemId, JobId, Store, StoreId, economy::Workplace};
+use thorp_core::{Agent, Faction, ItemId, JobId, Store, StoreId};
 
 use super::{
     Cause, MOSTLY, NOTABLE,
-    samples::is_plain,
     trace::{Demand, Finding, Tracer},
     words,
 };
@@ -18,17 +17,12 @@ impl<'a> Tracer<'a> {
         JobId::first(self.world.jobs().len()).filter(hauls).collect()
     }
 
-    pub(super) fn workplace(&self, store: StoreId) -> Option<Workplace<'a>> {
-        self.world.economy()?.workplace(store)
-    }
-
     /// The stores but one that have some of the item, or else room for it.
     fn other_ends(&self, item: ItemId, own: StoreId, are_sources: bool) -> Vec<Store<'a>> {
         let is_end = |store: &Store<'_>| {
-            let (stock, workplace) = (store.stock(item), self.workplace(store.id()));
-            let brim = workplace
-                .filter(|_| !is_plain(workplace))
-                .map_or(stock.capacity, |it| it.want(item));
+            let (stock, workplace) = (store.stock(item), self.world.workplace(store.id()));
+            let brim =
+                workplace.filter(|it| !it.is_plain()).map_or(stock.capacity, |it| it.want(item));
             let is_site = workplace.is_some_and(|it| it.plan().is_some());
             if are_sources { stock.amount > 0 && !is_site } else { stock.amount < brim }
         };
@@ -76,7 +70,7 @@ impl<'a> Tracer<'a> {
         let store = words::store(demand.store, self.names);
         let found =
             |cause, clause| Some(Finding::new(cause, Some(item), Some(demand.store), clause));
-        let Some(workplace) = self.workplace(demand.store) else {
+        let Some(workplace) = self.world.workplace(demand.store) else {
             return found(
                 Cause::NoPorter,
                 format!("the {name} went to other stores, and no porter hauls it"),
@@ -84,7 +78,7 @@ impl<'a> Tracer<'a> {
         };
         // A workshop's outputs are taken to a plain store, whatever that wants.
         let takes_outputs =
-            is_plain(Some(workplace)) && !demand.lack.mostly(demand.lack.in_plain_stores);
+            workplace.is_plain() && !demand.lack.mostly(demand.lack.in_plain_stores);
         let link =
             self.missing_link(item, demand.store, &self.other_ends(item, demand.store, true));
         link.or_else(|| match workplace.want(item) {
@@ -112,7 +106,7 @@ impl<'a> Tracer<'a> {
         self.why_never_brought(demand)
             .or_else(|| self.too_few_porters(item, demand.faction))
             .or_else(|| {
-                let workplace = self.workplace(store).filter(|it| it.plan().is_none())?;
+                let workplace = self.world.workplace(store).filter(|it| it.plan().is_none())?;
                 let most = Some(workplace.want(item)).filter(|&want| want > 0);
                 let most = grouped(most.unwrap_or(workplace.store().stock(item).capacity));
                 let (place, name) = (words::store(store, self.names), self.item(item));
@@ -133,6 +127,7 @@ impl<'a> Tracer<'a> {
         let found = |cause, clause| Finding::new(cause, Some(item), Some(store), clause);
         let goals = self.other_ends(item, store, false);
         if self
+            .world
             .workplace(store)
             .is_some_and(|it| it.store().stock(item).amount <= it.want(item) && it.want(item) > 0)
         {

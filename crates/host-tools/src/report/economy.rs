@@ -8,6 +8,7 @@ use std::{
 use thorp_core::{ItemId, View, economy::Workplace};
 
 use super::layout::{
+    Rows,
     Side::{Left, Right},
     bar, game_time, grouped, percent, section,
 };
@@ -22,8 +23,6 @@ const MOST_ROWS: usize = 12;
 const MOST_BOTTLENECKS: usize = 3;
 /// Shares are shown as parts of this.
 const WHOLE: u64 = 1_000;
-
-type Rows = Vec<Vec<String>>;
 
 /// Writes each item's flow, how busy each workshop was, and the bottlenecks.
 pub fn write_survey(survey: &Survey, run: &Run, out: &mut dyn Write) -> io::Result<()> {

@@ -75,6 +75,9 @@ pub(super) fn trend_line(points: &[f64]) -> String {
     (0..cells).map(|cell| BLOCKS[(point(cell) / highest * 7.0).round() as usize]).collect()
 }
 
+/// The cells of a table, row by row.
+pub(super) type Rows = Vec<Vec<String>>;
+
 /// Game time, in its two largest units.
 pub(crate) fn game_time(ticks: u64, time: TickRate) -> String {
     let per_second = u64::from(time.get().max(1));

@@ -90,9 +90,7 @@ impl<W: Write> Series<W> {
         let counts =
             [census.alive, census.dead, census.starving].into_iter().chain(census.busy_with);
         let items = ItemId::first(world.items().len()).filter(|_| self.layout != Layout::Census);
-        let flows = Vec::from_iter(items.map(|item| share.flow(flows, item).columns()));
-        let flows =
-            (0..Flow::COLUMNS.len()).flat_map(|nth| flows.iter().map(move |flow| &flow[nth]));
+        let flows = Flow::cells(items.map(|item| share.flow(flows, item)));
         let row =
             [world.tick().to_string(), rounded(ticks as f64 / f64::from(world.tick_rate().get()))]
                 .into_iter()
@@ -100,7 +98,7 @@ impl<W: Write> Series<W> {
                 .chain(counts.map(|count| count.to_string()))
                 .chain(census.means.map(|mean| mean.map_or_else(String::new, rounded)))
                 .chain(
-                    census.stock.iter().chain(&census.at_nodes).chain(flows).map(u64::to_string),
+                    census.stock.iter().chain(&census.at_nodes).chain(&flows).map(u64::to_string),
                 );
         Ok(self.csv.write_record(row)?)
     }

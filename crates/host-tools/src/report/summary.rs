@@ -14,6 +14,7 @@ use super::{
     economy::{write_survey, write_workplaces},
     explanation::reason_text,
     layout::{
+        Rows,
         Side::{Left, Right},
         bar, game_time, grouped, memory, percent, section, trend_line,
     },
@@ -47,8 +48,6 @@ impl Speed {
         self.agent_ticks += u64::from(agents);
     }
 }
-
-type Rows = Vec<Vec<String>>;
 
 /// Writes who lives, the stock, the use of time, the reasons for idling, the trends, the economy,
 /// the hash and the speed.

@@ -34,6 +34,11 @@ impl<'a> View<'a> {
     pub fn economy(&self) -> Option<Economy<'a>> {
         Economy::of(&self.state)
     }
+
+    /// [`Economy::workplace`], or `None` for a world that was built without an economy.
+    pub fn workplace(&self, store: StoreId) -> Option<Workplace<'a>> {
+        self.economy()?.workplace(store)
+    }
 }
 
 plain_data! {
@@ -181,6 +186,11 @@ impl<'a> Workplace<'a> {
     /// Its place, faction and stock.
     pub fn store(&self) -> Store<'a> {
         Store::in_slot(&self.economy.state, self.slot)
+    }
+
+    /// Whether it is neither a workshop nor a building site.
+    pub fn is_plain(&self) -> bool {
+        self.state().is_plain()
     }
 
     /// Whether it has recipes.

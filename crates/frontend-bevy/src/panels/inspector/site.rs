@@ -41,22 +41,19 @@ pub(super) fn node(ui: &mut Ui, desk: &mut Desk<'_>, node: &Node<'_>) {
 pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
     let (id, thing) = (store.id(), Thing::from(store.id()));
     let whose = store.faction().map_or("for all".into(), |it| format!("of faction {}", it.0));
-    let place = desk.world().economy().and_then(|economy| economy.workplace(id));
-    let (is_site, is_workshop) =
-        place.map_or((false, false), |it| (it.plan().is_some(), it.is_workshop()));
-    let sort = if is_site {
-        "building site"
-    } else if is_workshop {
-        "workshop"
-    } else {
-        "store"
+    let place = desk.world().workplace(id);
+    let is_site = place.is_some_and(|it| it.plan().is_some());
+    let sort = match place {
+        _ if is_site => "building site",
+        Some(place) if place.is_workshop() => "workshop",
+        _ => "store",
     };
     ui.weak(format!("{sort} {whose} at {}", words::point(store.position())));
     if place.is_none_or(|it| it.footprint().is_none()) {
         entrance(ui, desk, store.position());
     }
     if let Some(place) = &place {
-        if is_site || is_workshop {
+        if !place.is_plain() {
             workplace::state(ui, desk, place);
         }
         workplace::settings(ui, desk, place);

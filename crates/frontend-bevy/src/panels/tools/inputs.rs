@@ -182,7 +182,7 @@ impl Tools {
             Thing::Store(store) => {
                 let (&key, store) = (
                     StoreKey::ALL.iter().find(|it| Some(it.name()) == chosen("key"))?,
-                    world.economy()?.workplace(store)?,
+                    world.workplace(store)?,
                 );
                 Some((
                     key.domain(),

@@ -6,7 +6,7 @@ use thorp_core::{Meter, Part, WorldKey};
 
 use super::{Adviser, figures::compare, gains_by_resting, living_cost};
 use crate::{
-    living::food_needed,
+    living::{food_needed, minute},
     scenario::things::{AgentPlan, Entry},
     text::{counted, excerpt},
 };
@@ -42,7 +42,7 @@ impl Adviser<'_> {
         };
         let demand: f64 = self.agents().map(need).sum();
         let supply = (demand > 0.0).then(|| self.lasting_food(meter)).flatten();
-        let minute = f64::from(self.plan.frame.time.seconds(60).0);
+        let minute = minute(self.plan.frame.time);
         if let Some(supply) = supply
             && let (Ordering::Less, supply, demand) = compare(supply * minute, demand * minute)
             && let Some(neediest) = self.agents().max_by(|a, b| need(a).total_cmp(&need(b)))

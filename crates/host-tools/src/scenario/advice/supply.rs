@@ -56,11 +56,14 @@ impl Adviser<'_> {
         self.placed_stores().flat_map(|(_, store)| &store.recipes).copied().chain(added).collect()
     }
 
+    /// Those of the workshops that plans give.
+    pub(super) fn planned_recipes(&self) -> impl Iterator<Item = RecipeId> {
+        self.plans().flat_map(|(_, _, plan)| &plan.store).flat_map(|store| &store.recipes).copied()
+    }
+
     /// Those that some workshop has, or may come to have.
     pub(super) fn recipes_in_use(&self) -> BTreeSet<RecipeId> {
-        let planned =
-            self.plans().flat_map(|(_, _, plan)| &plan.store).flat_map(|store| &store.recipes);
-        planned.chain(&self.recipes_at_hand).copied().collect()
+        self.planned_recipes().chain(self.recipes_at_hand.iter().copied()).collect()
     }
 
     /// The jobs that some agent has, or is given.

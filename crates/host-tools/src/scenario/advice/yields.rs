@@ -6,7 +6,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, Variable};
 use thorp_core::{ItemId, KindKey, Meter, NodeKey, Stat, Value, economy::RecipeId};
 
 use super::{Adviser, size};
-use crate::{scenario::things::NodePlan, text::quoted};
+use crate::{living::minute, scenario::things::NodePlan, text::quoted};
 
 /// Below this, a result of the solver counts as nothing.
 const NEGLIGIBLE: f64 = 1e-6;
@@ -120,12 +120,8 @@ impl Adviser<'_> {
         }
         // There is no telling how many more there will be, or how fast.
         let may_change = may_rise || self.economy_commands().next().is_some();
-        let planned = self
-            .plans()
-            .flat_map(|(_, _, plan)| &plan.store)
-            .flat_map(|store| &store.recipes)
-            .copied();
-        let unlimited = planned.chain(self.recipes_in_use().into_iter().filter(|_| may_change));
+        let unlimited =
+            self.planned_recipes().chain(self.recipes_in_use().into_iter().filter(|_| may_change));
         most.extend(unlimited.map(|id| (id, f64::INFINITY)));
         most
     }
@@ -146,7 +142,7 @@ impl Adviser<'_> {
         let is_food_grown = grown.keys().any(|&item| self.food(item, meter).is_some());
 
         // By the minute, since the solver takes a tick's flows for rounding.
-        let (mut balance, minute) = (Balance::new(), f64::from(self.plan.frame.time.seconds(60).0));
+        let (mut balance, minute) = (Balance::new(), minute(self.plan.frame.time));
         for (item, growth) in grown {
             balance.add_flow(0.0, growth * minute, [(item, 1.0)]);
         }

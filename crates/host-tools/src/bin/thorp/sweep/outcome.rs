@@ -120,8 +120,7 @@ impl Watch {
         let flow = |name: &String| {
             run.names().item(name).map(|item| share.flow(&self.flows, item)).unwrap_or_default()
         };
-        let flows = (0..Flow::COLUMNS.len())
-            .flat_map(|nth| items.all.iter().map(move |it| flow(it).columns()[nth]));
+        let flows = Flow::cells(items.all.iter().map(flow));
         let units = [whole_stock].into_iter().chain(items.stored.iter().map(stock)).chain(flows);
         counts
             .map(|count| Some(count.into()))

@@ -12,6 +12,15 @@ pub mod terrain;
 
 use proptest::test_runner::{Config, RngSeed};
 
+/// Plays each of the seeds from 1 to 20, on four threads.
+pub fn on_twenty_seeds(play: fn(u64)) {
+    std::thread::scope(|scope| {
+        for first in [1, 6, 11, 16] {
+            scope.spawn(move || (first..first + 5).for_each(play));
+        }
+    });
+}
+
 /// The configuration of every property test: the same cases on each run and each machine.
 ///
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` choose more, or others.

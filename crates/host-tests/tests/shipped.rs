@@ -1,7 +1,5 @@
 //! The scenarios that come with Thorp do what they are there to show.
 
-use std::thread;
-
 use thorp_core::{
     Activity, Event, EventKind, Heapless, Interrupt, ItemId, Motion, StaticWorld, Thing, World,
 };
@@ -155,11 +153,7 @@ fn live_a_day(seed: u64) {
 
 #[test]
 fn the_village_lives_and_works_for_a_day_on_twenty_seeds() {
-    thread::scope(|scope| {
-        for first in [1, 6, 11, 16] {
-            scope.spawn(move || (first..first + 5).for_each(live_a_day));
-        }
-    });
+    thorp_tests::on_twenty_seeds(live_a_day);
 }
 
 #[test]

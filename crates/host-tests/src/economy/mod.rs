@@ -34,19 +34,19 @@ fn economy_of(view: View<'_>) -> Economy<'_> {
 }
 
 /// Every store, with what it is to the economy.
-fn places(view: View<'_>) -> impl Iterator<Item = Workplace<'_>> {
+pub(crate) fn places(view: View<'_>) -> impl Iterator<Item = Workplace<'_>> {
     let economy = economy_of(view);
     view.stores().filter_map(move |store| economy.workplace(store.id()))
 }
 
 /// Whether the store is a building site, cancelled or not.
 pub fn is_site(view: View<'_>, store: StoreId) -> bool {
-    view.economy().and_then(|it| it.workplace(store)?.plan()).is_some()
+    view.workplace(store).is_some_and(|it| it.plan().is_some())
 }
 
 /// Whether the agent may put the item in the store, given room. It is so for any world.
 pub fn takes(view: View<'_>, store: StoreId, item: thorp_core::ItemId) -> bool {
-    let Some(place) = view.economy().and_then(|it| it.workplace(store)) else { return true };
+    let Some(place) = view.workplace(store) else { return true };
     let is_needed = || place.want(item) > 0 || stock::most_input(view, &place, item) > 0;
     stock::is_plain(&place) || (place.workers() > 0 && !place.is_cancelled() && is_needed())
 }

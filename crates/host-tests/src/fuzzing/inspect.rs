@@ -48,7 +48,7 @@ fn read_economy(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
         note(&(economy.made(item), economy.used(item)));
         note(&(economy.target(item, agent.faction()), economy.holding(item, agent.faction())));
     }
-    for place in view.stores().filter_map(|store| economy.workplace(store.id())) {
+    for place in crate::economy::places(view) {
         note(&(place.plan(), place.batch(), place.progress(), place.footprint(), place.settings()));
         note(&(
             place.priority(),

@@ -15,7 +15,7 @@ use thorp_core::{
 use super::linesman::Linesman;
 use crate::{
     economy::{self, Auditor, Ending},
-    terrain::reach,
+    terrain::reach::{self, range},
 };
 
 /// Watches one world, and panics when it breaks a rule. It must be shown every move.
@@ -184,11 +184,6 @@ fn name(agent: &Agent<'_>) -> String {
 fn ticks(view: View<'_>, key: WorldKey) -> u64 {
     let Value::Duration(ticks) = view.rules().get(key) else { panic!("{key} is no duration") };
     ticks.0.into()
-}
-
-fn range(agent: &Agent<'_>, key: WorldKey) -> Num {
-    let Value::Number(range) = agent.world().rules().get(key) else { panic!("{key} is no range") };
-    range
 }
 
 fn is_in_range(agent: &Agent<'_>, key: WorldKey, site: Point) -> bool {

@@ -72,14 +72,23 @@ impl Churn {
             Interrupt::Immobilized => {
                 (new.pace == Rate::ZERO && old.pace > Rate::ZERO) || step.changes_buffs_of(id)
             }
-            Interrupt::HandOff => step.has(|kind| {
-                matches!(kind, EventKind::JobAssigned { agent, node: taken, .. } if taken == node
-                    && step.after.agent(agent).is_some_and(|it| it.priority() > new.agent.priority()))
+            Interrupt::HandOff => step.has(|kind| match kind {
+                EventKind::JobAssigned { agent, node: taken, .. } if taken == node => {
+                    step.after.agent(agent).is_some_and(|it| it.priority() > new.agent.priority())
+                }
+                _ => false,
             }),
-            Interrupt::Depleted | Interrupt::NoRoom | Interrupt::TargetMet if node.is_none() && step.after.economy().is_some() => self.is_overtaken(id),
-// A porter finds out only as it loads that an earlier painting has cut off its goal.
-Interrupt::Unreachable => step.has(|kind| kind.name() == "painted") || (old.agent.haul().is_some() && step.has_goods_moved_by(id)),
-Interrupt::Depleted => node.is_some_and(|id| {
+            Interrupt::Depleted | Interrupt::NoRoom | Interrupt::TargetMet
+                if node.is_none() && step.after.economy().is_some() =>
+            {
+                self.is_overtaken(id)
+            }
+            // A porter finds out only as it loads that an earlier painting has cut off its goal.
+            Interrupt::Unreachable => {
+                step.has(|kind| kind.name() == "painted")
+                    || (old.agent.haul().is_some() && step.has_goods_moved_by(id))
+            }
+            Interrupt::Depleted => node.is_some_and(|id| {
                 let nodes = [step.before, step.after].map(|view| view.node(id));
                 nodes.into_iter().flatten().any(|node| node.free() == 0)
                     || step.has_meal_at(id)

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use thorp_core::{EventKind, ItemId, Ledger, View, economy};
 
 use super::{Fault, step::Step};
-use crate::economy::own_events;
+use crate::economy::{own_events, places};
 
 /// For each item, how it was to be shared out after each new haul since anything else befell it.
 #[derive(Debug, Default)]
@@ -65,10 +65,9 @@ fn is_only_hauled(step: Step<'_>, item: ItemId) -> bool {
 
 /// What each store will have when the tickets under way are done.
 fn shares(view: View<'_>, item: ItemId) -> Vec<u32> {
-    let places = view.stores().filter_map(|store| view.economy()?.workplace(store.id()));
     let share = |place: economy::Workplace<'_>| {
         let stock = place.store().stock(item);
         stock.amount + stock.reserved - place.outgoing(item)
     };
-    places.map(share).collect()
+    places(view).map(share).collect()
 }

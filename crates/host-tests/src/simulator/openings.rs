@@ -52,9 +52,8 @@ impl Turn<'_> {
     }
 
     pub(super) fn has_its_workplace_got_on(&self) -> bool {
-        let progress = |it: &Outlook<'_>, store: StoreId| {
-            Some(it.view.economy()?.workplace(store)?.progress())
-        };
+        let progress =
+            |it: &Outlook<'_>, store: StoreId| Some(it.view.workplace(store)?.progress());
         self.new.agent.store().is_some_and(|store| {
             self.step.has_work_at(store) || progress(&self.new, store) > progress(&self.old, store)
         })

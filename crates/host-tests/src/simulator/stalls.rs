@@ -179,10 +179,16 @@ impl<'a> Turn<'a> {
             let (before, after) = (old.stock(item), new.stock(item));
             let is_made_anew = after.reserved > before.reserved
                 && before.amount + after.reserved >= after.capacity
-                && self.step.has(|kind| matches!(kind, EventKind::Ate { item: eaten, from, .. } if eaten == item && from == Some(new.id().into())));
+                && self.step.has(|kind| match kind {
+                    EventKind::Ate { item: eaten, from, .. } => {
+                        eaten == item && from == Some(new.id().into())
+                    }
+                    _ => false,
+                });
             self.old.can_deliver_to(&old, item)
                 && self.new.can_deliver_to(&new, item)
-                && !self.has_delivery_to(&new, item) && !self.step.has_work_at(new.id())
+                && !self.has_delivery_to(&new, item)
+                && !self.step.has_work_at(new.id())
                 && !is_made_anew
         })
     }

@@ -63,17 +63,24 @@ impl<'a> Step<'a> {
 
     /// Whether a porter loaded at the store, or a batch or a site began or ended there.
     pub(super) fn has_work_at(&self, id: StoreId) -> bool {
-        own_events(self.events).any(|event| {
- matches!(event, PickedUp { store, .. } | BatchBegan { store, .. } | BatchMade { store, .. } | SiteFinished { store, .. } if store == id)
- })
+        own_events(self.events).any(|event| match event {
+            PickedUp { store, .. }
+            | BatchBegan { store, .. }
+            | BatchMade { store, .. }
+            | SiteFinished { store, .. } => store == id,
+            _ => false,
+        })
     }
 
     /// Whether the agent gathered, loaded or delivered a unit.
     pub(super) fn has_goods_moved_by(&self, id: AgentId) -> bool {
-        own_events(self.events).any(|event| matches!(event, PickedUp { agent, .. } if agent == id)) ||
-        self.has(|kind| {
-            matches!(kind, EventKind::JobProgress { agent, .. } | EventKind::JobDelivered { agent, .. } if agent == id)
-        })
+        own_events(self.events).any(|event| matches!(event, PickedUp { agent, .. } if agent == id))
+            || self.has(|kind| match kind {
+                EventKind::JobProgress { agent, .. } | EventKind::JobDelivered { agent, .. } => {
+                    agent == id
+                }
+                _ => false,
+            })
     }
 
     /// Whether the agent's stats may have been other than they are before and after.

@@ -63,7 +63,7 @@ pub fn can_move(agent: &Agent<'_>) -> bool {
 
 /// The centres of the open tiles beside the store's footprint, if it is a building site that has one.
 fn beside_footprint(view: View<'_>, store: &Store<'_>) -> Option<Vec<Point>> {
-    let (terrain, area) = (view.terrain()?, view.economy()?.workplace(store.id())?.footprint()?);
+    let (terrain, area) = (view.terrain()?, view.workplace(store.id())?.footprint()?);
     let (grid, tiles) = (terrain.grid(), Vec::from_iter(terrain.grid().tiles(area)));
     let around = tiles.iter().flat_map(|tile| {
         [[-1, 0], [1, 0], [0, -1], [0, 1]].map(|[x, y]| {
@@ -74,7 +74,8 @@ fn beside_footprint(view: View<'_>, store: &Store<'_>) -> Option<Vec<Point>> {
     Some(beside.map(|tile| grid.centre(tile)).filter(|&it| terrain.is_open(it)).collect())
 }
 
-fn range(agent: &Agent<'_>, key: WorldKey) -> Num {
+/// The value of one of the rules that are ranges.
+pub fn range(agent: &Agent<'_>, key: WorldKey) -> Num {
     let Value::Number(range) = agent.world().rules().get(key) else { panic!("{key} is no range") };
     range
 }

@@ -1,6 +1,6 @@
 //! The built-in `valley` and `realm` do what they are there to show.
 
-use std::{collections::BTreeSet, thread};
+use std::collections::BTreeSet;
 
 use thorp_core::{Activity, ItemId};
 use thorp_tests::economy::own_events;
@@ -73,11 +73,7 @@ fn live_a_day(seed: u64) {
 
 #[test]
 fn the_valley_lives_and_works_for_a_day_on_twenty_seeds() {
-    thread::scope(|scope| {
-        for first in [1, 6, 11, 16] {
-            scope.spawn(move || (first..first + 5).for_each(live_a_day));
-        }
-    });
+    thorp_tests::on_twenty_seeds(live_a_day);
 }
 
 #[test]

@@ -125,10 +125,28 @@ fn a_run_names_every_seed_that_fails() {
 #[test]
 fn a_chance_that_came_and_went_within_a_step_is_no_stall() {
     fuzzing::each_seed(
-        [701_176, 804_355, 804_587, 815_747, 821_830, 849_714, 866_134, 883_046, 889_730]
+        [701_176, 804_355, 804_587, 815_747, 821_830, 849_714, 866_134, 883_046, 889_730, 900_314]
             .into_iter(),
         |seed| simulate(seed, &mut Tally::default()),
     );
+}
+
+/// Under a cap of one, twelve of the 26 agents die while one of the rest waits for its search.
+#[test]
+fn those_who_die_during_a_wait_count_in_its_queue() {
+    simulate(932_438, &mut Tally::default());
+}
+
+/// Buffs lower an agent's maximum in two steps running, and its thresholds with it.
+#[test]
+fn a_meter_whose_maximum_shrinks_is_not_ignored() {
+    simulate(976_435, &mut Tally::default());
+}
+
+/// A hungry agent sets out for each unit that grows back, and starving ones beside it take it.
+#[test]
+fn a_ticket_may_be_dropped_for_every_meal_that_the_starving_take() {
+    simulate(981_150, &mut Tally::default());
 }
 
 /// A crawler on huge tiles, one who starves beside a unit whose holder waits for its route, and a

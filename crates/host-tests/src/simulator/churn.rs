@@ -15,7 +15,8 @@ pub(super) struct Churn {
     dropped_at_stores: BTreeMap<AgentId, u32>,
 }
 
-/// A meal can be lost to upkeep, to a starving agent or to a zone, but not again and again.
+/// A meal can be lost to upkeep, to a starving agent or to a zone, but not again and again. One that
+/// the starving take in the tick in which it is found does not count, as the rules set that no end.
 const MOST_DROPPED_FOR_MEALS: u32 = 8;
 
 /// A load that waits for room is dropped for work, and that work may then be gone.
@@ -100,7 +101,9 @@ impl Churn {
             Interrupt::Need if !new.agent.is_alive() => true,
             Interrupt::Need => {
                 let dropped = self.dropped_for_meals.entry(id).or_default();
-                *dropped += 1;
+                let is_lost_at_once =
+                    !new.holds_meal() && step.sites_taken_by_the_starving().next().is_some();
+                *dropped += u32::from(!is_lost_at_once);
                 new.agent.is_hungry() && *dropped <= MOST_DROPPED_FOR_MEALS
             }
             // The rest take a command or a policy.

@@ -52,6 +52,8 @@ impl Fault {
 #[derive(Clone, Copy, Debug, Default)]
 struct Wait {
     steps: u64,
+    /// The most agents that lived in that time. One who dies may have had its turn by then.
+    agents: u64,
     /// The first searches that anyone has earned in that time, which may go before its own.
     first_searches: u64,
     /// The work that it has done at its node.
@@ -81,11 +83,12 @@ impl LivenessCheck {
             for stall in Stall::ALL.into_iter().filter(|&stall| turn.is_spent(stall)) {
                 let mut wait = earlier.get(&(agent.id(), stall)).copied().unwrap_or_default();
                 wait.steps += 1;
+                wait.agents = wait.agents.max(turns.len() as u64);
                 wait.first_searches += first_searches;
                 if matches!(stall, Stall::AtItsNode | Stall::AtItsWorkplace) {
                     wait.effort += turn.old.effort().min(turn.new.effort());
                 }
-                if wait.is_too_long(stall, after, turns.len() as u64) {
+                if wait.is_too_long(stall, after) {
                     faults.push(Fault::Stuck(agent.id(), stall));
                 }
                 self.waits.insert((agent.id(), stall), wait);
@@ -116,10 +119,11 @@ impl LivenessCheck {
 }
 
 impl Wait {
-    fn is_too_long(self, stall: Stall, view: View<'_>, agents: u64) -> bool {
+    fn is_too_long(self, stall: Stall, view: View<'_>) -> bool {
         // Each agent may have a search for food and one for work ahead of it. Later repeats
         // queue behind it, so only new first searches can still get in front.
-        let queue = cap(view).map_or(0, |cap| (2 * agents + self.first_searches).div_ceil(cap));
+        let queue =
+            cap(view).map_or(0, |cap| (2 * self.agents + self.first_searches).div_ceil(cap));
         let search = ticks(view, WorldKey::RetryInterval) + queue;
         let cooldown = ticks(view, WorldKey::HarvestCooldown);
         let patience = match stall {

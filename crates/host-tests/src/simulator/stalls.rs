@@ -133,7 +133,14 @@ impl<'a> Turn<'a> {
                     && (new.motion() != Motion::Resting || self.rests_in_vain())
             }
             Stall::IgnoringAMeter => {
-                self.always(ignores_a_meter) && is_unfed() && self.keeps_its_needs()
+                // A new maximum moves the thresholds, or fills the meter, before the needs stage.
+                let keeps_its_maxima = [Meter::Energy, Meter::Satiation]
+                    .into_iter()
+                    .all(|meter| old.max(meter) == new.max(meter));
+                self.always(ignores_a_meter)
+                    && is_unfed()
+                    && self.keeps_its_needs()
+                    && keeps_its_maxima
             }
         }
     }
@@ -174,17 +181,21 @@ impl<'a> Turn<'a> {
     }
 
     fn has_room_for(&self, item: ItemId) -> bool {
+        let given_back = self.step.loads_interrupted(item);
         self.stores().any(|(old, new)| {
-            // Others may have reserved all the room before its turn, and a meal made more after it.
+            // Others may have reserved all the room before its turn. After it a meal may have made
+            // more, or one of them died and so gave its share back.
             let (before, after) = (old.stock(item), new.stock(item));
-            let is_made_anew = after.reserved > before.reserved
-                && before.amount + after.reserved >= after.capacity
-                && self.step.has(|kind| match kind {
-                    EventKind::Ate { item: eaten, from, .. } => {
-                        eaten == item && from == Some(new.id().into())
-                    }
-                    _ => false,
-                });
+            let most_reserved = after.reserved + given_back;
+            let is_eaten_from = self.step.has(|kind| match kind {
+                EventKind::Ate { item: eaten, from, .. } => {
+                    eaten == item && from == Some(new.id().into())
+                }
+                _ => false,
+            });
+            let is_made_anew = most_reserved > before.reserved
+                && before.amount + most_reserved >= after.capacity
+                && (is_eaten_from || given_back > 0);
             self.old.can_deliver_to(&old, item)
                 && self.new.can_deliver_to(&new, item)
                 && !self.has_delivery_to(&new, item)

@@ -1,7 +1,7 @@
 //! One step, as the checks of the liveness phase see it.
 
 use thorp_core::{
-    AgentId, Event, EventKind, NodeId, Point, StoreId, Thing, View, WorldKey,
+    AgentId, Event, EventKind, ItemId, NodeId, Point, StoreId, Thing, View, WorldKey,
     economy::Event::{BatchBegan, BatchMade, PickedUp, SiteFinished},
 };
 
@@ -59,6 +59,15 @@ impl<'a> Step<'a> {
 
     pub(super) fn has_ticket_for(&self, id: NodeId) -> bool {
         self.has(|kind| matches!(kind, EventKind::JobAssigned { node, .. } if node == Some(id)))
+    }
+
+    /// The units of the item that were carried under the tickets that ended early.
+    pub(super) fn loads_interrupted(&self, of: ItemId) -> u32 {
+        let load = |event: &Event| match event.kind {
+            EventKind::JobInterrupted { item, amount, .. } if item == of => amount,
+            _ => 0,
+        };
+        self.events.iter().map(load).sum()
     }
 
     /// Whether a porter loaded at the store, or a batch or a site began or ended there.

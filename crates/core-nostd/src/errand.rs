@@ -159,13 +159,13 @@ impl Sim<'_> {
 
     /// Frees what the old errand had set aside, takes what the new one needs, and sets off.
     pub(crate) fn set_errand(&mut self, agent: usize, errand: Errand) {
-        self.end_errand(agent);
+        self.end_errand(agent, errand);
         self.begin_errand(agent, errand);
     }
 
-    /// The first half of [`Self::set_errand`]. The second must follow.
+    /// The first half of [`Self::set_errand`]. The second must follow, with the `next` errand.
     #[inline]
-    pub(crate) fn end_errand(&mut self, agent: usize) {
+    pub(crate) fn end_errand(&mut self, agent: usize, next: Errand) {
         let (visits, reservations) = (self.visits(agent), self.reservations(agent));
         let old = core::mem::replace(&mut self.errand[agent], Errand::None);
         if let Errand::Extension(errand) = old {
@@ -180,6 +180,9 @@ impl Sim<'_> {
         }
         if old.meal().is_some() {
             self.mind[agent].food_search = Search::Fresh;
+        }
+        if let Some(prudence) = self.prudence() {
+            prudence.change_errand(self, agent, old, next);
         }
     }
 
@@ -208,6 +211,10 @@ impl Sim<'_> {
         is_meant: impl Fn(&Self, usize) -> bool,
     ) {
         self.change_in_order(site, is_meant, |sim, agent| sim.abandon(agent, cause));
+        if let (Some(prudence), Site::Store(store)) = (self.prudence(), site) {
+            // Those whose loads it still takes keep room there again in the next tick.
+            self.item_ids().for_each(|item| prudence.cut_room(self, store, item, u32::MAX));
+        }
     }
 
     /// Makes a `change`, in order of id, to the visitors of `site` that `is_meant` picks.

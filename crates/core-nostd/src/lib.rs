@@ -83,6 +83,7 @@ extern crate alloc;
 mod build;
 mod check;
 mod command;
+mod conduct;
 mod errand;
 mod event;
 pub mod extension;
@@ -119,9 +120,10 @@ mod world;
 pub use build::{AgentSpec, BuildError, Builder, Setup, StockSpec};
 pub use check::{Invariant, Violation};
 pub use command::{Command, Refusal};
+pub use conduct::Conduct;
 pub use event::{Event, EventKind, EventQueue, Sink};
 #[cfg(feature = "extensions")]
-pub use extension::{economy, terrain};
+pub use extension::{economy, prudence, terrain};
 pub use id::{
     AgentId, BuffId, Faction, Issuer, ItemId, JobId, KindId, NodeId, StoreId, Thing, TicketId,
 };
@@ -148,7 +150,7 @@ pub use state::{
 #[cfg(feature = "alloc")]
 pub use state::{Heap, OutOfMemory};
 pub use time::{Tick, TickRate, Ticks};
-pub use view::{Activity, Agent, Node, Order, Reason, Stock, Store, Ticket, View};
+pub use view::{Activity, Agent, NoMeal, Node, Order, Reason, Stock, Store, Ticket, View};
 pub use vitals::BuffSource;
 #[cfg(feature = "alloc")]
 pub use world::HeapWorld;

@@ -61,7 +61,8 @@ pub trait Policy: 'static {
 
     /// Whether `agent` may displace `worker`, who has a lower priority, from [`Agent::node`]. Of
     /// those that it allows, the one of lowest priority and then of lowest id gives way. A search
-    /// for work may ask about each such worker.
+    /// for work may ask about each such worker. Under prudent conduct it is also asked about an equal
+    /// who is still far from a place that `agent` is near.
     fn allows_hand_off(agent: &Agent<'_>, worker: &Agent<'_>) -> bool {
         let _ = (agent, worker);
         true
@@ -211,7 +212,7 @@ impl<'a> NodeChoice<'a> {
         &self.agent
     }
 
-    /// The node that the world's `assignment` picks. This uses the index.
+    /// The node that the world's `assignment` and conduct pick. This uses the index.
     pub fn standard(&self) -> Option<NodeId> {
         let (state, agent) = self.agent.parts();
         state.standard_node(agent, self.deliverable).map(|node| state.node_id(node))
@@ -219,7 +220,11 @@ impl<'a> NodeChoice<'a> {
 
     /// The nodes that are open to the worker, in order of id. This looks at every node.
     pub fn open(&self) -> impl Iterator<Item = Node<'a>> {
-        self.workable().filter(|node| self.deliverable.contains(node.item().index()))
+        let (state, agent) = self.agent.parts();
+        let nodes = self.agent.world().nodes();
+        nodes.filter(move |it| {
+            state.verdict(agent, it.id().slot() as usize, &self.deliverable).is_ok()
+        })
     }
 
     /// The nodes that would be open if a store had room, for work that delivers nothing.

@@ -7,6 +7,7 @@ pub mod crowd;
 pub mod economy;
 pub mod fixture;
 pub mod fuzzing;
+pub mod habitat;
 pub mod simulator;
 pub mod terrain;
 

@@ -165,8 +165,6 @@ impl<A: Access> State<A> {
     fn is_motion_sound(&self, agent: usize) -> bool {
         let (status, errand, moves) =
             (self.status[agent], self.errand[agent], self.moves_left[agent]);
-        let rests =
-            status.is(Flags::ASLEEP) || matches!(errand, Errand::Recover | Errand::RestOrder);
         let is_still = is_blank(&self.velocity[agent]);
         let fits = match status.motion {
             Motion::Walking | Motion::Running => {
@@ -179,13 +177,15 @@ impl<A: Access> State<A> {
             _ => {
                 let may_wait = errand.is_order()
                     || errand.site().is_some() && self.has_arrived(agent)
-                    || self.awaits_route(agent);
+                    || self.awaits_route(agent)
+                    || status.is_pausing();
                 moves == 0
                     && is_still
                     && !status.is(Flags::HOPPING)
                     && (self.destination(agent).is_none() || may_wait)
             }
         };
-        fits && (status.motion == Motion::Resting) == (rests && status.is_live())
+        fits && (status.motion == Motion::Resting) == (self.is_to_rest(agent) && status.is_live())
+            && (!status.is_pausing() || self.is_prudent() && !errand.is_leisure())
     }
 }

@@ -99,6 +99,7 @@ impl<A: Access> State<A> {
             for (item, shelf) in self.item_ids().zip(&self.shelves[self.shelf_cells(store)]) {
                 let mut sums = self.reserved_at(Site::Store(store), Some(item));
                 sums[1] += u64::from(self.ask_workplaces(0, |it| it.batch_room(store, item)));
+                sums[1] += u64::from(self.kept_room(None, store, item));
                 if sums != [0, shelf.reserved, shelf.held].map(u64::from) {
                     return Err(Violation {
                         item: Some(item),

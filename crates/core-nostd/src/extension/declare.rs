@@ -34,7 +34,7 @@ macro_rules! extension {
         mod dim {
             pub(super) use $crate::state::dim::*;
 
-            #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only counts them")]
+            #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms, reason = "it only counts them")]
             enum Place { $($table,)* }
             $(pub(super) const $table: Dim =
                 Dim::Own($crate::extension::Extension::$variant, Place::$table as usize);)*

@@ -163,6 +163,11 @@ impl Sizes {
         self
     }
 
+    pub(crate) const fn without(mut self, extension: Extension) -> Self {
+        self.0[extension.index()] = None;
+        self
+    }
+
     /// The first extension of `needed` that these lack, or that has a table past them or past its limit.
     pub(crate) fn shortage(&self, needed: &Self) -> Option<Shortage> {
         needed.present().find_map(|extension| {

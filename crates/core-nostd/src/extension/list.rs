@@ -1,9 +1,9 @@
 //! All that is made from the list of extensions.
 
 /// A line reads `Variant folder`. The folder has a call of [`extension!`](super::extension), and the
-/// types `Command`, `Event`, `Key`, `Reason` and `Invariant`.
+/// types `Reason` and `Invariant`. One `with_commands` also has `Command`, `Event` and `Key`.
 macro_rules! extensions {
-    ($($(#[$cfg:meta])* $variant:ident $module:ident,)*) => {
+    (all { $($(#[$cfg:meta])* $variant:ident $module:ident,)* } with_commands { $($commanded:tt)* }) => {
         $($(#[$cfg])* pub mod $module;)*
 
         $crate::wire::plain_data! {
@@ -32,61 +32,9 @@ macro_rules! extensions {
             pub(crate) const fn bytes(self, capacity: &$crate::Capacity) -> u64 {
                 match self { $($(#[$cfg])* Self::$variant => $module::bytes(capacity),)* }
             }
-
-            pub(crate) fn verbs(self) -> &'static [$crate::schema::Verb] {
-                match self { $($(#[$cfg])* Self::$variant => $module::Command::VERBS,)* }
-            }
         }
 
-        list::one_of! {
-            /// A command of an extension.
-            ExtensionCommand of Command, in $crate::Command { $($(#[$cfg])* $variant $module,)* }
-            with_bytes
-            const fn name(&self) -> &'static str;
-            const fn needs_admin(&self) -> bool;
-        }
-
-        impl ExtensionCommand {
-            pub(crate) fn subject(self) -> Option<$crate::Thing> {
-                match self { $($(#[$cfg])* Self::$variant(own) => own.subject(),)* }
-            }
-
-            pub(crate) fn aimed_at(self, thing: $crate::Thing) -> Self {
-                match self { $($(#[$cfg])* Self::$variant(own) => Self::$variant(own.aimed_at(thing)),)* }
-            }
-
-            pub(crate) fn each_argument(self, take: &mut dyn FnMut($crate::schema::Argument)) {
-                match self { $($(#[$cfg])* Self::$variant(own) => own.each_argument(take),)* }
-            }
-        }
-
-        list::one_of! {
-            /// An event of an extension.
-            ExtensionEvent of Event, in $crate::EventKind { $($(#[$cfg])* $variant $module,)* }
-            const fn name(&self) -> &'static str;
-        }
-
-        impl ExtensionEvent {
-            pub(crate) fn each_argument(self, take: &mut dyn FnMut(&'static str, $crate::schema::Argument)) {
-                match self { $($(#[$cfg])* Self::$variant(own) => own.each_argument(take),)* }
-            }
-        }
-
-        list::one_of! {
-            /// A key of an extension's rules. It prints as the dotted key of a scenario.
-            ExtensionKey of Key, in $crate::RuleKey { $($(#[$cfg])* $variant $module,)* }
-            with_bytes displayed
-            const fn domain(&self) -> $crate::Domain;
-        }
-
-        impl ExtensionKey {
-            /// Those of every extension.
-            pub fn all() -> impl Iterator<Item = Self> + Clone {
-                let keys = core::iter::empty();
-                $($(#[$cfg])* let keys = keys.chain($module::Key::ALL.iter().copied().map(Self::$variant));)*
-                keys
-            }
-        }
+        list::extensions!(@commands $($commanded)*);
 
         list::one_of! {
             /// Why an agent does what it does, by the rules of an extension. It prints as a phrase.
@@ -151,6 +99,64 @@ macro_rules! extensions {
 
             fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder> {
                 match extension { $($(#[$cfg])* Extension::$variant => Some(self.$module.as_mut()?),)* }
+            }
+        }
+    };
+
+    (@commands $($(#[$cfg:meta])* $variant:ident $module:ident,)*) => {
+        impl Extension {
+            pub(crate) fn verbs(self) -> &'static [$crate::schema::Verb] {
+                match self { $($(#[$cfg])* Self::$variant => $module::Command::VERBS,)* _ => &[] }
+            }
+        }
+
+        list::one_of! {
+            /// A command of an extension.
+            ExtensionCommand of Command, in $crate::Command { $($(#[$cfg])* $variant $module,)* }
+            with_bytes
+            const fn name(&self) -> &'static str;
+            const fn needs_admin(&self) -> bool;
+        }
+
+        impl ExtensionCommand {
+            pub(crate) fn subject(self) -> Option<$crate::Thing> {
+                match self { $($(#[$cfg])* Self::$variant(own) => own.subject(),)* }
+            }
+
+            pub(crate) fn aimed_at(self, thing: $crate::Thing) -> Self {
+                match self { $($(#[$cfg])* Self::$variant(own) => Self::$variant(own.aimed_at(thing)),)* }
+            }
+
+            pub(crate) fn each_argument(self, take: &mut dyn FnMut($crate::schema::Argument)) {
+                match self { $($(#[$cfg])* Self::$variant(own) => own.each_argument(take),)* }
+            }
+        }
+
+        list::one_of! {
+            /// An event of an extension.
+            ExtensionEvent of Event, in $crate::EventKind { $($(#[$cfg])* $variant $module,)* }
+            const fn name(&self) -> &'static str;
+        }
+
+        impl ExtensionEvent {
+            pub(crate) fn each_argument(self, take: &mut dyn FnMut(&'static str, $crate::schema::Argument)) {
+                match self { $($(#[$cfg])* Self::$variant(own) => own.each_argument(take),)* }
+            }
+        }
+
+        list::one_of! {
+            /// A key of an extension's rules. It prints as the dotted key of a scenario.
+            ExtensionKey of Key, in $crate::RuleKey { $($(#[$cfg])* $variant $module,)* }
+            with_bytes displayed
+            const fn domain(&self) -> $crate::Domain;
+        }
+
+        impl ExtensionKey {
+            /// Those of every extension.
+            pub fn all() -> impl Iterator<Item = Self> + Clone {
+                let keys = core::iter::empty();
+                $($(#[$cfg])* let keys = keys.chain($module::Key::ALL.iter().copied().map(Self::$variant));)*
+                keys
             }
         }
     };
@@ -229,6 +235,7 @@ macro_rules! one_of {
             fn take(tag: u8, fields: &mut $crate::wire::Fields<'_>) -> Option<Self> {
                 match Extension::with_tag(tag)? {
                     $($(#[$cfg])* Extension::$variant => Some(Self::$variant($crate::wire::Wire::take(fields))),)*
+                    _ => None,
                 }
             }
 

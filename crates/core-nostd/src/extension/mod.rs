@@ -17,15 +17,25 @@ mod tickets;
 pub(crate) use declare::extension;
 pub use layout::Shortage;
 pub(crate) use layout::{Layout, Sizes, TableLimit};
-pub(crate) use seams::{Behaviour, Seams};
+pub(crate) use seams::{Behaviour, Reader, Seams};
 pub use storage::{Extended, ExtensionStorage};
 pub(crate) use storage::{Holder, Holders};
 pub(crate) use tickets::{ExtensionErrand, Tickets};
 
 list::extensions! {
-    // Terrain comes last, so that it can explain the economy's reasons too.
-    #[cfg(feature = "extensions")]
-    Economy economy,
-    #[cfg(feature = "extensions")]
-    Terrain terrain,
+    // Each can explain the reasons of those before it too.
+    all {
+        #[cfg(feature = "extensions")]
+        Economy economy,
+        #[cfg(feature = "extensions")]
+        Terrain terrain,
+        #[cfg(feature = "extensions")]
+        Prudence prudence,
+    }
+    with_commands {
+        #[cfg(feature = "extensions")]
+        Economy economy,
+        #[cfg(feature = "extensions")]
+        Terrain terrain,
+    }
 }

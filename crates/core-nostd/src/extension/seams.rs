@@ -1,5 +1,6 @@
 //! The seams: each place where the core asks a world's extensions. Those about walking are the
-//! [`Ways`](crate::movement::Ways), and those about each store the [`Workplaces`](crate::goods::Workplaces).
+//! [`Ways`](crate::movement::Ways), those about each store the [`Workplaces`](crate::goods::Workplaces),
+//! and those about an agent's decisions [`Prudence`].
 
 use core::marker::PhantomData;
 
@@ -7,12 +8,13 @@ use super::{AnyColumns, Extension, ExtensionCommand, ExtensionInvariant, Extensi
 use crate::{
     Command, Invariant, Issuer, ItemId, Reason, Refusal, Setup, Table, Thing, Value, View,
     Violation,
+    conduct::Prudence,
     goods::Change,
-    state::{Access, Share, Shared, Sim, State},
+    state::{Access, Share, Shared, Sim, Site, State},
 };
 
 /// A world, for reading.
-type Reader<'a> = State<Shared<'a>>;
+pub(crate) type Reader<'a> = State<Shared<'a>>;
 
 /// The rules of an extension. What it leaves out stays as the core has it. Where several answer the
 /// same question, each is given the answer of those before it in the list.
@@ -20,8 +22,10 @@ pub(crate) trait Behaviour {
     type Command: TryFrom<ExtensionCommand>;
     type Key: TryFrom<ExtensionKey>;
 
+    const PRUDENCE: Option<&'static dyn Prudence> = None;
+
     /// Gives a new world its default rules. Its columns are blank until then.
-    fn start(sim: &mut Sim<'_>, setup: &Setup);
+    fn start(_: &mut Sim<'_>, _: &Setup) {}
 
     /// Fills its derived columns for a state that was just read, before the core fills its own.
     fn derive(_: &mut Sim<'_>) -> Result<(), Violation> {
@@ -40,16 +44,18 @@ pub(crate) trait Behaviour {
     }
 
     /// The core has checked the issuer's authority, and wakes the agent that the command names.
-    fn obey(
-        sim: &mut Sim<'_>,
-        issuer: Issuer,
-        command: Self::Command,
-    ) -> Result<Option<Thing>, Refusal>;
+    fn obey(_: &mut Sim<'_>, _: Issuer, _: Self::Command) -> Result<Option<Thing>, Refusal> {
+        Err(Refusal::Garbled)
+    }
 
-    fn rule(state: &Reader<'_>, key: Self::Key) -> Result<Value, Refusal>;
+    fn rule(_: &Reader<'_>, _: Self::Key) -> Result<Value, Refusal> {
+        Err(Refusal::Garbled)
+    }
 
-    /// `value` is within the key's domain. The core then steers and wakes every agent afresh.
-    fn set_rule(sim: &mut Sim<'_>, key: Self::Key, value: Value) -> Result<(), Refusal>;
+    /// The value is within the key's domain. The core then steers and wakes every agent afresh.
+    fn set_rule(_: &mut Sim<'_>, _: Self::Key, _: Value) -> Result<(), Refusal> {
+        Err(Refusal::Garbled)
+    }
 
     /// Its invariants, which a loaded world must pass too. The core's ids are known to be sound.
     fn check(state: &Reader<'_>) -> Result<(), Violation>;
@@ -58,6 +64,11 @@ pub(crate) trait Behaviour {
     /// See [`Sim::set_extension_errand`].
     fn assign(_: &mut Sim<'_>, _agent: usize) -> bool {
         false
+    }
+
+    /// Where [`Self::assign`] would send the agent, given where the core would.
+    fn next_site(_: &Reader<'_>, _agent: usize, site: Option<Site>) -> Option<Site> {
+        site
     }
 
     /// A tick of an agent who stands where the extension's errand leads.
@@ -83,6 +94,7 @@ pub(crate) trait Behaviour {
 /// A [`Behaviour`] as plain functions, so that the core is compiled once.
 pub(crate) struct Seams {
     share: Share,
+    pub(crate) prudence: Option<&'static dyn Prudence>,
     pub(crate) start: fn(&mut Sim<'_>, &Setup),
     derive: fn(&mut Sim<'_>) -> Result<(), Violation>,
     pub(crate) begin_tick: fn(&mut Sim<'_>),
@@ -93,6 +105,7 @@ pub(crate) struct Seams {
     set_rule: fn(&mut Sim<'_>, ExtensionKey, Value) -> Result<(), Refusal>,
     check: fn(&Reader<'_>) -> Result<(), Violation>,
     pub(crate) assign: fn(&mut Sim<'_>, usize) -> bool,
+    pub(crate) next_site: fn(&Reader<'_>, usize, Option<Site>) -> Option<Site>,
     pub(crate) work: fn(&mut Sim<'_>, usize),
     pub(crate) changed: fn(&mut Sim<'_>, Change),
     pub(crate) is_target_met: fn(&Reader<'_>, usize, ItemId) -> bool,
@@ -107,6 +120,7 @@ impl Seams {
         }
         Self {
             share: |sim| sim.share(),
+            prudence: B::PRUDENCE,
             start: B::start,
             derive: B::derive,
             begin_tick: B::begin_tick,
@@ -117,6 +131,7 @@ impl Seams {
             set_rule: |sim, key, value| B::set_rule(sim, own(key)?, value),
             check: B::check,
             assign: B::assign,
+            next_site: B::next_site,
             work: B::work,
             changed: B::changed,
             is_target_met: B::is_target_met,

@@ -116,7 +116,7 @@ impl Sim<'_> {
         errand: ExtensionErrand,
         room: Option<Reservation>,
     ) {
-        self.end_errand(agent);
+        self.end_errand(agent, Errand::Extension(errand));
         self.keep_reservation(agent, errand.extension, room);
         self.begin_errand(agent, Errand::Extension(errand));
     }

@@ -147,7 +147,11 @@ impl Sim<'_> {
             let reserved = self.share_at(agent, site, item).units;
             let cut = units.min(reserved.into());
             self.set_reserved(agent, reserved - cut as u16);
+            self.notice(agent);
             units -= cut;
+        }
+        if let (Some(prudence), Site::Store(store), Some(item)) = (self.prudence(), site, item) {
+            prudence.cut_room(self, store, item, units);
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Interrupt;
 use crate::{
     Assignment, ItemId, Phase,
+    conduct::{Allows, Trip},
     errand::Errand,
     id::IndexSet,
     index::hand_off_class,
@@ -32,6 +33,16 @@ named_enum! {
         Unreachable = "unreachable",
         /// The worker's faction has its target of the node's item.
         TargetMet = "target-met",
+        /// A prudent worker could not get there, do the work, and get on to food or rest.
+        TooFar = "too-far",
+        /// A zone there, or on the way, would kill a prudent worker.
+        Deadly = "deadly",
+        /// A prudent worker would get nothing done there.
+        Unproductive = "unproductive",
+        /// It lies in a harmful zone, and a prudent worker has other work.
+        Harmful = "harmful",
+        /// It is still growing back, and a prudent worker has other work.
+        Growing = "growing",
     }
 }
 
@@ -48,6 +59,8 @@ impl TurnedDown {
             Self::NoWorkerSlot => 5,
             Self::NoStoreRoom => 6,
             Self::TargetMet => 7,
+            Self::TooFar | Self::Deadly | Self::Unproductive => 8,
+            Self::Harmful | Self::Growing => 9,
         }
     }
 }
@@ -128,15 +141,30 @@ impl<A: Access> State<A> {
         deliverable: &IndexSet,
     ) -> Result<(), TurnedDown> {
         let item = self.workable(agent, node)?;
-        if deliverable.contains(item.index()) { Ok(()) } else { Err(TurnedDown::NoStoreRoom) }
+        if !deliverable.contains(item.index()) {
+            return Err(TurnedDown::NoStoreRoom);
+        }
+        let refusal = self.ask_prudence(|it, state| it.refusal(state, agent, Trip::Gather(node)));
+        refusal.flatten().map_or(Ok(()), Err)
     }
 
     pub(crate) fn work_reach(&self, agent: usize) -> Reach {
         self.reach(agent, self.header.rules.work_range)
     }
 
-    /// The best open node by the world's `assignment`.
+    /// The node that the world's conduct picks.
     pub(crate) fn standard_node(&self, agent: usize, deliverable: IndexSet) -> Option<usize> {
+        self.ask_prudence(move |it, state| it.node(state, agent, deliverable))
+            .unwrap_or_else(|| self.best_node(agent, deliverable, None))
+    }
+
+    /// The best open node by the world's `assignment`, among all or those that are allowed.
+    pub(crate) fn best_node(
+        &self,
+        agent: usize,
+        deliverable: IndexSet,
+        allows: Option<Allows<'_>>,
+    ) -> Option<usize> {
         let enough = match self.header.rules.assignment {
             Assignment::FullLoad => self.kind(agent).carry.into(),
             Assignment::MostUnits => u32::MAX,
@@ -144,7 +172,7 @@ impl<A: Access> State<A> {
         };
         let reach = self.work_reach(agent);
         let mut best = self.start_search(agent, reach);
-        if reach.is_endless() && self.are_ways_straight() {
+        if reach.is_endless() && self.are_ways_straight() && allows.is_none() {
             // The roots tell the class of the winner, which leaves only the nearest to find.
             let known = deliverable.items().map(|item| self.known_offer(item).work_class(enough));
             best = best.at_least(known.max().unwrap_or(0));
@@ -154,7 +182,11 @@ impl<A: Access> State<A> {
                 item,
                 &mut best,
                 |offer| offer.work_class(enough),
-                |node| self.offer(node).work_class(enough),
+                |node| {
+                    let class = self.offer(node).work_class(enough);
+                    let is_barred = allows.is_some_and(|it| class > 0 && !it(Trip::Gather(node)));
+                    if is_barred { 0 } else { class }
+                },
             );
         }
         best.slot()
@@ -221,17 +253,28 @@ impl Sim<'_> {
 
     #[inline(always)]
     pub(crate) fn take_place(&mut self, agent: usize, node: usize, displaced: Option<usize>) {
+        if !self.sets_out(agent, Trip::Gather(node)) {
+            return self.note_search_in_vain(agent);
+        }
         if let Some(worker) = displaced {
             self.abandon(worker, Interrupt::HandOff);
         }
         match self.workable(agent, node) {
             Ok(item) => {
-                let reserved = self.nodes[node].free().min(self.kind(agent).carry.into()) as u16;
+                let reserved = self.units_to_reserve(agent, node, self.room_in_load(agent));
                 self.issue_ticket(agent, item, Some(node), reserved, Phase::Assigned);
                 self.set_errand(agent, Errand::Gather { node: node as u32, reserved });
             }
             Err(_) => self.note_search_in_vain(agent),
         }
+    }
+
+    /// So many of a node's free units as the agent wants. A prudent one keeps room for them, and takes no
+    /// more than it finds room for.
+    #[inline]
+    pub(crate) fn units_to_reserve(&mut self, agent: usize, node: usize, wanted: u16) -> u16 {
+        let units = self.nodes[node].free().min(wanted.into()) as u16;
+        self.prudence().map_or(units, |it| it.keep_room(self, agent, units))
     }
 
     pub(crate) fn set_priority(&mut self, agent: usize, priority: i16) {

@@ -3,6 +3,7 @@
 use super::Interrupt;
 use crate::{
     EventKind, ItemId, Phase, TicketId,
+    conduct::{Allows, Trip},
     errand::Errand,
     goods::Change,
     index::{Best, faction_bit},
@@ -18,7 +19,7 @@ impl<A: Access> State<A> {
     /// The room for `item` in a store, if the agent may use it and can get there.
     pub(crate) fn room_for(&self, agent: usize, store: usize, item: ItemId) -> u32 {
         let reach = self.reach(agent, self.header.rules.deposit_range);
-        let room = self.usable_room(agent, store, item);
+        let room = self.usable_room(agent, store, item) + self.kept_room(Some(agent), store, item);
         if room > 0 && self.is_within_reach(agent, Site::Store(store), reach) { room } else { 0 }
     }
 
@@ -30,27 +31,31 @@ impl<A: Access> State<A> {
     }
 
     /// The nearest store with room for the whole load, or else the nearest with any. For a porter, one
-    /// that wants the load comes first.
+    /// that wants the load comes first. A prudent agent goes only where it can go alive.
     pub(crate) fn standard_store(&self, agent: usize, item: ItemId, load: u16) -> Option<usize> {
-        self.store_that_wants_load(agent)
-            .or_else(|| self.store_with_room(agent, item, load, self.start_search_for_room(agent)))
+        let nearest =
+            || self.store_with_room(agent, item, load, self.start_search_for_room(agent), None);
+        self.ask_prudence(move |it, state| it.store(state, agent).ok())
+            .unwrap_or_else(|| self.store_that_wants_load(agent).or_else(nearest))
     }
 
     /// Whether any store that the agent may use, and can get to, has room for `item`.
     pub(crate) fn has_room_for(&self, agent: usize, item: ItemId) -> bool {
-        self.store_with_room(agent, item, 1, self.start_search_for_room(agent).or_any()).is_some()
+        self.store_with_room(agent, item, 1, self.start_search_for_room(agent).or_any(), None)
+            .is_some()
     }
 
     pub(crate) fn start_search_for_room(&self, agent: usize) -> Best {
         self.start_search(agent, self.reach(agent, self.header.rules.deposit_range))
     }
 
-    fn store_with_room(
+    pub(crate) fn store_with_room(
         &self,
         agent: usize,
         item: ItemId,
         load: u16,
         mut best: Best,
+        allows: Option<Allows<'_>>,
     ) -> Option<usize> {
         let class = |room: u32| u64::from(room > 0) + u64::from(room >= u32::from(load));
         let bit = faction_bit(self.status[agent].faction);
@@ -60,7 +65,11 @@ impl<A: Access> State<A> {
                 let room = rooms[item.index()];
                 if room.factions_with_room & bit == 0 { 0 } else { class(room.most) }
             },
-            |store| class(self.usable_room(agent, store, item)),
+            |store| {
+                let room = self.usable_room(agent, store, item);
+                let is_barred = allows.is_some_and(|it| room > 0 && !it(Trip::Call(store)));
+                if is_barred { 0 } else { class(room) }
+            },
         );
         best.slot()
     }
@@ -74,11 +83,15 @@ impl Sim<'_> {
             self.set_phase(agent, Phase::Delivering);
         }
         match self.chosen_store(agent, item, load) {
-            Some(store) => {
-                let reserved = self.usable_room(agent, store, item).min(load.into()) as u16;
+            Some(store) if self.sets_out(agent, Trip::Call(store)) => {
+                let kept = self.kept_room(Some(agent), store, item);
+                let reserved =
+                    (self.usable_room(agent, store, item) + kept).min(load.into()) as u16;
                 self.set_errand(agent, Errand::Deliver { store: store as u32, item, reserved });
             }
-            None => {
+            // It sees to a need first.
+            _ if self.is_prudent() && self.status[agent].phase.is_ended() => {}
+            _ => {
                 self.set_errand(agent, Errand::AwaitRoom);
                 self.note_search_in_vain(agent);
             }
@@ -116,6 +129,7 @@ impl Sim<'_> {
     pub(crate) fn take_from_load(&mut self, agent: usize, units: u16, cause: Interrupt) {
         self.work[agent].load -= units;
         self.tell_economy(Change::Load(agent));
+        self.notice(agent);
         let load = self.work[agent].load;
         match self.status[agent].phase {
             Phase::Delivering if load == 0 => self.abandon(agent, cause),

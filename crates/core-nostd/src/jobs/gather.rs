@@ -36,14 +36,16 @@ impl<A: Access> State<A> {
         fresh.when_tired(self.energy[agent], self.kind(agent).tiring_level())
     }
 
+    pub(crate) fn room_in_load(&self, agent: usize) -> u16 {
+        self.kind(agent).carry.saturating_sub(self.work[agent].load)
+    }
+
     /// The units that the ticket may still take. Work that uses units up also goes by loads.
     fn appetite(&self, agent: usize, action: Action) -> u16 {
-        let work = &self.work[agent];
-        self.kind(agent).carry.saturating_sub(if action == Action::UseUp {
-            work.gathered
-        } else {
-            work.load
-        })
+        match action {
+            Action::UseUp => self.kind(agent).carry.saturating_sub(self.work[agent].gathered),
+            _ => self.room_in_load(agent),
+        }
     }
 }
 
@@ -110,27 +112,34 @@ impl Sim<'_> {
     /// Reserves free units once the reservation is used up. Says whether there is any to take.
     #[inline(always)]
     fn extend_reservation(&mut self, agent: usize, node: usize, action: Action) -> bool {
-        let appetite = self.appetite(agent, action);
         if self.reserved_by(agent) > 0 {
-            appetite > 0
+            self.appetite(agent, action) > 0
         } else {
-            self.reserve_free_units(agent, node, appetite)
+            self.reserve_free_units(agent, node, action)
         }
     }
 
     #[cold]
-    fn reserve_free_units(&mut self, agent: usize, node: usize, appetite: u16) -> bool {
+    pub(crate) fn reserve_free_units(&mut self, agent: usize, node: usize, action: Action) -> bool {
+        let appetite = self.appetite(agent, action);
         let is_enough = appetite > 0
             && self.work[agent].item.is_some_and(|item| self.is_target_met(agent, item));
-        let units = if is_enough { 0 } else { self.nodes[node].free().min(appetite.into()) as u16 };
+        let units = match action {
+            _ if is_enough => 0,
+            Action::Gather => self.units_to_reserve(agent, node, appetite),
+            _ => self.nodes[node].free().min(appetite.into()) as u16,
+        };
         self.set_reserved(agent, units);
         units > 0
     }
 
-    fn leave_node(&mut self, agent: usize, action: Action) {
+    pub(crate) fn leave_node(&mut self, agent: usize, action: Action) {
         let work = &self.work[agent];
         if work.load > 0 {
-            self.take_load_to_a_store(agent);
+            let prudence = self.prudence().filter(|_| action == Action::Gather);
+            if !prudence.is_some_and(|it| it.fill_load(self, agent)) {
+                self.take_load_to_a_store(agent);
+            }
         } else if action == Action::Finish || (action == Action::UseUp && work.gathered > 0) {
             self.complete_ticket(agent);
         } else {

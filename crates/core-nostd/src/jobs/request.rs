@@ -104,7 +104,9 @@ impl Sim<'_> {
     }
 
     fn search_for_work(&mut self, agent: usize) {
-        if self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent)) {
+        if self.prudence().is_some_and(|it| it.before_work_search(self, agent))
+            || self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent))
+        {
             return;
         }
         match self.load(agent) {
@@ -114,7 +116,6 @@ impl Sim<'_> {
                 }
                 self.take_load_to_a_store(agent);
             }
-
             None => self.assign(agent),
         }
     }

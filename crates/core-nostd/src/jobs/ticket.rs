@@ -48,6 +48,8 @@ named_enum! {
         NoRoom = "no-room",
         /// The faction has its target of what the workshop makes.
         TargetMet = "target-met",
+        /// A prudent agent could get nothing done any more.
+        Unproductive = "unproductive",
     }
 }
 

@@ -40,9 +40,27 @@ impl<A: Access> State<A> {
         if self.can_move(agent) { Reach::endless(range) } else { Reach::in_range(range) }
     }
 
+    #[inline]
+    pub(crate) fn is_to_rest(&self, agent: usize) -> bool {
+        let status = self.status[agent];
+        status.is(Flags::ASLEEP)
+            || status.is_pausing()
+            || matches!(self.errand[agent], Errand::Recover | Errand::RestOrder)
+    }
+
+    /// The least that it runs on. A prudent agent begins to run only with a second's worth.
+    fn stamina_to_run(&self, agent: usize) -> Num {
+        if !self.is_prudent() || self.status[agent].motion == Motion::Running {
+            return Num::DELTA;
+        }
+        let second = self.kind(agent).running_stamina.over(self.header.tick_rate.get().into(), 0);
+        second.min(self.max(agent, Meter::Stamina)).max(Num::DELTA)
+    }
+
     #[cold]
-    fn running_pace(&self, agent: usize) -> Option<Pace> {
-        let has_stamina = self.meter(agent, Meter::Stamina) != Some(Num::ZERO);
+    pub(crate) fn running_pace(&self, agent: usize) -> Option<Pace> {
+        let has_stamina =
+            self.meter(agent, Meter::Stamina).is_none_or(|it| it >= self.stamina_to_run(agent));
         Some(self.pace_at(agent, self.kind(agent).run))
             .filter(|pace| has_stamina && !pace.is_zero())
     }
@@ -121,7 +139,7 @@ impl Sim<'_> {
         if !self.status[agent].is_live() {
             return self.stand(agent, Motion::Idle);
         }
-        if self.is(agent, Flags::ASLEEP) || matches!(errand, Errand::Recover | Errand::RestOrder) {
+        if self.is_to_rest(agent) {
             return self.stand(agent, Motion::Resting);
         }
 

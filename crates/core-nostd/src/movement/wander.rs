@@ -53,7 +53,10 @@ impl Sim<'_> {
             }
         }
         if self.is_free_to_wander(agent) {
-            let to = self.stroll_target(agent);
+            let mut to = self.stroll_target(agent);
+            if self.prudence().is_some_and(|it| !it.may_stroll(self, agent, to)) {
+                to = self.position[agent];
+            }
             self.set_leisure(agent, Errand::Wander { to });
             self.steer(agent);
         }

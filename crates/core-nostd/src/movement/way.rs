@@ -187,7 +187,7 @@ impl<A: Access> State<A> {
     }
 
     #[inline]
-    fn way_from(&self, from: Point, site: Site, reach: Reach) -> Option<Square> {
+    pub(crate) fn way_from(&self, from: Point, site: Site, reach: Reach) -> Option<Square> {
         let by_air =
             Some(from.square_to(self.entrance(site))).filter(|&by_air| by_air <= reach.by_air)?;
         self.ask_ways(Some(by_air), |_| {

@@ -9,7 +9,7 @@ use crate::{
 
 /// A unit of food that an agent has with it.
 #[derive(Clone, Copy)]
-pub(super) enum Carried {
+pub(crate) enum Carried {
     Pocket(ItemId),
     Load(ItemId),
 }
@@ -43,7 +43,8 @@ impl<A: Access> State<A> {
     pub(super) fn carried_food(&self, agent: usize, need: Need) -> Option<Carried> {
         let pockets = &self.pockets[self.pocket_cells(agent)];
         let has_any = self.work[agent].load > 0 || pockets.iter().any(|pocket| pocket.count > 0);
-        if has_any { self.best_carried(agent, need) } else { None }
+        // A prudent agent weighs what it carries in its search.
+        if has_any && !self.is_prudent() { self.best_carried(agent, need) } else { None }
     }
 
     #[inline(never)]
@@ -102,8 +103,11 @@ impl<A: Access> State<A> {
                 (Goal::Recover, Need::Hunger) => self.eats_out_while_recovering(agent),
                 _ => false,
             };
-            return is_wanted
-                && self.meal_item(errand).is_some_and(|item| self.suits(agent, item, need));
+            let is_fit = |item| match self.is_prudent() {
+                true => self.edible(agent, item).is_ok(),
+                false => self.suits(agent, item, need),
+            };
+            return is_wanted && self.meal_item(errand).is_some_and(is_fit);
         }
         match goal {
             Goal::Work | Goal::Eat => errand.is_leisure() || errand.is_ticket(),
@@ -120,13 +124,14 @@ impl Sim<'_> {
     /// Everything that an autonomous agent does about its needs, short of a search. Says whether
     /// it has eaten, which is all that it does about them in that tick.
     pub(super) fn attend_to_needs(&mut self, agent: usize) -> bool {
-        self.update_needs(agent);
+        let has_changed = self.update_needs(agent);
         if self.is_starving(agent) {
             self.set_asleep(agent, false);
-            if matches!(self.errand[agent], Errand::RestOrder) {
+            if matches!(self.errand[agent], Errand::RestOrder) && !self.is_prudent() {
                 self.set_errand(agent, Errand::None);
             }
         }
+        self.watch(agent, has_changed);
         if self.is(agent, Flags::ASLEEP) {
             return false;
         }
@@ -138,10 +143,18 @@ impl Sim<'_> {
         true
     }
 
+    #[inline(always)]
+    pub(super) fn watch(&mut self, agent: usize, has_changed: bool) {
+        if let Some(prudence) = self.prudence() {
+            prudence.watch(self, agent, has_changed);
+        }
+    }
+
     /// Sets the agent's aim, and ends an errand that does not serve it. An order stands.
-    fn follow_goal(&mut self, agent: usize) {
+    pub(crate) fn follow_goal(&mut self, agent: usize) {
         let is_ordered = self.errand[agent].is_order();
-        let mut goal = self.standard_goal(agent);
+        let prudent = self.prudence().map(|it| it.goal(self, agent));
+        let mut goal = prudent.unwrap_or_else(|| self.standard_goal(agent));
         if !is_ordered {
             goal = self.chosen_goal(agent, goal);
         }
@@ -154,7 +167,11 @@ impl Sim<'_> {
         if is_ordered {
             return;
         }
-        if !self.serves(agent, goal) {
+        // For a prudent agent's need, it is the search that ends a ticket, or a walk to where food grows.
+        let is_left_to_search = prudent == Some(goal)
+            && matches!(goal, Goal::Recover | Goal::Eat)
+            && (self.errand[agent].is_ticket() || matches!(self.errand[agent], Errand::Go { .. }));
+        if !is_left_to_search && !self.serves(agent, goal) {
             let cause = if goal == Goal::Recover { Interrupt::Need } else { Interrupt::Goal };
             self.abandon(agent, cause);
         }
@@ -172,7 +189,7 @@ impl Sim<'_> {
         }
     }
 
-    pub(super) fn eat_carried(&mut self, agent: usize, carried: Carried) {
+    pub(crate) fn eat_carried(&mut self, agent: usize, carried: Carried) {
         match carried {
             Carried::Pocket(item) => self.eat_from_pocket(agent, item),
             Carried::Load(item) => {
@@ -183,7 +200,7 @@ impl Sim<'_> {
     }
 
     /// A recovering agent with no food to go to rests.
-    pub(super) fn rest_if_recovering(&mut self, agent: usize) {
+    pub(crate) fn rest_if_recovering(&mut self, agent: usize) {
         let is_free = self.errand[agent].is_none() && !self.is(agent, Flags::ASLEEP);
         if is_free && self.status[agent].aim == Aim::Recover {
             self.set_errand(agent, Errand::Recover);

@@ -5,7 +5,7 @@ use crate::{
     Interrupt, ItemId, Motion, Num, Rate,
     errand::Errand,
     id::IndexSet,
-    index::{DISTANT_HOLDER, Room, faction_bit},
+    index::{Best, DISTANT_HOLDER, Room, faction_bit},
     movement::Reach,
     number::Square,
     state::{Access, Aim, Flags, Search, Sim, Site, State},
@@ -30,6 +30,25 @@ enum Units {
     HeldFromAfar,
 }
 
+/// Where a search for food looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lookout {
+    /// Where there is a unit that nobody holds.
+    Unheld,
+    /// There, and at every node.
+    AnyNode,
+    Everywhere,
+}
+
+impl Errand {
+    pub(crate) fn to_eat(site: Site, item: ItemId, need: Need) -> Self {
+        match site {
+            Site::Node(node) => Self::Forage { node: node as u32, need },
+            Site::Store(store) => Self::Dine { store: store as u32, item, need },
+        }
+    }
+}
+
 impl<A: Access> State<A> {
     pub(crate) fn wants_food_search(&self, agent: usize) -> bool {
         let (status, errand) = (self.status[agent], self.errand[agent]);
@@ -48,7 +67,7 @@ impl<A: Access> State<A> {
         self.stores[store].serves(self.status[agent].faction) && !self.is_building_site(store)
     }
 
-    pub(super) fn meal_item(&self, errand: Errand) -> Option<ItemId> {
+    pub(crate) fn meal_item(&self, errand: Errand) -> Option<ItemId> {
         match errand {
             Errand::Forage { node, .. } => self.nodes[node as usize].item,
             Errand::Dine { item, .. } => Some(item),
@@ -57,7 +76,7 @@ impl<A: Access> State<A> {
     }
 
     /// How far from a site it can start, to be within `range` of it before its energy runs out.
-    fn reach_alive(&self, agent: usize, range: Num) -> Reach {
+    pub(crate) fn reach_alive(&self, agent: usize, range: Num) -> Reach {
         let cost = self.kind(agent).cost(Motion::Walking);
         if cost == Rate::ZERO {
             return self.reach(agent, range);
@@ -97,9 +116,64 @@ impl<A: Access> State<A> {
         })
     }
 
-    /// The nearest unit. A node wins a tie with a store, and in a store the first item does.
-    fn nearest_meal(&self, agent: usize, need: Need, units: Units) -> Option<Meal> {
+    /// The nearest of some `foods` that `has_a_unit` picks, given the units that nobody holds, with the way
+    /// there. A node wins a tie with a store, and in a store the first item does.
+    #[inline(always)]
+    pub(crate) fn nearest_food(
+        &self,
+        agent: usize,
+        foods: &IndexSet,
+        lookout: Lookout,
+        start: impl Fn(Num) -> Best,
+        has_a_unit: impl Fn(Site, ItemId, u32) -> bool,
+    ) -> Option<(Site, ItemId, Square)> {
         let (rules, faction) = (&self.header.rules, self.status[agent].faction);
+        let mut node = start(rules.harvest_range);
+        for item in foods.items() {
+            self.search_nodes(
+                item,
+                &mut node,
+                |offer| (offer.has_unheld || lookout != Lookout::Unheld).into(),
+                |node| {
+                    let state = &self.nodes[node];
+                    (state.claims.is_empty() && has_a_unit(Site::Node(node), item, state.unheld()))
+                        .into()
+                },
+            );
+        }
+        let at_node = node
+            .found()
+            .and_then(|(node, square)| Some((Site::Node(node), self.nodes[node].item?, square)));
+        if self.store_slots() == 0 {
+            return at_node;
+        }
+
+        let food_in = |store: usize| {
+            let has_a_unit = |&item: &ItemId| {
+                let unheld = self.shelves[self.shelf_cell(store, item)].unheld();
+                has_a_unit(Site::Store(store), item, unheld)
+            };
+            self.offers_meals(agent, store).then(|| foods.items().find(has_a_unit))?
+        };
+        let (mut store, bit) =
+            (start(rules.deposit_range).no_further_than(&node), faction_bit(faction));
+        self.search_stores(
+            &mut store,
+            |rooms| {
+                let has_unheld = |(item, room): (usize, &Room)| {
+                    room.factions_with_unheld & bit != 0 && foods.contains(item)
+                };
+                (lookout == Lookout::Everywhere || rooms.iter().enumerate().any(has_unheld)).into()
+            },
+            |store| food_in(store).is_some().into(),
+        );
+        let at_store = store
+            .found()
+            .and_then(|(store, square)| Some((Site::Store(store), food_in(store)?, square)));
+        at_node.into_iter().chain(at_store).min_by_key(|&(_, _, square)| square)
+    }
+
+    fn nearest_meal(&self, agent: usize, need: Need, units: Units) -> Option<Meal> {
         let start = |range| {
             let reach = match units {
                 Units::Unheld => self.food_reach(agent, need, range),
@@ -112,65 +186,20 @@ impl<A: Access> State<A> {
             Units::HeldFromAfar => self.distant_holder(site, item),
         };
         let is_unheld = !matches!(units, Units::HeldFromAfar);
-        let class = |site, item, unheld: u32| {
-            u64::from((is_unheld && unheld > 0) || holder(site, item).is_some())
-        };
-
-        let mut node = start(rules.harvest_range);
+        let lookout = if is_unheld { Lookout::Unheld } else { Lookout::Everywhere };
         let mut foods = IndexSet::BLANK;
         for (index, item) in self.items.iter().enumerate() {
             let is_sought = item.food().is_some_and(|food| food.is_sought_for(need.meter()));
-            let Some(item) = ItemId::from_index(index).filter(|_| is_sought) else { continue };
-            if self.edible(agent, item).is_err() {
-                continue;
+            let item = ItemId::from_index(index).filter(|_| is_sought);
+            if item.is_some_and(|item| self.edible(agent, item).is_ok()) {
+                foods.insert(index);
             }
-            foods.insert(index);
-            self.search_nodes(
-                item,
-                &mut node,
-                |offer| (offer.has_unheld || !is_unheld).into(),
-                |node| {
-                    let state = &self.nodes[node];
-                    if state.claims.is_empty() {
-                        class(Site::Node(node), item, state.unheld())
-                    } else {
-                        0
-                    }
-                },
-            );
         }
-        let at_node =
-            node.found().map(|(node, square)| (Errand::Forage { node: node as u32, need }, square));
-        let meal = |(errand, square): (Errand, Square)| {
-            Some(Meal { errand, square, holder: holder(errand.site()?, self.meal_item(errand)?) })
-        };
-        if self.store_slots() == 0 {
-            return meal(at_node?);
-        }
-
-        let food_in = |store: usize| {
-            let has_a_unit = |&item: &ItemId| {
-                class(Site::Store(store), item, self.shelves[self.shelf_cell(store, item)].unheld())
-                    > 0
-            };
-            self.offers_meals(agent, store).then(|| foods.items().find(has_a_unit))?
-        };
-        let (mut store, bit) =
-            (start(rules.deposit_range).no_further_than(&node), faction_bit(faction));
-        self.search_stores(
-            &mut store,
-            |rooms| {
-                let has_unheld = |(item, room): (usize, &Room)| {
-                    room.factions_with_unheld & bit != 0 && foods.contains(item)
-                };
-                (!is_unheld || rooms.iter().enumerate().any(has_unheld)).into()
-            },
-            |store| food_in(store).is_some().into(),
-        );
-        let at_store = store.found().and_then(|(store, square)| {
-            Some((Errand::Dine { store: store as u32, item: food_in(store)?, need }, square))
-        });
-        meal(at_node.into_iter().chain(at_store).min_by_key(|&(_, square)| square)?)
+        let (site, item, square) =
+            self.nearest_food(agent, &foods, lookout, start, |site, item, unheld| {
+                (is_unheld && unheld > 0) || holder(site, item).is_some()
+            })?;
+        Some(Meal { errand: Errand::to_eat(site, item, need), square, holder: holder(site, item) })
     }
 
     /// The unit that the agent holds, if it is one for `need`.
@@ -212,6 +241,9 @@ impl<A: Access> State<A> {
 impl Sim<'_> {
     pub(super) fn search_for_food(&mut self, agent: usize) {
         let Some(need) = self.main_need(agent) else { return };
+        if let Some(prudence) = self.prudence() {
+            return prudence.search_for_food(self, agent, need);
+        }
         // Energy comes first, unless it starves beside food.
         let is_urgent = need == Need::Energy && self.is_starving(agent);
         let beside = is_urgent.then(|| self.meal_in_range(agent, Need::Hunger)).flatten();

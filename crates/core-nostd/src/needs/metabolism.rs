@@ -39,7 +39,7 @@ impl<A: Access> State<A> {
     }
 
     #[inline]
-    fn rest_gain(&self, agent: usize) -> Rate {
+    pub(crate) fn rest_gain(&self, agent: usize) -> Rate {
         rest_rate(self.stat(agent, Stat::Rest), self.number(agent, Stat::RestMultiplier))
     }
 

@@ -6,6 +6,8 @@ mod harvest;
 mod metabolism;
 mod searches;
 
+pub(crate) use decide::Carried;
+pub(crate) use forage::Lookout;
 pub use harvest::NoHarvest;
 pub(crate) use metabolism::{burn_in_tick, pay_for_living, rest_rate};
 pub(crate) use searches::WorkSearches;
@@ -29,6 +31,12 @@ wire_enum!(Need {
 });
 
 impl Need {
+    pub(crate) const ALL: [Self; 2] = [Self::Energy, Self::Hunger];
+
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Energy { Self::Hunger } else { Self::Energy }
+    }
+
     pub(crate) fn meter(self) -> Meter {
         match self {
             Self::Energy => Meter::Energy,
@@ -36,7 +44,7 @@ impl Need {
         }
     }
 
-    fn flag(self) -> Flags {
+    pub(crate) fn flag(self) -> Flags {
         match self {
             Self::Energy => Flags::RECOVERING,
             Self::Hunger => Flags::HUNGRY,
@@ -86,12 +94,15 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    fn update_needs(&mut self, agent: usize) {
+    /// Says whether a need has started or ended.
+    fn update_needs(&mut self, agent: usize) -> bool {
+        let before = self.status[agent].flags;
         if self.is_need_turning(agent, Need::Energy) {
             self.status[agent].flags.toggle(Need::Energy.flag());
         }
         if self.is_need_turning(agent, Need::Hunger) {
             self.status[agent].flags.toggle(Need::Hunger.flag());
         }
+        self.status[agent].flags != before
     }
 }

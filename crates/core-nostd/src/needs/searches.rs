@@ -32,13 +32,23 @@ impl<A: Access> State<A> {
         mind.food_search == Search::Done && self.is_retry_due(mind.food_searched)
     }
 
-    fn food_repeat(&self, agent: usize) -> Option<Stamp> {
-        let is_due = self.is_food_retry_due(agent) && self.wants_food_search(agent);
-        is_due.then_some(self.mind[agent].food_searched)
+    fn repeats_food_search(&self, agent: usize) -> bool {
+        self.is_food_retry_due(agent) && self.wants_food_search(agent)
+    }
+
+    /// Lower for a longer wait, and then for a lower `rank`.
+    fn place_in_line_since(&self, since: Stamp, rank: u32) -> u64 {
+        self.seniority(since) << 32 | u64::from(rank)
     }
 }
 
 impl Sim<'_> {
+    /// Of prudent agents who have waited equally long, the neediest goes first.
+    fn place_in_line_to_eat(&self, agent: usize) -> u64 {
+        let time_left = self.prudence().map_or(0, |it| it.time_left(self, agent).0);
+        self.place_in_line_since(self.mind[agent].food_searched, time_left)
+    }
+
     pub(crate) fn needs_stage(&mut self) -> WorkSearches {
         let cap = self.header.rules.searches_per_tick;
         let left = self.first_food_searches(cap.unwrap_or(u32::MAX));
@@ -64,8 +74,10 @@ impl Sim<'_> {
                 // More foods may be eaten then.
                 sim.wake_within(agent, Due::NEEDS, left);
             }
-            let is_autonomous = sim.kind(agent).autonomous;
-            if !is_autonomous || sim.attend_to_needs(agent) || !sim.wants_food_search(agent) {
+            if !sim.kind(agent).autonomous {
+                return sim.watch(agent, false);
+            }
+            if sim.attend_to_needs(agent) || !sim.wants_food_search(agent) {
                 return;
             }
             let (now, retry) = (sim.now(), sim.header.rules.retry_interval);
@@ -85,7 +97,7 @@ impl Sim<'_> {
         });
 
         while left > 0
-            && let Some(agent) = queue.pop(&|agent| self.seniority(self.mind[agent].food_searched))
+            && let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent))
         {
             self.search_for_food(agent);
             self.wake_to_decide(agent);
@@ -106,8 +118,9 @@ impl Sim<'_> {
         let oldest = |sim: &Self, agent: usize| {
             let asks = with_work && !sim.is_due(agent, Due::MAY_RETRY);
             let work = asks.then(|| sim.work_repeat(agent)).flatten();
-            let food = sim.food_repeat(agent).map(|last| (sim.seniority(last), false));
-            food.into_iter().chain(work.map(|last| (sim.seniority(last), true))).min()
+            let food =
+                sim.repeats_food_search(agent).then(|| (sim.place_in_line_to_eat(agent), false));
+            food.into_iter().chain(work.map(|last| (sim.place_in_line_since(last, 0), true))).min()
         };
 
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
@@ -124,7 +137,7 @@ impl Sim<'_> {
         });
         let age = |sim: &Self, agent: usize| match with_work {
             true => oldest(sim, agent).map_or(0, |(age, _)| age),
-            false => sim.seniority(sim.mind[agent].food_searched),
+            false => sim.place_in_line_to_eat(agent),
         };
         while left > 0
             && let Some(agent) = queue.first(&|agent| age(self, agent))

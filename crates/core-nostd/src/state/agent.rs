@@ -87,6 +87,9 @@ bitflags::bitflags! {
         const HOPPING = 1 << 6;
         /// A command ended its ticket, and the next step must still show that.
         const END_UNSHOWN = 1 << 7;
+        /// It rests on its way, and keeps its errand. Only a prudent agent does.
+        #[cfg(feature = "extensions")]
+        const PAUSING = 1 << 8;
     }
 }
 
@@ -153,6 +156,13 @@ impl Status {
 
     pub(crate) fn is_present(self) -> bool {
         self.is(Flags::PRESENT)
+    }
+
+    pub(crate) fn is_pausing(self) -> bool {
+        cfg_select! {
+            feature = "extensions" => self.is(Flags::PAUSING),
+            _ => false,
+        }
     }
 
     /// Whether the stages see it: present, alive and signed in.

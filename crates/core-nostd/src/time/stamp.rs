@@ -36,9 +36,13 @@ impl Stamp {
         Self(self.0.wrapping_add(ticks.0))
     }
 
+    pub(crate) fn minus(self, ticks: Ticks) -> Self {
+        Self(self.0.wrapping_sub(ticks.0))
+    }
+
     /// A moment since which every duration has passed. It also stands for "never".
     pub(crate) fn long_ago(self) -> Self {
-        Self(self.0.wrapping_sub(Ticks::MAX.0))
+        self.minus(Ticks::MAX)
     }
 
     /// The time from `earlier` to this, or zero if that is later.

@@ -175,7 +175,7 @@ impl<'a> Agent<'a> {
         self.state.status[self.slot].motion
     }
 
-    /// The order that it is under.
+    /// The order that it is under, even if it has suspended that.
     pub fn order(&self) -> Option<Order> {
         match self.state.errand[self.slot] {
             Errand::MoveOrder { to, run } => Some(Order::Move { to, run }),
@@ -183,7 +183,7 @@ impl<'a> Agent<'a> {
                 Some(Order::Harvest(self.state.node_id(node as usize)))
             }
             Errand::RestOrder => Some(Order::Rest),
-            _ => None,
+            _ => self.state.ask_prudence(|it, state| it.suspended_order(state, self.slot))?,
         }
     }
 
@@ -217,7 +217,7 @@ impl<'a> Agent<'a> {
     /// For energy or satiation: the level below which its need starts, and the one above which
     /// the need ends.
     pub fn thresholds(&self, meter: Meter) -> Option<(Num, Num)> {
-        let need = [Need::Energy, Need::Hunger].into_iter().find(|need| need.meter() == meter)?;
+        let need = Need::ALL.into_iter().find(|need| need.meter() == meter)?;
         Some(self.state.thresholds(self.slot, need, self.max(meter)?))
     }
 

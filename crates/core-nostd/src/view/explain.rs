@@ -5,6 +5,7 @@ use core::{cmp, fmt};
 use super::{Agent, Order};
 use crate::{
     Death, Meter, Motion, NodeId, Part, Phase, TurnedDown,
+    conduct::Trip,
     errand::Errand,
     extension::ExtensionReason,
     needs::Need,
@@ -81,6 +82,8 @@ plain_data! {
         NoOpenNode(TurnedDown),
         /// A reason of an extension.
         Extension(ExtensionReason),
+        /// It is prudent, and declines the work that there is, or the store for its load.
+        Declines(TurnedDown),
     }
 }
 
@@ -122,6 +125,14 @@ impl fmt::Display for Reason {
             }
             Self::NoOpenNode(TurnedDown::TargetMet) => "the target for its job's items is met",
             Self::NoOpenNode(TurnedDown::NoStoreRoom) => "no store has room for its job's items",
+            Self::Declines(TurnedDown::Deadly) => {
+                "a zone at its work, or on the way, would kill it"
+            }
+            Self::Declines(TurnedDown::Unproductive) => "it would get nothing done at its work",
+            Self::Declines(TurnedDown::TooFar) => {
+                "its work is too far: it could not get there and on to food or rest"
+            }
+            Self::NoOpenNode(why) | Self::Declines(why) => return write!(f, "its work is {why}"),
         })
     }
 }
@@ -195,8 +206,17 @@ impl<'a> Agent<'a> {
     ) -> impl Iterator<Item = (NodeId, Result<(), TurnedDown>)> + use<'a> {
         let Self { state, slot } = *self;
         let deliverable = state.deliverable_items(slot);
+        let misgiving = move |node| {
+            state.ask_prudence(|it, state| it.misgiving(state, slot, Trip::Gather(node))).flatten()
+        };
+        let best = state.is_prudent().then(|| state.standard_node(slot, deliverable)).flatten();
+        let borne = best.and_then(misgiving);
+        let verdict = move |node| {
+            state.verdict(slot, node, &deliverable)?;
+            misgiving(node).filter(|&it| best.is_some() && Some(it) != borne).map_or(Ok(()), Err)
+        };
         let nodes = (0..state.node_slots()).filter(move |&node| state.nodes[node].item.is_some());
-        nodes.map(move |node| (state.node_id(node), state.verdict(slot, node, &deliverable)))
+        nodes.map(move |node| (state.node_id(node), verdict(node)))
     }
 
     fn reason_under_order(&self) -> Reason {
@@ -255,6 +275,9 @@ impl<'a> Agent<'a> {
         }
         match nearest_to_open {
             TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,
+            TurnedDown::TooFar | TurnedDown::Deadly | TurnedDown::Unproductive => {
+                Reason::Declines(nearest_to_open)
+            }
             turned_down => Reason::NoOpenNode(turned_down),
         }
     }

@@ -2,10 +2,12 @@
 
 mod agent;
 mod explain;
+mod no_meal;
 mod site;
 
 pub use agent::{Agent, Order, Ticket};
 pub use explain::{Activity, Reason};
+pub use no_meal::NoMeal;
 pub use site::{Node, Stock, Store};
 
 use crate::{

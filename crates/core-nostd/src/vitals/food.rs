@@ -16,7 +16,7 @@ impl<A: Access> State<A> {
     }
 
     /// The food's change of a meter, cut at its bound and never turned round by it.
-    fn bounded_effect(&self, agent: usize, food: &Food, meter: Meter) -> Num {
+    pub(crate) fn bounded_effect(&self, agent: usize, food: &Food, meter: Meter) -> Num {
         let effect = food.effect(meter);
         let bound = match food.bound(meter) {
             None => return effect,
@@ -47,5 +47,6 @@ impl Sim<'_> {
         if self.status[agent].death.is_none() {
             food.buffs().for_each(|buff| self.start_buff(agent, buff));
         }
+        self.notice(agent);
     }
 }

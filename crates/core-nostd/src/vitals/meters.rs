@@ -124,6 +124,7 @@ impl Sim<'_> {
             }
             Meter::Teleport => {}
         }
+        self.notice(agent);
     }
 
     /// Takes one tick of `rate` from the stamina of a living agent.

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::{
-    Meter, Num, Rate, Refusal, Stat, Table, Value,
+    BuffId, BuffSource, Meter, Num, Rate, Refusal, Stat, Table, Value,
     id::IndexSet,
     rules::StatSet,
     state::{Access, OwnStat, Sim, State},
@@ -32,16 +32,30 @@ impl<A: Access> State<A> {
 
     #[inline(never)]
     fn modified_stat(&self, agent: usize, stat: Stat) -> Rate {
+        self.stat_under(agent, stat, |_| true, [])
+    }
+
+    /// What a stat would be with only the buffs that the agent `keeps`, and some `more`.
+    #[inline(always)]
+    pub(crate) fn stat_under(
+        &self,
+        agent: usize,
+        stat: Stat,
+        keeps: impl Fn(BuffSource) -> bool,
+        more: impl IntoIterator<Item = BuffId>,
+    ) -> Rate {
         let (mut sum, mut percent) = (self.base_stat(agent, stat), 0);
         let mut counted = IndexSet::BLANK;
-        self.each_buff(agent, |buff, _| {
+        let mut count = |buff: BuffId| {
             if self.buff_stats[buff.index()].contains(stat) && !counted.contains(buff.index()) {
                 counted.insert(buff.index());
                 let buff = &self.buffs[buff.index()];
                 sum = sum + buff.flat[stat as usize];
                 percent += i64::from(buff.percent_of(stat).to_bits());
             }
-        });
+        };
+        self.each_buff(agent, |buff, source| keeps(source).then(|| count(buff)).unwrap_or(()));
+        more.into_iter().for_each(count);
         sum.with_percent(Num::from_wide_bits(percent)).max(stat.floor())
     }
 
@@ -133,5 +147,6 @@ impl Sim<'_> {
         if changed.contains(Stat::Speed) {
             self.way_changed(agent);
         }
+        self.notice(agent);
     }
 }

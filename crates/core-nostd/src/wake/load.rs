@@ -18,7 +18,7 @@ impl Sim<'_> {
             let is_loitering = matches!(errand, Errand::Loiter { .. });
             let mut due = Due::empty();
             due.set(Due::BUFFS, sim.watch_buffs(agent).is_some());
-            due.set(Due::NEEDS, !sim.is_content(agent));
+            due.set(Due::NEEDS, sim.is_prudent() || !sim.is_content(agent));
             due.set(Due::REQUEST, status.phase.is_ended() || sim.wants_work_search(agent));
             due.set(Due::WANDER, is_loitering || sim.is_free_to_wander(agent));
             due.set(Due::BODY, sim.energy[agent] < sim.derived.energy_watch);

@@ -21,6 +21,7 @@
 // What is measured.
 mod flows;
 mod hunger;
+mod mishaps;
 mod pools;
 mod samples;
 mod shifts;
@@ -39,6 +40,8 @@ mod words;
 
 pub use bottleneck::{Bottleneck, Cause};
 pub use flows::{Flow, Flows};
+#[doc(hidden)]
+pub use mishaps::Mishaps;
 pub use survey::Survey;
 pub use usage::Usage;
 pub(crate) use words::{figure, standstill_in_the_past};

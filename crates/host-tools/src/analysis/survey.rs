@@ -3,11 +3,13 @@
 use std::mem;
 
 use thorp_core::{
-    AgentId, Death, Event, EventKind, ItemId, Ledger, Meter, StoreId, View, economy,
+    AgentId, Conduct, Death, Event, EventKind, ItemId, Ledger, Meter, StoreId, View, economy,
     extension::ExtensionEvent, random,
 };
 
-use super::{Bottleneck, Flows, Usage, hunger::Hunger, samples::Samples, shortages, trace::Tracer};
+use super::{
+    Bottleneck, Flows, Mishaps, Usage, hunger::Hunger, samples::Samples, shortages, trace::Tracer,
+};
 use crate::{Run, living::minute};
 
 /// A sample costs about as much as a tick.
@@ -25,6 +27,7 @@ pub struct Survey {
     next_sample: u64,
 
     flows: Flows,
+    pub(crate) mishaps: Mishaps,
     /// At the start, by item, with what batches and sites had used.
     ledgers: Vec<(Ledger, u64)>,
     /// The window under way, the one before it, and all before that.
@@ -49,6 +52,7 @@ impl Survey {
             next_sample: 1,
 
             flows: Flows::default(),
+            mishaps: Mishaps::default(),
             ledgers: ItemId::first(world.items().len())
                 .filter_map(|it| ledger_of(&world, it))
                 .collect(),
@@ -80,6 +84,9 @@ impl Survey {
         let world = &run.world().view();
         self.ticks += 1;
         self.flows.observe(world, events);
+        if world.conduct() == Conduct::Simple {
+            self.mishaps.observe(world, events);
+        }
         self.window.ticks += 1;
         if self.ticks == self.next_sample {
             self.sample(world);

@@ -18,7 +18,11 @@ const MOST_NODES: usize = 12;
 /// Writes the agent's reason, meters, belongings and ticket, and the verdict on its job's nodes.
 pub fn write_explanation(agent: &Agent<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
     let (name, tick) = (excerpt(&names.of(agent.id())), agent.world().tick());
-    writeln!(out, "{name} at tick {tick}: {}", reason_text(agent.reason(), names))?;
+    let reason = reason_text(agent.reason(), names);
+    match no_meal_text(agent) {
+        Some(no_meal) => writeln!(out, "{name} at tick {tick}: {no_meal}\nMeanwhile: {reason}")?,
+        None => writeln!(out, "{name} at tick {tick}: {reason}")?,
+    }
     let by = if agent.world().terrain().is_some() { "by air " } else { "" };
     section(out, "State", &[Left, Left], &state(agent, names))?;
     section(out, "Meters", &[Left, Right, Left, Left], &meters(agent))?;
@@ -29,6 +33,13 @@ pub fn write_explanation(agent: &Agent<'_>, names: &Names, out: &mut dyn Write) 
         &[Left, Right, Right, Left],
         &verdicts(agent, names),
     )
+}
+
+/// Why a hungry or starving agent is not eating.
+#[doc(hidden)]
+pub fn no_meal_text(agent: &Agent<'_>) -> Option<String> {
+    let need = if agent.is_starving() { "starving" } else { "hungry" };
+    agent.why_no_meal().map(|why| format!("{need}, and not eating: {why}"))
 }
 
 /// A reason's phrase, with the name of the item that it is about.

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use thorp_core::{Activity, Agent, Meter, Num, Table, View, terrain::chunks};
+use thorp_core::{Activity, Agent, Conduct, Meter, Num, Table, View, terrain::chunks};
 
 use super::{
     Tally,
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     Names, Run, Scenario,
-    analysis::Survey,
+    analysis::{Mishaps, Survey},
     text::{counted, excerpt},
 };
 
@@ -70,6 +70,7 @@ pub fn write_summary(
     section(out, "Trends", &[Left, Left, Right, Left, Right], &trends(names, tally, &now))?;
     write_workplaces(run, true, out)?;
     write_survey(survey, run, out)?;
+    write_mishaps(&survey.mishaps, out)?;
 
     writeln!(out)?;
     if !run.refused().is_empty() {
@@ -89,6 +90,22 @@ pub fn write_summary(
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn write_mishaps(mishaps: &Mishaps, out: &mut dyn Write) -> io::Result<()> {
+    let counts = [
+        (mishaps.deaths_beside_food.into(), "died while there was food"),
+        (mishaps.turning_round.len() as u64, "gave up an errand over and over"),
+    ];
+    let lines = counts.into_iter().filter(|&(agents, _)| agents > 0);
+    let mut rows: Rows =
+        lines.map(|(agents, what)| vec![format!("{} {what}.", counted(agents, "agent"))]).collect();
+    if !rows.is_empty() {
+        rows.push(vec![
+            "With `rules.conduct = \"prudent\"`, agents look ahead before they set out.".into(),
+        ]);
+    }
+    section(out, "Under simple conduct", &[Left], &rows)
 }
 
 /// Writes who lives, the stock, and what each is doing, at the tick that the run stands at.
@@ -294,10 +311,12 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
         let (recipes, plans) = (economy.recipes().len(), economy.plans().len());
         format!("EconomyStorage<{agents}, {stores}, {items}, {jobs}, {recipes}, {plans}>")
     });
-    let storage = match (for_terrain, for_economy) {
-        (Some(first), Some(second)) => format!("Extended<Heapless<{sizes}>, ({first}, {second})>"),
-        (Some(only), _) | (_, Some(only)) => format!("Extended<Heapless<{sizes}>, {only}>"),
-        _ => format!("Heapless<{sizes}>"),
+    let for_prudence = (world.conduct() == Conduct::Prudent)
+        .then(|| format!("PrudenceStorage<{agents}, {stores}, {items}>"));
+    let extensions = [for_terrain, for_economy, for_prudence].into_iter().flatten();
+    let storage = match extensions.reduce(|first, second| format!("({first}, {second})")) {
+        Some(extensions) => format!("Extended<Heapless<{sizes}>, {extensions}>"),
+        None => format!("Heapless<{sizes}>"),
     };
     writeln!(out, "\nType: World<{storage}>")?;
     writeln!(

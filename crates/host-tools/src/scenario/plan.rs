@@ -1,8 +1,8 @@
 //! A scenario's world, ready to be built in any storage.
 
 use thorp_core::{
-    BuildError, Capacity, Command, Limits, Num, Point, Policy, RuleKey, Setup, Storage, Table,
-    Tick, TickRate, World, Zone,
+    BuildError, Capacity, Command, Conduct, Limits, Num, Point, Policy, RuleKey, Setup, Storage,
+    Table, Tick, TickRate, World, Zone,
     extension::{ExtensionCommand, ExtensionKey},
 };
 
@@ -154,6 +154,8 @@ impl Plan {
         let capacity = self.limits.capacity();
         let capacity =
             if self.has_economy { capacity.with_economy(recipes, plans) } else { capacity };
+        let capacity =
+            if tables.conduct == Conduct::Prudent { capacity.with_prudence() } else { capacity };
         let grid = self.terrain.as_ref().map(|terrain| terrain.grid);
         grid.map_or(capacity, |grid| capacity.with_terrain(grid.columns(), grid.rows()))
             .with(Table::Items, tables.items.len() as u32)
@@ -180,6 +182,7 @@ impl Plan {
         let setup =
             self.terrain.as_ref().map_or(setup, |it| setup.with_terrain(it.grid.tile_side()));
         let setup = if self.has_economy { setup.with_economy() } else { setup };
+        let setup = setup.conduct(self.tables.conduct);
         let build = &mut world.build(setup).map_err(|error| (None, error))?;
 
         if let Some(terrain) = &self.terrain {

@@ -52,6 +52,11 @@ impl CueReader<'_, '_> {
     fn rule_key(&self, rule: &Field<'_>, parts: &[&str]) -> Result<RuleKey> {
         let words = self.words;
         Ok(match *parts {
+            ["conduct"] | ["rules", "conduct"] => {
+                return Err(
+                    rule.error("the conduct is fixed when the world is built; set it in [rules]")
+                );
+            }
             [key] | ["rules", key] => {
                 RuleKey::World(rule.choose("rule", key, WorldKey::ALL, WorldKey::name)?)
             }

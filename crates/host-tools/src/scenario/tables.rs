@@ -1,7 +1,8 @@
 //! The names of all tables, and `[rules]`, `[items]`, `[buffs]` and `[kinds]`.
 
 use thorp_core::{
-    Buff, Domain, Food, FoodKey, Invalid, Item, Kind, KindKey, Part, Rules, Table, Value, WorldKey,
+    Buff, Conduct, Domain, Food, FoodKey, Invalid, Item, Kind, KindKey, Part, Rules, Table, Value,
+    WorldKey,
 };
 
 use super::{
@@ -24,6 +25,7 @@ pub(super) const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];
 #[derive(Clone, Debug)]
 pub(super) struct Tables {
     pub(super) rules: Rules,
+    pub(super) conduct: Conduct,
     pub(super) buffs: Vec<(Place, Buff)>,
     pub(super) items: Vec<(Place, Item)>,
     pub(super) kinds: Vec<(Place, Kind)>,
@@ -63,10 +65,12 @@ fn names_of<K: Copy>(keys: &[K], name: fn(K) -> &'static str) -> Vec<&'static st
 impl Vocabulary<'_> {
     pub(super) fn tables(&self, root: &Fields<'_>) -> Result<Tables> {
         let mut groups = Vec::new();
+        let (rules, conduct) = root
+            .read("rules", |rules| self.rules(&rules.table()?))?
+            .unwrap_or((Rules::new(self.time), Conduct::Simple));
         Ok(Tables {
-            rules: root
-                .read("rules", |rules| self.rules(&rules.table()?))?
-                .unwrap_or(Rules::new(self.time)),
+            rules,
+            conduct,
             buffs: each_entry(root, "buffs", |name, buff| {
                 self.buff_table(name, buff, &mut groups)
             })?,
@@ -77,15 +81,18 @@ impl Vocabulary<'_> {
         })
     }
 
-    fn rules(&self, table: &Fields<'_>) -> Result<Rules> {
-        table.allow(&[&names_of(WorldKey::ALL, WorldKey::name)])?;
+    fn rules(&self, table: &Fields<'_>) -> Result<(Rules, Conduct)> {
+        table.allow(&[&names_of(WorldKey::ALL, WorldKey::name), &["conduct"]])?;
         let mut rules = Rules::new(self.time);
         for &key in WorldKey::ALL {
             table.read(key.name(), |field| {
                 self.set(field, key.domain(), |value| rules.set(key, value))
             })?;
         }
-        Ok(rules)
+        let conduct = table.read("conduct", |field| {
+            field.choose("conduct", field.text()?, Conduct::ALL, Conduct::name)
+        })?;
+        Ok((rules, conduct.unwrap_or(Conduct::Simple)))
     }
 
     /// `groups` has the name of each group so far, by number.

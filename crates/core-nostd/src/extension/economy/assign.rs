@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Agent, Interrupt, ItemId, JobId, Phase, Refusal,
+    conduct::{Allows, NoTrip, Trip},
     extension::{Extension, ExtensionErrand},
     movement::Reach,
     number::Square,
@@ -97,20 +98,46 @@ impl Economy<'_> {
             && self.can_get_to_work(agent, store)
     }
 
+    /// For a site, or for the batch that is under way or else the longest.
+    fn trip_to_work_at(&self, store: usize) -> Trip {
+        let recipes = self.own.workplace[store].recipes.recipes();
+        let longest = || recipes.map(|it| self.own.recipes[it.index()].time).max();
+        Trip::Work(store, self.own.time_of(store).or_else(longest).unwrap_or_default())
+    }
+
+    fn trip_for(&self, task: &Task) -> Trip {
+        match *task {
+            Task::Gather(node, _) => Trip::Gather(node),
+            Task::Work(store) => self.trip_to_work_at(store),
+            Task::Haul(haul) => haul.trip(),
+        }
+    }
+
+    pub(super) fn standard_workplace(&self, agent: usize, job: JobId) -> Result<usize, NoTrip> {
+        let mut found = None;
+        self.state.choose_trip(agent, |allows| {
+            let store = self.best_workplace(agent, job, allows)?;
+            Some(self.trip_to_work_at(*found.insert(store)))
+        })?;
+        found.ok_or(None)
+    }
+
     /// That of the highest priority, and then the nearest.
-    pub(super) fn standard_workplace(&self, agent: usize, job: JobId) -> Option<usize> {
+    fn best_workplace(&self, agent: usize, job: JobId, allows: Allows<'_>) -> Option<usize> {
         let mut best = None;
         for query in self.queries(agent, job).filter(|query| self.may_find(query)) {
             let best = best.get_or_insert_with(|| {
                 self.state.start_search(agent, self.within_radius(self.state.work_reach(agent)))
             });
-            self.search(best, &query, &|store| !self.is_kept_from(agent, store));
+            self.search(best, &query, &|store| {
+                !self.is_kept_from(agent, store) && allows(self.trip_to_work_at(store))
+            });
         }
         best?.slot()
     }
 
     fn chosen_workplace(&self, agent: usize, job: JobId) -> Option<usize> {
-        let standard = self.standard_workplace(agent, job);
+        let standard = self.standard_workplace(agent, job).ok();
         let Some(hooks) = self.state.hooks else { return standard };
         let standard = standard.map(|store| self.state.store_id(store));
         let chosen = (hooks.choose_workplace)(&Agent::new(self.state, agent), job, standard)?;
@@ -133,7 +160,8 @@ impl Economy<'_> {
         }
     }
 
-    /// From the first of its jobs that has any. A load that has somewhere to go comes before all.
+    /// From the first of its jobs that has any, but for work that a prudent agent would rather pass over.
+    /// A load that has somewhere to go comes before all.
     pub(super) fn next_task(&self, agent: usize) -> Option<(JobId, Task)> {
         let (state, jobs) = (&self.state, self.jobs_of(agent));
         let works_with_a_load = |job| matches!(self.trade(job), Trade::Crafting | Trade::Building);
@@ -143,7 +171,14 @@ impl Economy<'_> {
         {
             return None;
         }
-        jobs.iter().find_map(|job| Some((job, self.task(agent, job)?)))
+        let is_doubtful = |(_, task): &(JobId, Task)| {
+            let misgiving =
+                state.ask_prudence(|it, state| it.misgiving(state, agent, self.trip_for(task)));
+            misgiving.flatten().is_some()
+        };
+        let mut tasks = jobs.iter().filter_map(|job| Some((job, self.task(agent, job)?)));
+        let first = tasks.next()?;
+        is_doubtful(&first).then(|| tasks.find(|task| !is_doubtful(task))).flatten().or(Some(first))
     }
 
     /// What a ticket to work at the store is about, and how many units of it.
@@ -182,6 +217,9 @@ impl Sim<'_> {
         self.own_mut().worker[agent].ticket_job = Some(job);
         match task {
             Task::Gather(node, displaced) => self.take_place(agent, node, displaced),
+            _ if self.is_prudent() && !self.sets_out(agent, self.economy().trip_for(&task)) => {
+                self.note_search_in_vain(agent);
+            }
             Task::Work(store) => self.begin_work(agent, job, store),
             Task::Haul(haul) => self.begin_haul(agent, haul),
         }

@@ -259,11 +259,11 @@ impl Economy<'_> {
     /// What to say instead of the core's `reason`.
     pub(super) fn explain(&self, agent: usize, reason: crate::Reason) -> Option<crate::Reason> {
         use crate::Reason::{
-            AboutToSearch, AwaitingRoom, GoingToWork, NoOpenNode, NoStoreInRange, Policy,
+            AboutToSearch, AwaitingRoom, Declines, GoingToWork, NoOpenNode, NoStoreInRange, Policy,
         };
         let (status, errand) = (self.state.status[agent], self.state.errand[agent]);
         let has_found_nothing =
-            matches!(reason, NoOpenNode(_) | NoStoreInRange | AwaitingRoom | Policy)
+            matches!(reason, NoOpenNode(_) | Declines(_) | NoStoreInRange | AwaitingRoom | Policy)
                 && matches!(status.aim, Aim::Work | Aim::Eat);
         match (status.phase, errand) {
             (Phase::Crafting, _) => Some(Reason::Crafting.into()),
@@ -287,6 +287,7 @@ impl Economy<'_> {
     }
 
     fn why_no_task(&self, agent: usize, job: JobId) -> crate::Reason {
+        use crate::Reason::{Declines, Policy};
         match self.trade(job) {
             Trade::Gathering => {
                 let gathers =
@@ -296,10 +297,14 @@ impl Economy<'_> {
                 };
                 Agent::new(self.state, agent).reason_for_no_node(is_of_job)
             }
-            Trade::Hauling if self.standard_haul(agent, job).is_some() => crate::Reason::Policy,
-            Trade::Hauling => self.why_no_haul(agent, job).into(),
-            _ if self.standard_workplace(agent, job).is_some() => crate::Reason::Policy,
-            _ => self.why_no_workplace(agent, job).into(),
+            Trade::Hauling => match self.standard_haul(agent, job) {
+                Ok(_) => Policy,
+                Err(why) => why.map_or_else(|| self.why_no_haul(agent, job).into(), Declines),
+            },
+            _ => match self.standard_workplace(agent, job) {
+                Ok(_) => Policy,
+                Err(why) => why.map_or_else(|| self.why_no_workplace(agent, job).into(), Declines),
+            },
         }
     }
 

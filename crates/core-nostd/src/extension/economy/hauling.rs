@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Agent, Faction, Interrupt, ItemId, JobId, Phase, StoreId, TicketId,
+    conduct::{Allows, NoTrip, Trip},
     errand::Errand,
     extension::{Extension, ExtensionErrand},
     goods::{Reservation, Share},
@@ -40,6 +41,10 @@ impl Haul {
     /// So many units of an item, from one store to another.
     pub const fn new(item: ItemId, units: u32, from: StoreId, to: StoreId) -> Self {
         Self { item, units, from, to }
+    }
+
+    pub(super) fn trip(self) -> Trip {
+        Trip::Haul(self.from.slot() as usize, self.to.slot() as usize)
     }
 }
 
@@ -77,7 +82,7 @@ struct Ends {
 }
 
 #[derive(Clone, Copy)]
-struct Trip {
+struct Run {
     /// In 65536ths of a unit.
     length: u64,
     item: ItemId,
@@ -137,6 +142,7 @@ struct Porter<'e, 'a> {
     faction: Faction,
     reach: Reach,
     items: IndexSet,
+    allows: Allows<'e>,
 }
 
 impl Porter<'_, '_> {
@@ -156,7 +162,7 @@ impl Porter<'_, '_> {
     /// The highest class that a search finds.
     fn top(&self, query: &Query) -> Option<u64> {
         let mut best = self.economy.may_find(query).then(|| self.start().for_class())?;
-        self.economy.search(&mut best, query, &|_| true);
+        self.economy.search(&mut best, query, &|store| (self.allows)(Trip::Call(store)));
         best.highest_class()
     }
 
@@ -177,7 +183,7 @@ impl Porter<'_, '_> {
     }
 
     /// The shortest trip among the items whose `ends` lead to the highest rank.
-    fn best_trip(&self, ends_of: &dyn Fn(ItemId) -> Option<Ends>) -> Option<Trip> {
+    fn best_trip(&self, ends_of: &dyn Fn(ItemId) -> Option<Ends>) -> Option<Run> {
         let (mut top, mut tied, mut first) = (0, IndexSet::BLANK, None);
         for ends in self.items.items().filter_map(ends_of) {
             if ends.to.least_rank > top {
@@ -192,7 +198,7 @@ impl Porter<'_, '_> {
             .fold(None, |best, ends| self.shorter_trip(best, &ends))
     }
 
-    fn shorter_trip(&self, mut best: Option<Trip>, ends: &Ends) -> Option<Trip> {
+    fn shorter_trip(&self, mut best: Option<Run>, ends: &Ends) -> Option<Run> {
         let (state, at) = (&self.economy.state, self.economy.state.position[self.agent]);
         let mut weighed = [None; SOURCES_WEIGHED];
         for nth in 0..SOURCES_WEIGHED {
@@ -202,6 +208,7 @@ impl Porter<'_, '_> {
                 self.economy.search(&mut search, query, &|store| {
                     !weighed.contains(&Some(store))
                         && self.economy.is_within_radius(self.agent, store)
+                        && (self.allows)(Trip::Call(store))
                 });
                 search.found().map(|(store, way)| (store, walked + way.wide_root() as u64))
             };
@@ -212,7 +219,7 @@ impl Porter<'_, '_> {
                 nearest(state.start_search_from(loads_at, self.reach), &ends.to, walked)
                 && best.is_none_or(|best| length < best.length)
             {
-                best = Some(Trip { length, item: ends.item, from, to });
+                best = Some(Run { length, item: ends.item, from, to });
             }
             weighed[nth] = Some(from);
         }
@@ -224,7 +231,7 @@ impl Porter<'_, '_> {
             self.ends_for_want(item, BLOCKING_OUTPUTS)
                 .or_else(|| self.ends_for_room(item, BLOCKING_OUTPUTS))
         };
-        let Trip { item, from, to, .. } = self
+        let Run { item, from, to, .. } = self
             .best_trip(&unblocking)
             .or_else(|| self.best_trip(&|item| self.ends_for_want(item, 1)))
             .or_else(|| self.best_trip(&|item| self.ends_for_room(item, OUTPUTS)))?;
@@ -280,18 +287,22 @@ impl Economy<'_> {
             .filter(|it| it.units > 0)
     }
 
-    pub(super) fn standard_haul(&self, agent: usize, job: JobId) -> Option<Haul> {
+    pub(super) fn standard_haul(&self, agent: usize, job: JobId) -> Result<Haul, NoTrip> {
         let faction = self.state.status[agent].faction;
         let items = self.items_to_haul(self.own.duties[job.index()].covers, faction, OUTPUTS);
         if items.is_empty() {
-            return None;
+            return Err(None);
         }
-        Porter { economy: self, agent, faction, reach: self.porter_reach(agent), items }
-            .standard_haul()
+        let (reach, mut found) = (self.porter_reach(agent), None);
+        self.state.choose_trip(agent, |allows| {
+            let porter = Porter { economy: self, agent, faction, reach, items, allows };
+            Some(found.insert(porter.standard_haul()?).trip())
+        })?;
+        found.ok_or(None)
     }
 
     pub(super) fn chosen_haul(&self, agent: usize, job: JobId) -> Option<Haul> {
-        let standard = self.standard_haul(agent, job);
+        let standard = self.standard_haul(agent, job).ok();
         let Some(hooks) = self.state.hooks else { return standard };
         self.allowed_haul(
             agent,

@@ -1,11 +1,11 @@
 //! Where the economy joins the core.
 
-use super::{Columns, Command, Economy, Key, Plan};
+use super::{Columns, Command, Economy, Key, Plan, assign::Task};
 use crate::{
-    Issuer, ItemId, JobId, Point, Reason, Refusal, Setup, Thing, Value, Violation,
+    Issuer, ItemId, JobId, Point, Reason, Refusal, Thing, Value, Violation,
     extension::{AnyColumns, Behaviour, Extension, Holder},
     goods::{Change, Workplaces},
-    state::{Header, Shared, Sim, State, Unique},
+    state::{Header, Shared, Sim, Site, State, Unique},
 };
 
 /// These are for a world that has an economy, which is the only sort that its seams are asked about.
@@ -30,8 +30,6 @@ pub(super) struct EconomyRules;
 impl Behaviour for EconomyRules {
     type Command = Command;
     type Key = Key;
-
-    fn start(_: &mut Sim<'_>, _: &Setup) {}
 
     fn derive(sim: &mut Sim<'_>) -> Result<(), Violation> {
         sim.economy().check_references()?;
@@ -76,6 +74,14 @@ impl Behaviour for EconomyRules {
 
     fn assign(sim: &mut Sim<'_>, agent: usize) -> bool {
         sim.assign_by_jobs(agent)
+    }
+
+    fn next_site(state: &State<Shared<'_>>, agent: usize, _: Option<Site>) -> Option<Site> {
+        Some(match Economy::of(state)?.next_task(agent)?.1 {
+            Task::Gather(node, _) => Site::Node(node),
+            Task::Work(store) => Site::Store(store),
+            Task::Haul(haul) => Site::Store(haul.from.slot() as usize),
+        })
     }
 
     fn work(sim: &mut Sim<'_>, agent: usize) {

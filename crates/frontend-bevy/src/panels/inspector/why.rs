@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use egui::{Color32, Frame, RichText, Ui};
 use thorp_core::{
     Activity, Agent, NodeId, Order, Part, Reason, TurnedDown, economy, extension::ExtensionReason,
-    terrain,
+    prudence, terrain,
 };
+use thorp_tools::report::no_meal_text;
 
 use super::workplace;
 use crate::{
@@ -29,15 +30,20 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
         if !text.starts_with(state) {
             text = format!("{state}: {text}");
         }
-        text[..1].make_ascii_uppercase();
-        ui.label(RichText::new(text).strong().size(15.0));
+        for mut line in no_meal_text(agent).into_iter().chain([text]) {
+            line[..1].make_ascii_uppercase();
+            ui.label(RichText::new(line).strong().size(15.0));
+        }
         if !is_idle || agent.order().is_some() || badges(agent).any(|it| it != Sprite::Idle) {
             ui.horizontal_wrapped(|ui| errand(ui, desk, agent));
         }
         if let Some(advice) = advice(reason) {
             ui.weak(advice);
         }
-        if matches!(reason, Reason::NoOpenNode(_) | Reason::AboutToSearch | Reason::Policy) {
+        if matches!(
+            reason,
+            Reason::NoOpenNode(_) | Reason::Declines(_) | Reason::AboutToSearch | Reason::Policy
+        ) {
             verdicts(ui, desk, agent);
         }
     });
@@ -82,6 +88,11 @@ fn advice(reason: Reason) -> Option<&'static str> {
         Reason::Extension(ExtensionReason::Economy(
             economy::Reason::Workshop(standstill) | economy::Reason::Site(standstill),
         )) => return workplace::advice(standstill),
+        Reason::Declines(TooFar)
+        | Reason::Extension(ExtensionReason::Prudence(prudence::Reason::OrderTooFar)) => {
+            "Food on the way there, or slower hunger, would help."
+        }
+        Reason::Declines(Unproductive) => "Its productivity, or the node's `gather`, is zero.",
         Reason::NoOpenNode(OutOfReach) => "Raise the work range, or place it nearer.",
         Reason::Extension(ExtensionReason::Terrain(terrain::Reason::AwaitingRoute)) => {
             "Raise the terrain's work per tick, under Rules."
@@ -107,6 +118,11 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Err(TurnedDown::NoFreeUnits) => "All spoken for:",
             Err(TurnedDown::NoWorkerSlot) => "No free place:",
             Err(TurnedDown::NoStoreRoom) => "No room in a store:",
+            Err(TurnedDown::TooFar) => "Too far:",
+            Err(TurnedDown::Deadly) => "Deadly:",
+            Err(TurnedDown::Unproductive) => "Yields nothing:",
+            Err(TurnedDown::Harmful) => "Passed over as harmful:",
+            Err(TurnedDown::Growing) => "Passed over as still growing:",
             Err(other) => other.name(),
         };
         groups.entry(words).or_default().push(node);

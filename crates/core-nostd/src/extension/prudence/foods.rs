@@ -1,0 +1,230 @@
+//! All that a food does to an agent, and which foods it counts on.
+
+use super::forecast::{Body, Care, Forecast, lasts, share, spent, sum};
+use crate::{
+    BuffId, BuffSource, Food, ItemId, Meter, Num, Part, Rate, Stat, Ticks,
+    id::IndexSet,
+    movement::Reach,
+    needs::{Lookout, Need},
+    state::Site,
+    wire::Blank,
+};
+
+/// What one unit of a food would do, through its buffs too.
+#[derive(Clone, Copy)]
+pub(super) struct Dish {
+    /// For each [`Meter`].
+    changes: [Num; Meter::ALL.len()],
+}
+
+impl Dish {
+    pub(super) fn change(&self, meter: Meter) -> Num {
+        self.changes[meter as usize]
+    }
+
+    pub(super) fn is_wholesome(&self) -> bool {
+        self.changes.iter().all(|&change| change >= Num::ZERO)
+    }
+}
+
+/// The foods that an agent counts on for a need. With none, the need does not count.
+#[derive(Clone, Copy)]
+pub(super) struct Menu {
+    pub(super) foods: IndexSet,
+    /// What those in its pockets would give.
+    pub(super) in_pockets: Num,
+}
+
+impl Menu {
+    pub(super) const EMPTY: Self = Self { foods: IndexSet::BLANK, in_pockets: Num::ZERO };
+}
+
+fn times(amount: Num, units: u32) -> Num {
+    Num::from_wide_bits(i64::from(amount.to_bits()) * i64::from(units))
+}
+
+impl Forecast<'_, '_> {
+    /// `None` unless the item is food that raises the need's meter, and the agent may eat it now.
+    pub(super) fn dish(&self, item: ItemId, need: Need) -> Option<Dish> {
+        let (state, agent) = (self.state, self.agent);
+        let food: &Food = state.items[item.index()].food()?;
+        let mut changes = [Num::ZERO; _];
+        for &meter in Meter::ALL.iter().filter(|meter| state.has(agent, meter.part())) {
+            changes[meter as usize] = match food.effect(meter) {
+                loss if loss < Num::ZERO => state.bounded_effect(agent, food, meter),
+                gain => gain,
+            };
+        }
+        food.buffs().for_each(|buff| self.add_changes_of(buff, &mut changes));
+        let is_barred = !food.in_combat && state.combat_left(agent).is_some();
+        Some(Dish { changes }).filter(|it| it.change(need.meter()) > Num::ZERO && !is_barred)
+    }
+
+    /// Adds what a buff does in all its time. One that is running gives no more, but would harm for longer.
+    fn add_changes_of(&self, buff: BuffId, changes: &mut [Num; Meter::ALL.len()]) {
+        let (state, agent, own) = (self.state, self.agent, &self.state.buffs[buff.index()]);
+        let (time, mut is_running) = (own.duration.unwrap_or(Ticks::MAX), false);
+        state.each_buff(agent, |it, _| is_running |= it == buff);
+        let stat = |stat, more: Option<BuffId>| state.stat_under(agent, stat, |_| false, more);
+        let mut add = |meter: Meter, change: Num| {
+            if state.has(agent, meter.part()) && (change < Num::ZERO || !is_running) {
+                changes[meter as usize] = changes[meter as usize] + change;
+            }
+        };
+        for (meter, rate) in [
+            (Meter::Health, Stat::ActiveHealth),
+            (Meter::Stamina, Stat::ActiveStamina),
+            (Meter::Satiation, Stat::SatiationRate),
+        ] {
+            if own.changes(rate) {
+                add(meter, spent(stat(rate, Some(buff)) + -stat(rate, None), time));
+            }
+        }
+        for &meter in Meter::ALL.iter().filter(|meter| own.changes(meter.max_stat())) {
+            let [max, before] = [Some(buff), None].map(|it| stat(meter.max_stat(), it).to_num());
+            add(meter, (max - state.level(agent, meter).min(before)).min(Num::ZERO));
+        }
+        let stops = |it| own.changes(it) && stat(it, Some(buff)) == Rate::ZERO;
+        if stops(Stat::Speed) {
+            add(Meter::Satiation, -spent(self.rates.hunger, time));
+        }
+        if [Stat::Speed, Stat::Rest, Stat::RestMultiplier].into_iter().any(stops) {
+            add(Meter::Energy, -spent(self.costs[1], time));
+        }
+    }
+
+    /// The points of a dish that would fit in the agent's meters now, and those that would not.
+    pub(super) fn used_and_wasted(&self, dish: &Dish) -> (Num, Num) {
+        Meter::ALL.iter().fold((Num::ZERO, Num::ZERO), |(used, wasted), &meter| {
+            let (gain, fits) = (dish.change(meter).max(Num::ZERO), self.what_fits(dish, meter));
+            (used + fits, wasted + (gain - fits))
+        })
+    }
+
+    pub(super) fn what_fits(&self, dish: &Dish, meter: Meter) -> Num {
+        let room = || self.state.max(self.agent, meter) - self.state.level(self.agent, meter);
+        if dish.change(meter) > Num::ZERO { dish.change(meter).min(room()) } else { Num::ZERO }
+    }
+
+    /// How long `body` would live with no food.
+    fn lifetime(&self, body: &Body) -> Ticks {
+        let starving = lasts(body.health, self.state.header.rules.starving_damage);
+        let fed = sum(lasts(body.satiation, self.rates.hunger), starving);
+        let awake =
+            if self.can_rest() { Ticks::MAX } else { lasts(body.energy, self.drain(Need::Energy)) };
+        let has = |part| self.state.has(self.agent, part);
+        let fed = if has(Part::Health) && has(Part::Satiation) { fed } else { Ticks::MAX };
+        if has(Part::Energy) { fed.min(awake) } else { fed }
+    }
+
+    /// Whether a harmful dish leaves the agent alive, and no nearer to death. Unless that is near already,
+    /// it must also leave the health that is kept in hand.
+    pub(super) fn can_bear(&self, dish: &Dish, need: Need) -> bool {
+        let (state, agent) = (self.state, self.agent);
+        let mut harm_to_come = Num::ZERO;
+        state.each_buff(agent, |buff, source| {
+            if let BuffSource::Timed { left } = source
+                && state.buffs[buff.index()].changes(Stat::ActiveHealth)
+            {
+                harm_to_come = harm_to_come.max(spent(self.rates.harm, left.unwrap_or(Ticks::MAX)));
+            }
+        });
+        let before = Body { health: self.now.health - harm_to_come, ..self.now };
+        let fed = |meter, level: Num| (level + dish.change(meter)).min(state.max(agent, meter));
+        let after = Body {
+            at: before.at,
+            energy: fed(Meter::Energy, before.energy),
+            satiation: fed(Meter::Satiation, before.satiation).max(Num::ZERO),
+            health: fed(Meter::Health, before.health),
+        };
+        let least_health = match self.left(&self.now, need, Care::Comfortable) > Num::ZERO {
+            true => self.health_in_hand(),
+            false => share(self.health_in_hand(), 4),
+        };
+        (after.health >= before.health || after.health > least_health)
+            && (after.energy >= before.energy || after.energy > self.energy_in_hand())
+            && self.lifetime(&after) >= self.lifetime(&before)
+    }
+
+    pub(super) fn foods(&self, need: Need, is_meant: impl Fn(&Dish) -> bool) -> IndexSet {
+        let is_meant = |&item: &ItemId| self.dish(item, need).is_some_and(|dish| is_meant(&dish));
+        self.state.item_ids().filter(is_meant).map(ItemId::index).collect()
+    }
+
+    /// The wholesome foods if it can get to any, and else those that it can bear.
+    pub(super) fn menu(&self, need: Need) -> Menu {
+        if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
+            return Menu::EMPTY;
+        }
+        let within_reach = |foods: IndexSet| {
+            let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
+            let in_pockets = pockets.fold(Num::ZERO, |sum, pocket| {
+                let item = pocket.item.filter(|item| foods.contains(item.index()));
+                sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
+            });
+            let (rate, more) = match need {
+                Need::Energy => (self.costs[0], Num::ZERO),
+                Need::Hunger => (self.rates.hunger, self.starving_allowance(self.now.health)),
+            };
+            let time = lasts(self.now.level(need) + in_pockets + more, rate);
+            // By air, which spares measuring ways.
+            let start = |range| {
+                let reach = Reach::endless(range).within(self.reach_in(time, range).by_air);
+                self.state.start_search(self.agent, reach).or_any()
+            };
+            let has_any = |site, item, _| self.will_have(site, item);
+            let site =
+                || self.state.nearest_food(self.agent, &foods, Lookout::AnyNode, start, has_any);
+            (!foods.is_empty() && (in_pockets > Num::ZERO || site().is_some()))
+                .then_some(Menu { foods, in_pockets })
+        };
+        within_reach(self.foods(need, Dish::is_wholesome))
+            .or_else(|| {
+                within_reach(self.foods(need, |it| !it.is_wholesome() && self.can_bear(it, need)))
+            })
+            .unwrap_or(Menu::EMPTY)
+    }
+
+    pub(super) fn gain(&self, item: ItemId, need: Need) -> Num {
+        self.dish(item, need).map_or(Num::ZERO, |dish| dish.change(need.meter()))
+    }
+
+    /// The units at a site that nobody else holds.
+    pub(super) fn units_at(&self, site: Site, item: ItemId) -> u32 {
+        let (state, errand) = (self.state, self.state.errand[self.agent]);
+        let own = errand.site() == Some(site) && state.meal_item(errand) == Some(item);
+        u32::from(own)
+            + match site {
+                Site::Node(node) => state.nodes[node].unheld(),
+                Site::Store(store) => state.shelves[state.shelf_cell(store, item)].unheld(),
+            }
+    }
+
+    fn regrowth(&self, site: Site) -> Option<Ticks> {
+        let Site::Node(node) = site else { return None };
+        let spec = &self.state.nodes[node].spec;
+        spec.regrow.filter(|_| spec.max > 0)
+    }
+
+    pub(super) fn will_have(&self, site: Site, item: ItemId) -> bool {
+        self.regrowth(site).is_some() || self.units_at(site, item) > 0
+    }
+
+    /// What a site's units would give now.
+    pub(super) fn supply(&self, site: Site, item: ItemId, need: Need) -> Num {
+        times(self.gain(item, need), self.units_at(site, item))
+    }
+
+    /// Whether a site grows food faster than the agent needs it.
+    pub(super) fn sustains(&self, site: Site, item: ItemId, need: Need) -> bool {
+        let rate = if need == Need::Energy { self.costs[1] } else { self.rates.hunger };
+        self.regrowth(site).is_some_and(|time| spent(rate, time) < self.gain(item, need))
+    }
+
+    /// How long it takes to eat so much of a meter's worth.
+    pub(super) fn time_to_eat(&self, amount: Num, item: ItemId, need: Need) -> Ticks {
+        let bites = lasts(amount, Rate::per_tick(self.gain(item, need))).0;
+        Ticks(bites.saturating_mul(self.state.header.rules.harvest_cooldown.0.max(1)))
+            .min(Ticks::MAX)
+    }
+}

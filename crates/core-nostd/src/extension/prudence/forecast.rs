@@ -1,0 +1,368 @@
+//! What a walk or a stay does to an agent's meters, as things stand.
+
+use super::foods::Menu;
+use crate::{
+    BuffId, BuffSource, Meter, Motion, Num, Part, Point, Rate, Stat, Ticks,
+    errand::Errand,
+    extension::Reader,
+    movement::Reach,
+    needs::{Need, rest_rate},
+    number::Square,
+    state::Site,
+};
+
+/// How far an agent walks in this time is close by.
+const CLOSE_BY_SECONDS: u32 = 10;
+
+/// The share of its health that an agent never means to spend.
+const HEALTH_IN_HAND: i32 = 8;
+/// The share of its energy at which one that can rest must do so.
+const ENERGY_IN_HAND: i32 = 32;
+/// A meter counts as full within this share of its maximum, since it falls as soon as it is filled.
+const NEARLY_FULL: i32 = 64;
+
+pub(super) fn share(amount: Num, parts: i32) -> Num {
+    Num::from_bits(amount.to_bits() / parts)
+}
+
+pub(super) fn spent(rate: Rate, time: Ticks) -> Num {
+    rate.over(time.0, time.0)
+}
+
+/// How long an `amount` lasts at a `rate`.
+pub(super) fn lasts(amount: Num, rate: Rate) -> Ticks {
+    let amount = Rate::per_tick(amount).to_bits();
+    match rate.to_bits() {
+        _ if amount <= 0 => Ticks(0),
+        ..=0 => Ticks::MAX,
+        rate => Ticks((amount / rate).min(Ticks::MAX.0.into()) as u32),
+    }
+}
+
+pub(super) fn sum(first: Ticks, second: Ticks) -> Ticks {
+    Ticks(first.0.saturating_add(second.0)).min(Ticks::MAX)
+}
+
+/// `part / whole` of a rate.
+fn scaled(rate: Rate, part: Rate, whole: Rate) -> Rate {
+    let factor = part.to_bits().saturating_mul(1 << 16) / whole.to_bits().max(1);
+    rate.times(Num::from_wide_bits(factor))
+}
+
+/// An agent as it will be. A level below zero says by how much it falls short.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    pub(super) at: Point,
+    pub(super) energy: Num,
+    pub(super) satiation: Num,
+    pub(super) health: Num,
+}
+
+impl Body {
+    pub(super) fn level(&self, need: Need) -> Num {
+        if need == Need::Energy { self.energy } else { self.satiation }
+    }
+
+    pub(super) fn with(self, need: Need, level: Num) -> Self {
+        match need {
+            Need::Energy => Self { energy: level, ..self },
+            Need::Hunger => Self { satiation: level, ..self },
+        }
+    }
+}
+
+/// Where to go, and how near is near enough.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) at: Point,
+    pub(super) range: Num,
+}
+
+/// How much an agent asks of a trip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Care {
+    /// It never starves, and rests when it likes to.
+    Comfortable,
+    /// It only stays alive.
+    Daring,
+}
+
+/// What an agent gains and loses in a tick, under some buffs.
+#[derive(Clone, Copy)]
+pub(super) struct Rates {
+    pub(super) speed: Rate,
+    pub(super) hunger: Rate,
+    pub(super) harm: Rate,
+    /// What resting gives, less its cost.
+    pub(super) rest: Rate,
+}
+
+impl Reader<'_> {
+    /// The agent's rates outside all zones, with some `more` buffs.
+    pub(super) fn rates(&self, agent: usize, more: impl Iterator<Item = BuffId> + Clone) -> Rates {
+        let is_as_it_is = self.in_zones[agent] == 0 && more.clone().next().is_none();
+        let stat = |stat| match is_as_it_is {
+            true => self.stat(agent, stat),
+            false => self.stat_under(agent, stat, |it| it != BuffSource::Zone, more.clone()),
+        };
+        let kind = self.kind(agent);
+        let with =
+            |part, rate: Rate| if kind.has(part) { rate.max(Rate::ZERO) } else { Rate::ZERO };
+        let rest = rest_rate(stat(Stat::Rest), stat(Stat::RestMultiplier).to_num());
+        Rates {
+            speed: with(Part::Movement, kind.walk.times(stat(Stat::Speed).to_num())),
+            hunger: with(Part::Satiation, -stat(Stat::SatiationRate)),
+            harm: with(Part::Health, -stat(Stat::ActiveHealth)),
+            rest: with(Part::Energy, rest + -kind.cost(Motion::Resting)),
+        }
+    }
+
+    pub(super) fn full(&self, agent: usize, need: Need) -> Num {
+        let max = self.max(agent, need.meter());
+        max - share(max, NEARLY_FULL)
+    }
+
+    pub(super) fn close_by(&self, agent: usize) -> Num {
+        let time = self.header.tick_rate.seconds(CLOSE_BY_SECONDS);
+        self.walking_pace(agent).covers(time.0.into())
+    }
+}
+
+/// One agent's view ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Forecast<'f, 'a> {
+    pub(super) state: &'f Reader<'a>,
+    pub(super) agent: usize,
+    pub(super) now: Body,
+    /// Outside all zones.
+    pub(super) rates: Rates,
+    /// The energy that a tick on the move costs, and a tick of standing.
+    pub(super) costs: [Rate; 2],
+    /// Bits of `in_zones`; see [`Self::hazards`].
+    pub(super) hazards: u16,
+    /// For each [`Need`].
+    pub(super) menus: [Menu; 2],
+    /// A plan allows for more than the watch does, so that the watch turns nobody round who keeps to one.
+    is_plan: bool,
+}
+
+impl<'f, 'a> Forecast<'f, 'a> {
+    /// One that knows of no food, and so is quick to make.
+    pub(super) fn blind(state: &'f Reader<'a>, agent: usize) -> Self {
+        let (kind, rates) = (state.kind(agent), state.rates(agent, core::iter::empty()));
+        let cost = |motion| if kind.has(Part::Energy) { kind.cost(motion) } else { Rate::ZERO };
+        let runs = |errand| matches!(errand, Errand::MoveOrder { run: true, .. });
+        let mut moving = cost(Motion::Walking);
+        if runs(state.errand[agent]) || runs(state.intent(agent).order) {
+            moving = moving.max(scaled(cost(Motion::Running), kind.walk, kind.run));
+        }
+        let level = |meter| state.level(agent, meter);
+        let now = Body {
+            at: state.position[agent],
+            energy: level(Meter::Energy),
+            satiation: level(Meter::Satiation),
+            health: level(Meter::Health),
+        };
+        let (costs, menus) = ([moving, cost(Motion::Idle)], [Menu::EMPTY; 2]);
+        let blind = Self { state, agent, now, rates, costs, hazards: 0, menus, is_plan: false };
+        Self { hazards: blind.hazards(), ..blind }
+    }
+
+    pub(super) fn for_watch(state: &'f Reader<'a>, agent: usize) -> Self {
+        let blind = Self::blind(state, agent);
+        Self { menus: Need::ALL.map(|need| blind.menu(need)), ..blind }
+    }
+
+    pub(super) fn for_plan(state: &'f Reader<'a>, agent: usize) -> Self {
+        Self { is_plan: true, ..Self::for_watch(state, agent) }
+    }
+
+    pub(super) fn can_rest(&self) -> bool {
+        self.rates.rest > Rate::ZERO
+    }
+
+    pub(super) fn seconds(&self, seconds: u32) -> Ticks {
+        self.state.header.tick_rate.seconds(seconds)
+    }
+
+    /// The time that is kept in hand. A meter that the regeneration pass changes is known only so late.
+    pub(super) fn slack(&self, meter: Meter) -> Ticks {
+        let own = self.seconds(if self.is_plan { 4 } else { 2 });
+        let wait = self.state.cooldown_left(self.agent);
+        let pass = self.state.header.rules.regen_interval;
+        match meter {
+            Meter::Energy => sum(own, wait),
+            Meter::Satiation => sum(sum(own, wait), pass),
+            _ => sum(own, pass),
+        }
+    }
+
+    /// The most that a tick takes of the need's meter, with the rest that it calls for.
+    pub(super) fn drain(&self, need: Need) -> Rate {
+        let (dearest, Rates { hunger, rest, .. }) = (self.costs[0].max(self.costs[1]), self.rates);
+        match need {
+            Need::Energy => dearest,
+            Need::Hunger if self.can_rest() => (hunger + scaled(hunger, dearest, rest)).limited(),
+            Need::Hunger => hunger,
+        }
+    }
+
+    /// The speed by which [ways](crate::movement::Ways::way) are measured.
+    fn top_speed(&self) -> Rate {
+        self.rates.speed.times(self.state.ask_ways(Num::ONE, |ways| ways.top_speed()))
+    }
+
+    /// The reach of a walk of so much `time`.
+    pub(super) fn reach_in(&self, time: Ticks, range: Num) -> Reach {
+        match range + spent(self.top_speed(), time) {
+            _ if self.rates.speed == Rate::ZERO => Reach::in_range(range),
+            way if way == Num::MAX => Reach::endless(range),
+            way => Reach::endless(range).no_longer_than(Square::of(way)),
+        }
+    }
+
+    pub(super) fn place_of(&self, from: Point, site: Site, range: Num) -> Place {
+        Place { at: self.state.approach(from, site), range }
+    }
+
+    /// Where it would eat at a site.
+    pub(super) fn table_at(&self, from: Point, site: Site) -> Place {
+        let rules = &self.state.header.rules;
+        let is_node = matches!(site, Site::Node(_));
+        self.place_of(from, site, if is_node { rules.harvest_range } else { rules.deposit_range })
+    }
+
+    /// `None` if there is no way.
+    pub(super) fn way(&self, from: Point, to: Place) -> Option<Square> {
+        let reach = Reach::endless(to.range);
+        let by_air = Some(from.square_to(to.at));
+        self.state.ask_ways(by_air, |ways| ways.way(from, to.at, reach, Square::ANY))
+    }
+
+    /// Where a walk ends, and how long it takes outside zones.
+    pub(super) fn stretch(&self, from: Point, to: Place, way: Square) -> (Point, Ticks) {
+        if way <= Square::of(to.range) {
+            return (from, Ticks(0));
+        }
+        let way = way.root();
+        // A route may not come in range before its very end, and its length is only an estimate.
+        let (at, length, margin) = match self.state.are_ways_straight() {
+            true => (to.at.towards(from, to.range, way), way - to.range, 32),
+            false => (to.at, way, if self.is_plan { 8 } else { 16 }),
+        };
+        let time = lasts(length, self.top_speed());
+        (at, sum(time, Ticks(time.0 / margin + 1)))
+    }
+
+    pub(super) fn walk(&self, body: Body, to: Place) -> Option<Body> {
+        Some(self.walk_by(body, to, self.way(body.at, to)?))
+    }
+
+    /// [`Self::walk`], by a way that is known.
+    pub(super) fn walk_by(&self, body: Body, to: Place, way: Square) -> Body {
+        let (at, time) = self.stretch(body.at, to, way);
+        let mut after = Body { at, ..self.pass(body, time, self.costs[0], &self.rates) };
+        self.each_crossing(body.at, at, |length, inside| {
+            // The time that it would take anyway is paid for above.
+            let [anyway, slowed] = [self.rates.speed, inside.speed].map(|it| lasts(length, it));
+            let more = Ticks(slowed.0.saturating_sub(anyway.0));
+            after = self.pass(after, more, self.costs[0], inside);
+            let hunger = (inside.hunger + -self.rates.hunger).max(Rate::ZERO);
+            after = self.pass(after, anyway, Rate::ZERO, &Rates { hunger, ..*inside });
+        });
+        after
+    }
+
+    /// It stands, works or eats where it is.
+    pub(super) fn stay(&self, body: Body, time: Ticks) -> Body {
+        match time {
+            Ticks(0) => body,
+            _ => self.pass(body, time, self.costs[1], &self.rates_at(body.at)),
+        }
+    }
+
+    fn pass(&self, body: Body, time: Ticks, cost: Rate, rates: &Rates) -> Body {
+        Body {
+            at: body.at,
+            energy: body.energy - spent(cost, time),
+            satiation: body.satiation - spent(rates.hunger, time),
+            health: body.health - spent(self.harm_of(rates), time),
+        }
+    }
+
+    /// Harm that it suffers anywhere does not count, since no way leads out of it.
+    pub(super) fn harm_of(&self, rates: &Rates) -> Rate {
+        if rates.harm > self.rates.harm { rates.harm } else { Rate::ZERO }
+    }
+
+    pub(super) fn energy_in_hand(&self) -> Num {
+        share(self.state.max(self.agent, Meter::Energy), ENERGY_IN_HAND)
+    }
+
+    pub(super) fn health_in_hand(&self) -> Num {
+        share(self.state.max(self.agent, Meter::Health), HEALTH_IN_HAND)
+    }
+
+    /// How long it rests on its way to becoming `body`.
+    pub(super) fn rests(&self, body: &Body, care: Care) -> Ticks {
+        if !self.can_rest() {
+            return Ticks(0);
+        }
+        let max = self.state.max(self.agent, Meter::Energy);
+        let (low, safe) = self.state.thresholds(self.agent, Need::Energy, max);
+        let level = match care {
+            Care::Comfortable if body.energy < low => safe.max(self.energy_in_hand()),
+            _ => self.energy_in_hand(),
+        };
+        lasts(level - body.energy, self.rates.rest)
+    }
+
+    /// The satiation that is worth as much walking as it can do while it starves, on so much `health`.
+    pub(super) fn starving_allowance(&self, health: Num) -> Num {
+        let (state, rules) = (self.state, &self.state.header.rules);
+        let damage = (rules.starving_damage + self.rates.harm).limited();
+        let time =
+            if state.has(self.agent, Part::Health) { lasts(health, damage) } else { Ticks::MAX };
+        let hunger = match rules.starving_buff.filter(|_| self.rates.speed > Rate::ZERO) {
+            Some(buff) => {
+                let weak = state.rates(self.agent, [buff].into_iter()).speed;
+                scaled(self.rates.hunger, weak.min(self.rates.speed), self.rates.speed)
+            }
+            None => self.rates.hunger,
+        };
+        spent(hunger, time)
+    }
+
+    /// What `body` has left of a need's meter, beyond what it keeps in hand. Its pockets do not count.
+    pub(super) fn left(&self, body: &Body, need: Need, care: Care) -> Num {
+        let slack = self.slack(need.meter());
+        match need {
+            Need::Energy if self.can_rest() || self.drain(need) == Rate::ZERO => Num::MAX,
+            Need::Energy => body.energy - spent(self.drain(need), slack),
+            Need::Hunger if self.rates.hunger == Rate::ZERO => Num::MAX,
+            Need::Hunger => {
+                let left =
+                    body.satiation - spent(self.rates.hunger, sum(slack, self.rests(body, care)));
+                match care {
+                    Care::Comfortable => left,
+                    Care::Daring => {
+                        left + self.starving_allowance(body.health - self.health_in_hand())
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether zones leave `body` its health.
+    pub(super) fn is_hale(&self, body: &Body) -> bool {
+        body.health >= self.now.health || body.health > self.health_in_hand()
+    }
+}
+
+impl Point {
+    /// The point at `length` on the way to `other`, which is `distance` away.
+    pub(super) fn towards(self, other: Self, length: Num, distance: Num) -> Self {
+        let along = |from: Num, to: Num| from + (to - from).scaled(length, distance);
+        Self { x: along(self.x, other.x), y: along(self.y, other.y) }
+    }
+}

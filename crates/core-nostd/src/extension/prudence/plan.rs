@@ -1,0 +1,240 @@
+//! The plan for a trip: whether an agent sets out, eats or rests first, or declines.
+
+use super::forecast::{Body, Care, Forecast, Place, lasts, share, sum};
+use crate::{
+    ItemId, Num, Ticks, TurnedDown,
+    needs::{Lookout, Need},
+    state::Site,
+};
+
+/// A trip is worth making only for so much work, unless there is less to do.
+const LEAST_WORK_SECONDS: u32 = 30;
+/// It prepares for as much work as so many walks there would take, unless there is less to do.
+const WORK_FOR_A_WALK: u32 = 2;
+
+/// How many meals and rests it plans ahead on the way to one place.
+const MOST_STOPS: usize = 8;
+/// A stop must have it arrive with this share of a meter more, unless less makes the trip possible.
+const LEAST_GAIN: i32 = 16;
+
+/// A place to go to, and the time that its work there takes.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    pub(super) place: Place,
+    pub(super) work: Ticks,
+}
+
+/// A meal or a rest before a trip.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub(super) need: Need,
+    pub(super) up_to: Num,
+    /// `None` for a rest.
+    pub(super) meal: Option<(Site, ItemId)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Now(Care),
+    After(Stop),
+}
+
+/// How a visit would go wrong.
+#[derive(Clone, Copy)]
+enum Lack {
+    /// By so much.
+    Of(Need, Num),
+    Health,
+    Way,
+}
+
+impl From<Lack> for TurnedDown {
+    fn from(lack: Lack) -> Self {
+        if matches!(lack, Lack::Health) { Self::Deadly } else { Self::TooFar }
+    }
+}
+
+/// The planning of one visit.
+struct Planner<'p, 'f, 'a> {
+    forecast: &'p Forecast<'f, 'a>,
+    visit: Visit,
+    /// The most that it asks.
+    care: Care,
+    /// Whether it would stay at a node until that has grown enough to fill it.
+    waits_for_growth: bool,
+}
+
+impl Forecast<'_, '_> {
+    /// Whether `body` can get on to food, and out of harm.
+    fn gets_away(&self, body: Body, care: Care) -> Result<(), Lack> {
+        let spare = self.spare(body, care);
+        if let Some(need) = spare.short() {
+            return Err(Lack::Of(need, -spare.of(need)));
+        }
+        let is_hale = match self.health_to_spare(body) {
+            Some((left, _)) => left > Num::ZERO,
+            None => self.is_hale(&body) || self.is_trapped(),
+        };
+        if is_hale { Ok(()) } else { Err(Lack::Health) }
+    }
+
+    /// Whether it is in a hazard that it cannot leave, which then does not count.
+    fn is_trapped(&self) -> bool {
+        self.is_hazard_at(self.now.at) && self.escape(self.now).is_none()
+    }
+
+    /// Whether `body` has got where it is alive, as far as it counts on food for that.
+    pub(super) fn has_lasted(&self, body: &Body) -> bool {
+        let lasts = |need: Need| {
+            let menu = &self.menus[need as usize];
+            menu.foods.is_empty()
+                || self.left(body, need, Care::Daring) + menu.in_pockets > Num::ZERO
+        };
+        Need::ALL.into_iter().all(lasts) && self.is_hale(body)
+    }
+
+    /// Plans the `visits` in their order, with at most so much `care`. Of what it does on the way, only the
+    /// first stop is kept: it plans again from there.
+    pub(super) fn plan(&self, visits: &[Visit], care: Care) -> Result<Start, TurnedDown> {
+        let in_one_go = visits.iter().try_fold(self.now, |body, visit| {
+            Some(self.stay(self.walk(body, visit.place)?, visit.work))
+        });
+        if in_one_go.is_some_and(|body| self.gets_away(body, care).is_ok()) {
+            return Ok(Start::Now(care));
+        }
+        let with_stops = |waits_for_growth| {
+            let (mut body, mut first) = (self.now, None);
+            for &visit in visits {
+                let start;
+                (start, body) =
+                    Planner { forecast: self, visit, care, waits_for_growth }.plan(body)?;
+                first.get_or_insert(start);
+            }
+            Ok::<_, Lack>(first.unwrap_or(Start::Now(care)))
+        };
+        Ok(with_stops(false).or_else(|_| with_stops(true))?)
+    }
+
+    /// Whether those who went without may need all that a site has.
+    pub(super) fn is_scarce(&self, site: Site, item: ItemId) -> bool {
+        let [now, before] = self.state.minds().unfed[0];
+        self.units_at(site, item) <= now.max(before)
+    }
+}
+
+impl Planner<'_, '_, '_> {
+    fn least_work(&self) -> Ticks {
+        self.visit.work.min(self.forecast.seconds(LEAST_WORK_SECONDS))
+    }
+
+    /// The agent after the visit, with the work that it wishes for or else the least.
+    fn after_visit(&self, body: Body, care: Care, is_least: bool) -> Result<Body, Lack> {
+        let (forecast, Visit { place, work }) = (self.forecast, self.visit);
+        let way = forecast.way(body.at, place).ok_or(Lack::Way)?;
+        let worth =
+            Ticks(forecast.stretch(body.at, place, way).1.0.saturating_mul(WORK_FOR_A_WALK));
+        let work =
+            if is_least { self.least_work() } else { work.min(worth).max(self.least_work()) };
+        let after = forecast.stay(forecast.walk_by(body, place, way), work);
+        forecast.gets_away(after, care).map(|()| after)
+    }
+
+    /// Adds stops for as long as they help, and then settles for less.
+    fn plan(&self, mut body: Body) -> Result<(Start, Body), Lack> {
+        let mut first = None;
+        let start = |first: Option<Stop>, care| first.map_or(Start::Now(care), Start::After);
+        for _ in 0..MOST_STOPS {
+            let need = match self.after_visit(body, self.care, false) {
+                Ok(after) => return Ok((start(first, self.care), after)),
+                Err(Lack::Of(need, _)) => need,
+                Err(_) => break,
+            };
+            let Some((stop, fed)) = self.meal(body, need).or_else(|| self.rest(body)) else {
+                break;
+            };
+            (first, body) = (first.or(Some(stop)), fed);
+        }
+        let with = |care| Ok((start(first, care), self.after_visit(body, care, true)?));
+        with(self.care).or_else(|_: Lack| with(Care::Daring))
+    }
+
+    /// Rest before it sets out saves the time of rest on the way.
+    fn rest(&self, body: Body) -> Option<(Stop, Body)> {
+        let (forecast, need) = (self.forecast, Need::Energy);
+        let full = forecast.state.full(forecast.agent, need);
+        let arrived = forecast.stay(forecast.walk(body, self.visit.place)?, self.least_work());
+        let back = arrived.with(need, arrived.energy - (body.energy - arrived.energy));
+        (body.energy < full - share(full, LEAST_GAIN)
+            && forecast.rests(&back, self.care) > Ticks(0))
+        .then_some((Stop { need, up_to: full, meal: None }, body.with(need, full)))
+    }
+
+    /// The meal that is nearest to the visit's place, of those that it can get to and that help.
+    ///
+    /// Each has it arrive with more than the last, so it never goes round in circles.
+    fn meal(&self, body: Body, need: Need) -> Option<(Stop, Body)> {
+        let (forecast, state, place) = (self.forecast, self.forecast.state, self.visit.place);
+        let (full, unfed) =
+            (state.full(forecast.agent, need), forecast.walk(body, place)?.level(need));
+        let eat_at = |site, item| {
+            let seated = forecast.walk(body, forecast.table_at(body.at, site))?;
+            let (level, grows) =
+                (seated.level(need).max(Num::ZERO), forecast.sustains(site, item, need));
+            let supply = if grows && self.waits_for_growth {
+                full
+            } else {
+                forecast.supply(site, item, need)
+            };
+            let level_after = (level + supply).min(full);
+            let time = forecast.time_to_eat(level_after - level, item, need);
+            let fed = forecast.stay(seated, time).with(need, level_after);
+            let gain = forecast.walk(fed, place)?.level(need) - unfed;
+            let helps = gain >= share(full, LEAST_GAIN)
+                || gain > Num::ZERO
+                    && level_after > level
+                    && self.after_visit(fed, self.care, false).is_ok();
+            (forecast.has_lasted(&seated) && forecast.is_hale(&fed) && helps)
+                .then_some((level, fed))
+        };
+
+        let rate = if need == Need::Energy { forecast.costs[0] } else { forecast.rates.hunger };
+        let time = sum(lasts(full - unfed, rate), Ticks(1));
+        let start =
+            |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
+        let serves = |site, item, unheld| {
+            unheld > 0 && !forecast.is_scarce(site, item) && eat_at(site, item).is_some()
+        };
+        let foods = &forecast.menus[need as usize].foods;
+        let (site, item, _) =
+            state.nearest_food(forecast.agent, foods, Lookout::Unheld, start, serves)?;
+
+        let (level, fed) = eat_at(site, item)?;
+        let up_to = match self.after_visit(fed.with(need, level), self.care, false) {
+            Err(Lack::Of(own, lack)) if own == need => {
+                (level + lack + share(full, LEAST_GAIN)).min(full)
+            }
+            _ => full,
+        };
+        Some((Stop { need, up_to, meal: Some((site, item)) }, fed))
+    }
+}
+
+/// The best that a `search` finds, unless the agent `refuses` that, or has a `misgiving` about it and can do
+/// better.
+pub(super) fn choose<T: Copy>(
+    search: &mut dyn FnMut(&dyn Fn(T) -> bool) -> Option<T>,
+    misgiving: &dyn Fn(T) -> Option<TurnedDown>,
+    refusal: &dyn Fn(T) -> Option<TurnedDown>,
+) -> Result<T, Option<TurnedDown>> {
+    let gravity = |it| match misgiving(it) {
+        None => 0,
+        Some(TurnedDown::Growing) => 1,
+        Some(_) => 2,
+    };
+    let best = search(&|_| true).ok_or(None)?;
+    let refused = refusal(best);
+    let to_beat = if refused.is_some() { 3 } else { gravity(best) };
+    (0..to_beat)
+        .find_map(|most| search(&|it| gravity(it) <= most && refusal(it).is_none()))
+        .map_or(refused.map_or(Ok(best), |why| Err(Some(why))), Ok)
+}

@@ -1,0 +1,3 @@
+//! Prudent conduct.
+
+mod habitats;

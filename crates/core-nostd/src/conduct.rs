@@ -50,6 +50,8 @@ pub(crate) type NoTrip = Option<TurnedDown>;
 pub(crate) trait Prudence: Sync + RefUnwindSafe {
     /// Something has happened to the agent that it must think about in the next tick.
     fn notice(&self, sim: &mut Sim<'_>, agent: usize);
+    /// [`Self::notice`], for a change after which nothing that it has worked out holds.
+    fn upset(&self, sim: &mut Sim<'_>, agent: usize);
     /// The needs stage visits the agent. It thinks if it is time, or if a need `has_changed`.
     fn watch(&self, sim: &mut Sim<'_>, agent: usize, has_changed: bool);
     /// The `old` errand has freed what it owned, and the `new` one has taken nothing yet.
@@ -153,6 +155,14 @@ impl Sim<'_> {
     pub(crate) fn notice(&mut self, agent: usize) {
         if let Some(prudence) = self.prudence() {
             prudence.notice(self, agent);
+        }
+    }
+
+    /// See [`Prudence::upset`].
+    #[inline(always)]
+    pub(crate) fn upset(&mut self, agent: usize) {
+        if let Some(prudence) = self.prudence() {
+            prudence.upset(self, agent);
         }
     }
 

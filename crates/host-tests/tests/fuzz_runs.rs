@@ -46,7 +46,7 @@ fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event
 fn each_fuzz_run<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
     mut start: impl FnMut(Recipe) -> F,
 ) {
-    fuzzing::each_seed(fuzzing::seeds(SEEDS), |seed| {
+    fuzzing::each_seed(fuzzing::with_prudent(fuzzing::seeds(SEEDS)), |seed| {
         let (recipe, fuzzer) = (Recipe::new(seed), CommandFuzzer::new(seed));
         let (mut world, mut watch) = (built(recipe, empty::<P>()), start(recipe));
         for _ in 0..TICKS {
@@ -281,7 +281,7 @@ fn variant(value: impl Debug) -> String {
 /// All that happens in the committed batch, by name.
 fn happenings<P: Policy>() -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
-    for seed in fuzzing::first_seeds(SEEDS) {
+    for seed in fuzzing::with_prudent(fuzzing::first_seeds(SEEDS)) {
         let (mut world, fuzzer) =
             (built(Recipe::new(seed), empty::<P>()), CommandFuzzer::new(seed));
         let mut events = Vec::new();
@@ -342,22 +342,25 @@ fn referee_that_is_denied_the_events_objects() {
 
 #[test]
 fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
-    fuzzing::each_seed(fuzzing::seeds(SEEDS).filter(|seed| seed % 40 == 0), |seed| {
-        let (recipe, fuzzer) =
-            (Recipe { is_large: false, ..Recipe::new(seed) }, CommandFuzzer::new(seed));
-        let mut world = built(recipe, empty::<Standard>());
-        let mut replica = world.clone();
-        // Alarms have 16 bits, and must run out with no commands, since commands set them afresh.
-        for age in 0..66_400 {
-            if !(200..66_200).contains(&age) {
-                for next in fuzzer.commands(world.view()).into_iter().map(Some) {
-                    assert_eq!(play(&mut world, next), play(&mut replica, next));
+    fuzzing::each_seed(
+        fuzzing::with_prudent(fuzzing::seeds(SEEDS).filter(|seed| seed % 40 == 0)),
+        |seed| {
+            let (recipe, fuzzer) =
+                (Recipe { is_large: false, ..Recipe::new(seed) }, CommandFuzzer::new(seed));
+            let mut world = built(recipe, empty::<Standard>());
+            let mut replica = world.clone();
+            // Alarms have 16 bits, and must run out with no commands, since commands set them afresh.
+            for age in 0..66_400 {
+                if !(200..66_200).contains(&age) {
+                    for next in fuzzer.commands(world.view()).into_iter().map(Some) {
+                        assert_eq!(play(&mut world, next), play(&mut replica, next));
+                    }
                 }
+                let mut replica_events = Vec::new();
+                replica.step_by_plain_scan(&mut replica_events);
+                assert_eq!(play(&mut world, None), replica_events, "at age {age}");
             }
-            let mut replica_events = Vec::new();
-            replica.step_by_plain_scan(&mut replica_events);
-            assert_eq!(play(&mut world, None), replica_events, "at age {age}");
-        }
-        assert_eq!((world.hash(), world.view().check()), (replica.hash(), Ok(())));
-    });
+            assert_eq!((world.hash(), world.view().check()), (replica.hash(), Ok(())));
+        },
+    );
 }

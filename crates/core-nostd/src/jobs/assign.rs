@@ -39,6 +39,8 @@ named_enum! {
         Deadly = "deadly",
         /// A prudent worker would get nothing done there.
         Unproductive = "unproductive",
+        /// A prudent worker lost its place there to one who is far nearer, and who is about to come back.
+        LeftToNearer = "left-to-nearer",
         /// It lies in a harmful zone, and a prudent worker has other work.
         Harmful = "harmful",
         /// It is still growing back, and a prudent worker has other work.
@@ -59,7 +61,7 @@ impl TurnedDown {
             Self::NoWorkerSlot => 5,
             Self::NoStoreRoom => 6,
             Self::TargetMet => 7,
-            Self::TooFar | Self::Deadly | Self::Unproductive => 8,
+            Self::TooFar | Self::Deadly | Self::Unproductive | Self::LeftToNearer => 8,
             Self::Harmful | Self::Growing => 9,
         }
     }
@@ -265,7 +267,10 @@ impl Sim<'_> {
                 self.issue_ticket(agent, item, Some(node), reserved, Phase::Assigned);
                 self.set_errand(agent, Errand::Gather { node: node as u32, reserved });
             }
-            Err(_) => self.note_search_in_vain(agent),
+            Err(_) => {
+                self.notice(agent);
+                self.note_search_in_vain(agent);
+            }
         }
     }
 

@@ -136,6 +136,7 @@ impl Sim<'_> {
                 self.lose_autonomy(agent);
             }
             self.stats_changed(agent, StatSet::EVERY);
+            self.upset(agent);
         }
         self.wake_everything();
     }

@@ -129,6 +129,9 @@ impl fmt::Display for Reason {
                 "a zone at its work, or on the way, would kill it"
             }
             Self::Declines(TurnedDown::Unproductive) => "it would get nothing done at its work",
+            Self::Declines(TurnedDown::LeftToNearer) => {
+                "it leaves its work to one who is far nearer"
+            }
             Self::Declines(TurnedDown::TooFar) => {
                 "its work is too far: it could not get there and on to food or rest"
             }
@@ -275,9 +278,10 @@ impl<'a> Agent<'a> {
         }
         match nearest_to_open {
             TurnedDown::NoStoreRoom if !state.can_move(agent) => Reason::NoStoreInRange,
-            TurnedDown::TooFar | TurnedDown::Deadly | TurnedDown::Unproductive => {
-                Reason::Declines(nearest_to_open)
-            }
+            TurnedDown::TooFar
+            | TurnedDown::Deadly
+            | TurnedDown::Unproductive
+            | TurnedDown::LeftToNearer => Reason::Declines(nearest_to_open),
             turned_down => Reason::NoOpenNode(turned_down),
         }
     }

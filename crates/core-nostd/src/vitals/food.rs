@@ -47,6 +47,7 @@ impl Sim<'_> {
         if self.status[agent].death.is_none() {
             food.buffs().for_each(|buff| self.start_buff(agent, buff));
         }
-        self.notice(agent);
+        let is_harmless = food.energy >= Num::ZERO && food.satiation >= Num::ZERO;
+        if is_harmless { self.notice(agent) } else { self.upset(agent) }
     }
 }

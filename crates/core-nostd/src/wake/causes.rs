@@ -27,7 +27,7 @@ impl Sim<'_> {
     pub(crate) fn wake_after_command(&mut self, command: Command) {
         if let Some(Thing::Agent(id)) = command.subject() {
             self.wake_wholly(id.slot() as usize);
-            self.notice(id.slot() as usize);
+            self.upset(id.slot() as usize);
         } else if let Command::SetNode { node, key: NodeKey::Gather, .. } = command {
             self.unsettle_workers(node.slot() as usize);
         }

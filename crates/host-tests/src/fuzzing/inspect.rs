@@ -73,6 +73,7 @@ fn read_agent(agent: &Agent<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
     note(&(agent.store(), agent.load(), agent.job(), agent.priority(), agent.is_available()));
     note(&(agent.is_reserved(), agent.phase(), agent.ticket(), agent.activity()));
     note(&agent.reason().to_string());
+    note(&agent.why_no_meal().map(|why| why.to_string()));
     agent.route().for_each(|bend| note(&bend));
     Part::ALL.iter().for_each(|&part| note(&agent.has(part)));
     for &meter in Meter::ALL {

@@ -41,7 +41,9 @@ pub use commands::CommandFuzzer;
 pub use dice::Dice;
 pub use inspect::read_everything;
 pub use policy::RandomPolicy;
-pub use recipe::{FIRST_ECONOMY_SEED, FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity};
+pub use recipe::{
+    FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity,
+};
 pub use referee::Referee;
 
 /// The environment variable that [`seeds`] reads: a count such as `5000`, or a range such as
@@ -76,6 +78,13 @@ pub fn seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
 /// What [`seeds`] gives for a count, whatever [`SEEDS_VARIABLE`] says.
 pub fn first_seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
     first_ranges(count).into_iter().flatten()
+}
+
+/// `seeds`, and unless they are a range that was asked for, every second one again under prudent conduct.
+pub fn with_prudent(seeds: impl Iterator<Item = u64> + Clone) -> impl Iterator<Item = u64> + Clone {
+    let is_range = chosen_seeds().is_some_and(|it| it.contains(".."));
+    let again = seeds.clone().step_by(2).filter(move |_| !is_range);
+    seeds.chain(again.map(|seed| seed + FIRST_PRUDENT_SEED))
 }
 
 fn first_ranges(count: u64) -> [Range<u64>; 4] {

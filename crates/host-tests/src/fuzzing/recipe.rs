@@ -1,12 +1,13 @@
 //! From a seed to a world.
 
 use thorp_core::{
-    AgentSpec, Buff, BuffId, BuildError, Builder, Capacity, Faction, Food, FoodKey, Heapless, Item,
-    ItemId, Job, JobId, Kind, KindId, KindKey, Limits, Meter, NodeKey, NodeSpec, Num, Part, Point,
-    Policy, Rate, Rules, Setup, Stat, StockSpec, Storage, Tick, TickRate, Value, World, WorldKey,
-    Zone,
+    AgentSpec, Buff, BuffId, BuildError, Builder, Capacity, Conduct, Faction, Food, FoodKey,
+    Heapless, Item, ItemId, Job, JobId, Kind, KindId, KindKey, Limits, Meter, NodeKey, NodeSpec,
+    Num, Part, Point, Policy, Rate, Rules, Setup, Stat, StockSpec, Storage, Tick, TickRate, Value,
+    World, WorldKey, Zone,
     economy::EconomyStorage,
     extension::Extended,
+    prudence::PrudenceStorage,
     terrain::{self, TerrainStorage},
 };
 
@@ -23,6 +24,9 @@ pub const FIRST_TERRAIN_SEED: u64 = 1_000_000;
 /// Likewise for an economy.
 pub const FIRST_ECONOMY_SEED: u64 = 2 * FIRST_TERRAIN_SEED;
 
+/// Likewise for prudent conduct.
+pub const FIRST_PRUDENT_SEED: u64 = 2 * FIRST_ECONOMY_SEED;
+
 /// The most tiles along a side of a recipe's map.
 const MOST_TILES: u16 = 64;
 
@@ -31,7 +35,7 @@ pub type FuzzStorage = Extended<
     Heapless<48, 400, 80, 5, 6, 4, 8, 12, 4, 4, 16>,
     (
         TerrainStorage<48, { terrain::chunks(MOST_TILES, MOST_TILES) }>,
-        EconomyStorage<48, 80, 5, 8, RECIPES, PLANS>,
+        (EconomyStorage<48, 80, 5, 8, RECIPES, PLANS>, PrudenceStorage<48, 80, 5>),
     ),
 >;
 
@@ -59,6 +63,8 @@ pub struct Recipe {
     pub land: Land,
     /// Whether it has recipes, plans, workshops and porters.
     pub has_economy: bool,
+    /// How its agents decide.
+    pub conduct: Conduct,
     /// Whether its agents have no needs, and nothing grows or is used up by itself, so that it can come to rest.
     pub is_tame: bool,
 }
@@ -87,6 +93,7 @@ impl Recipe {
             is_large: dice.percent(10),
             land: if seed / FIRST_TERRAIN_SEED % 2 == 1 { Land::Map } else { Land::Field },
             has_economy: seed / FIRST_ECONOMY_SEED % 2 == 1,
+            conduct: Conduct::ALL[(seed / FIRST_PRUDENT_SEED % 2) as usize],
             is_tame: false,
         }
     }
@@ -118,7 +125,11 @@ impl Recipe {
         };
         let size = Point { x: side(), y: side() };
         let time = TickRate::new(dice.pick(&[1, 10, 10, 10, 60, 10_000]));
-        let setup = Setup::new(time, limits).size(size).seed(self.seed).start_tick(self.start);
+        let setup = Setup::new(time, limits)
+            .size(size)
+            .seed(self.seed)
+            .start_tick(self.start)
+            .conduct(self.conduct);
         let chart = (self.land == Land::Map).then(|| random_chart(size, &mut dice));
         let setup = match &chart {
             Some(chart) => chart.shape(setup),

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use thorp_core::{
-    Agent, AgentId, BuffId, BuffSource, Event, EventKind, ItemId, KindKey, Meter, Motion, NodeId,
-    Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey,
+    Agent, AgentId, BuffId, BuffSource, Conduct, Event, EventKind, ItemId, KindKey, Meter, Motion,
+    NodeId, Num, Order, Point, PolicyId, Reason, Stat, Store, Thing, Ticks, Value, View, WorldKey,
     economy::Event::{BatchBegan, PickedUp},
     terrain,
 };
@@ -104,7 +104,7 @@ impl Referee {
             }
             let from_hand = |event: &&Event| matches!(event.kind, EventKind::Ate { agent, from: None, .. } if agent == new.id());
             assert!(events.iter().filter(from_hand).count() <= 1, "{} gobbles", name(&new));
-            if after.policy() == PolicyId(0) {
+            if after.policy() == PolicyId(0) && after.conduct() == Conduct::Simple {
                 assert!(!(new.is_recovering() && new.is_reserved()), "{} works on", name(&new));
             }
         }
@@ -153,7 +153,11 @@ impl Referee {
             && view.policy() == PolicyId(0);
         // What others do can open a chance in each tick and take it again in the next.
         let is_quiet = events.is_empty();
-        let stall = stall_of(agent).filter(|_| is_prompt && is_quiet);
+        // A prudent agent may leave food that would harm it, and may turn from one need to the other.
+        let is_prudent = view.conduct() == Conduct::Prudent;
+        let stall = stall_of(agent).filter(|&it| {
+            is_prompt && is_quiet && !(is_prudent && it == Stall::StarvingBesideFood)
+        });
         let record = self.of(agent.id());
         let so_far =
             record.stall.filter(|&(old, _)| Some(old) == stall).map_or(0, |(_, steps)| steps);
@@ -161,7 +165,7 @@ impl Referee {
         let [retry, cooldown] =
             [WorldKey::RetryInterval, WorldKey::HarvestCooldown].map(|key| ticks(view, key));
         let patience = match stall {
-            Some(Stall::BeforeLookingForFood) => 1,
+            Some(Stall::BeforeLookingForFood) => 1 + u64::from(is_prudent),
             Some(Stall::AtItsFood) => cooldown,
             Some(Stall::StarvingBesideFood) => retry + cooldown + 1,
             _ => retry,
@@ -242,7 +246,9 @@ fn check_ranges(before: View<'_>, after: View<'_>, events: &[Event]) {
 
 fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
     let moved = old.position().distance(new.position());
-    let rests = |agent: &Agent<'_>| agent.is_asleep() || agent.order() == Some(Order::Rest);
+    let rests = |agent: &Agent<'_>| {
+        agent.is_asleep() || agent.order() == Some(Order::Rest) && agent.reason() == Reason::Ordered
+    };
     if !old.is_alive() || !old.is_active() || (rests(old) && rests(new)) {
         return assert_eq!(old.position(), new.position(), "{} moves", name(new));
     }
@@ -259,9 +265,16 @@ fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
     if matches!(old.order(), Some(Order::Move { run: true, .. })) && may_change_gait() {
         return;
     }
+    // A prudent runner may take up running again in any tick.
+    let may_run = old.world().conduct() == Conduct::Prudent
+        && matches!(old.order(), Some(Order::Move { run: true, .. }));
     let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };
     let kind = old.world().kinds()[old.kind().index()];
     if let (Value::Rate(pace), Value::Number(factor)) = (kind.get(key), old.stat(Stat::Speed)) {
+        let pace = match (may_run, kind.get(KindKey::Walk), kind.get(KindKey::Run)) {
+            (true, Value::Rate(walk), Value::Rate(run)) => walk.max(run),
+            _ => pace,
+        };
         let most = (pace * factor * reach::ground_speed(old)).to_bits() >> 16;
         // Each coordinate is rounded, and a last move may take in what rounding left over.
         assert!(i64::from(moved.to_bits()) <= most + 4, "{} moves {moved}", name(new));

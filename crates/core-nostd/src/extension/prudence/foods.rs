@@ -15,6 +15,9 @@ use crate::{
 pub(super) struct Dish {
     /// For each [`Meter`].
     changes: [Num; Meter::ALL.len()],
+    /// The points of its gains that would fit in the agent's meters, and those that would not.
+    pub(super) used: Num,
+    pub(super) wasted: Num,
 }
 
 impl Dish {
@@ -39,6 +42,12 @@ impl Menu {
     pub(super) const EMPTY: Self = Self { foods: IndexSet::BLANK, in_pockets: Num::ZERO };
 }
 
+impl ItemId {
+    pub(super) fn alone(self) -> IndexSet {
+        [self.index()].into_iter().collect()
+    }
+}
+
 fn times(amount: Num, units: u32) -> Num {
     Num::from_wide_bits(i64::from(amount.to_bits()) * i64::from(units))
 }
@@ -47,7 +56,7 @@ impl Forecast<'_, '_> {
     /// `None` unless the item is food that raises the need's meter, and the agent may eat it now.
     pub(super) fn dish(&self, item: ItemId, need: Need) -> Option<Dish> {
         let (state, agent) = (self.state, self.agent);
-        let food: &Food = state.items[item.index()].food()?;
+        let food = state.items[item.index()].food()?;
         let mut changes = [Num::ZERO; _];
         for &meter in Meter::ALL.iter().filter(|meter| state.has(agent, meter.part())) {
             changes[meter as usize] = match food.effect(meter) {
@@ -57,17 +66,38 @@ impl Forecast<'_, '_> {
         }
         food.buffs().for_each(|buff| self.add_changes_of(buff, &mut changes));
         let is_barred = !food.in_combat && state.combat_left(agent).is_some();
-        Some(Dish { changes }).filter(|it| it.change(need.meter()) > Num::ZERO && !is_barred)
+        let mut dish = Dish { changes, used: Num::ZERO, wasted: Num::ZERO };
+        for &meter in Meter::ALL.iter().filter(|&&meter| changes[meter as usize] > Num::ZERO) {
+            let fits = self.what_fits(&dish, meter);
+            (dish.used, dish.wasted) =
+                (dish.used + fits, dish.wasted + (dish.change(meter) - fits));
+        }
+        Some(dish).filter(|it| it.change(need.meter()) > Num::ZERO && !is_barred)
+    }
+
+    pub(super) fn dishes(&self, need: Need) -> impl Iterator<Item = (ItemId, Dish)> {
+        let foods = self.state.item_ids().filter(move |item| {
+            self.state.items[item.index()].food().is_some_and(|food| self.may_raise(food, need))
+        });
+        foods.filter_map(move |item| Some((item, self.dish(item, need)?)))
+    }
+
+    #[inline]
+    fn may_raise(&self, food: &Food, need: Need) -> bool {
+        let feeds =
+            |buff: BuffId| self.state.buff_stats[buff.index()].contains(Stat::SatiationRate);
+        food.effect(need.meter()) > Num::ZERO || need == Need::Hunger && food.buffs().any(feeds)
     }
 
     /// Adds what a buff does in all its time. One that is running gives no more, but would harm for longer.
     fn add_changes_of(&self, buff: BuffId, changes: &mut [Num; Meter::ALL.len()]) {
         let (state, agent, own) = (self.state, self.agent, &self.state.buffs[buff.index()]);
-        let (time, mut is_running) = (own.duration.unwrap_or(Ticks::MAX), false);
-        state.each_buff(agent, |it, _| is_running |= it == buff);
+        let (time, changed) = (own.duration.unwrap_or(Ticks::MAX), state.buff_stats[buff.index()]);
         let stat = |stat, more: Option<BuffId>| state.stat_under(agent, stat, |_| false, more);
         let mut add = |meter: Meter, change: Num| {
-            if state.has(agent, meter.part()) && (change < Num::ZERO || !is_running) {
+            if state.has(agent, meter.part())
+                && (change <= Num::ZERO || !state.buff_set(agent).contains(buff.index()))
+            {
                 changes[meter as usize] = changes[meter as usize] + change;
             }
         };
@@ -76,29 +106,21 @@ impl Forecast<'_, '_> {
             (Meter::Stamina, Stat::ActiveStamina),
             (Meter::Satiation, Stat::SatiationRate),
         ] {
-            if own.changes(rate) {
+            if changed.contains(rate) {
                 add(meter, spent(stat(rate, Some(buff)) + -stat(rate, None), time));
             }
         }
-        for &meter in Meter::ALL.iter().filter(|meter| own.changes(meter.max_stat())) {
+        for &meter in Meter::ALL.iter().filter(|meter| self.lowers(buff, meter.max_stat())) {
             let [max, before] = [Some(buff), None].map(|it| stat(meter.max_stat(), it).to_num());
             add(meter, (max - state.level(agent, meter).min(before)).min(Num::ZERO));
         }
-        let stops = |it| own.changes(it) && stat(it, Some(buff)) == Rate::ZERO;
+        let stops = |it| changed.contains(it) && stat(it, Some(buff)) == Rate::ZERO;
         if stops(Stat::Speed) {
             add(Meter::Satiation, -spent(self.rates.hunger, time));
         }
         if [Stat::Speed, Stat::Rest, Stat::RestMultiplier].into_iter().any(stops) {
             add(Meter::Energy, -spent(self.costs[1], time));
         }
-    }
-
-    /// The points of a dish that would fit in the agent's meters now, and those that would not.
-    pub(super) fn used_and_wasted(&self, dish: &Dish) -> (Num, Num) {
-        Meter::ALL.iter().fold((Num::ZERO, Num::ZERO), |(used, wasted), &meter| {
-            let (gain, fits) = (dish.change(meter).max(Num::ZERO), self.what_fits(dish, meter));
-            (used + fits, wasted + (gain - fits))
-        })
     }
 
     pub(super) fn what_fits(&self, dish: &Dish, meter: Meter) -> Num {
@@ -147,8 +169,7 @@ impl Forecast<'_, '_> {
     }
 
     pub(super) fn foods(&self, need: Need, is_meant: impl Fn(&Dish) -> bool) -> IndexSet {
-        let is_meant = |&item: &ItemId| self.dish(item, need).is_some_and(|dish| is_meant(&dish));
-        self.state.item_ids().filter(is_meant).map(ItemId::index).collect()
+        self.dishes(need).filter(|(_, dish)| is_meant(dish)).map(|(item, _)| item.index()).collect()
     }
 
     /// The wholesome foods if it can get to any, and else those that it can bear.
@@ -186,7 +207,10 @@ impl Forecast<'_, '_> {
     }
 
     pub(super) fn gain(&self, item: ItemId, need: Need) -> Num {
-        self.dish(item, need).map_or(Num::ZERO, |dish| dish.change(need.meter()))
+        match self.state.items[item.index()].food() {
+            Some(food) if food.buffs.is_empty() => food.effect(need.meter()),
+            _ => self.dish(item, need).map_or(Num::ZERO, |dish| dish.change(need.meter())),
+        }
     }
 
     /// The units at a site that nobody else holds.

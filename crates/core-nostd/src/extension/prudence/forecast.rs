@@ -5,10 +5,10 @@ use crate::{
     BuffId, BuffSource, Meter, Motion, Num, Part, Point, Rate, Stat, Ticks,
     errand::Errand,
     extension::Reader,
-    movement::Reach,
+    movement::{Reach, out_of_line},
     needs::{Need, rest_rate},
     number::Square,
-    state::Site,
+    state::{Access, Site, State},
 };
 
 /// How far an agent walks in this time is close by.
@@ -87,6 +87,15 @@ pub(super) enum Care {
     Daring,
 }
 
+/// How much a forecast allows for what it does not know. A plan allows for more than the watch does, so that
+/// the watch turns nobody round who keeps to one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Margin {
+    None,
+    OfWatch,
+    OfPlan,
+}
+
 /// What an agent gains and loses in a tick, under some buffs.
 #[derive(Clone, Copy)]
 pub(super) struct Rates {
@@ -97,14 +106,23 @@ pub(super) struct Rates {
     pub(super) rest: Rate,
 }
 
-impl Reader<'_> {
+impl<A: Access> State<A> {
+    /// A stat of the agent outside all zones, with some `more` buffs.
+    #[inline]
+    pub(super) fn stat_outside(&self, agent: usize, stat: Stat, more: &[BuffId]) -> Rate {
+        let is_changed = self.modified[agent].contains(stat)
+            || more.iter().any(|buff| self.buff_stats[buff.index()].contains(stat));
+        match is_changed {
+            true => out_of_line(|| {
+                self.stat_under(agent, stat, |it| it != BuffSource::Zone, more.iter().copied())
+            }),
+            false => self.stat(agent, stat),
+        }
+    }
+
     /// The agent's rates outside all zones, with some `more` buffs.
-    pub(super) fn rates(&self, agent: usize, more: impl Iterator<Item = BuffId> + Clone) -> Rates {
-        let is_as_it_is = self.in_zones[agent] == 0 && more.clone().next().is_none();
-        let stat = |stat| match is_as_it_is {
-            true => self.stat(agent, stat),
-            false => self.stat_under(agent, stat, |it| it != BuffSource::Zone, more.clone()),
-        };
+    pub(super) fn rates(&self, agent: usize, more: &[BuffId]) -> Rates {
+        let stat = |stat| self.stat_outside(agent, stat, more);
         let kind = self.kind(agent);
         let with =
             |part, rate: Rate| if kind.has(part) { rate.max(Rate::ZERO) } else { Rate::ZERO };
@@ -142,18 +160,18 @@ pub(super) struct Forecast<'f, 'a> {
     pub(super) hazards: u16,
     /// For each [`Need`].
     pub(super) menus: [Menu; 2],
-    /// A plan allows for more than the watch does, so that the watch turns nobody round who keeps to one.
-    is_plan: bool,
+    margin: Margin,
 }
 
 impl<'f, 'a> Forecast<'f, 'a> {
-    /// One that knows of no food, and so is quick to make.
-    pub(super) fn blind(state: &'f Reader<'a>, agent: usize) -> Self {
-        let (kind, rates) = (state.kind(agent), state.rates(agent, core::iter::empty()));
+    /// For a plan. It counts on no food until it is [`Self::with_menus`], and so is quick to make.
+    pub(super) fn new(state: &'f Reader<'a>, agent: usize) -> Self {
+        let (kind, rates) = (state.kind(agent), state.rates(agent, &[]));
+        let intent = state.intent(agent);
         let cost = |motion| if kind.has(Part::Energy) { kind.cost(motion) } else { Rate::ZERO };
         let runs = |errand| matches!(errand, Errand::MoveOrder { run: true, .. });
         let mut moving = cost(Motion::Walking);
-        if runs(state.errand[agent]) || runs(state.intent(agent).order) {
+        if runs(state.errand[agent]) || runs(intent.order) {
             moving = moving.max(scaled(cost(Motion::Running), kind.walk, kind.run));
         }
         let level = |meter| state.level(agent, meter);
@@ -164,17 +182,22 @@ impl<'f, 'a> Forecast<'f, 'a> {
             health: level(Meter::Health),
         };
         let (costs, menus) = ([moving, cost(Motion::Idle)], [Menu::EMPTY; 2]);
-        let blind = Self { state, agent, now, rates, costs, hazards: 0, menus, is_plan: false };
-        Self { hazards: blind.hazards(), ..blind }
+        let forecast =
+            Self { state, agent, now, rates, costs, hazards: 0, menus, margin: Margin::OfPlan };
+        // It has leeway only in a world with no hazards.
+        Self { hazards: if intent.leeway.is_some() { 0 } else { forecast.hazards() }, ..forecast }
     }
 
-    pub(super) fn for_watch(state: &'f Reader<'a>, agent: usize) -> Self {
-        let blind = Self::blind(state, agent);
-        Self { menus: Need::ALL.map(|need| blind.menu(need)), ..blind }
+    pub(super) fn with_menus(&self) -> Self {
+        Self { menus: Need::ALL.map(|need| self.menu(need)), ..*self }
     }
 
-    pub(super) fn for_plan(state: &'f Reader<'a>, agent: usize) -> Self {
-        Self { is_plan: true, ..Self::for_watch(state, agent) }
+    pub(super) fn for_watch(self) -> Self {
+        Self { margin: Margin::OfWatch, ..self }
+    }
+
+    pub(super) fn without_margin(&self) -> Self {
+        Self { margin: Margin::None, ..*self }
     }
 
     pub(super) fn can_rest(&self) -> bool {
@@ -187,7 +210,11 @@ impl<'f, 'a> Forecast<'f, 'a> {
 
     /// The time that is kept in hand. A meter that the regeneration pass changes is known only so late.
     pub(super) fn slack(&self, meter: Meter) -> Ticks {
-        let own = self.seconds(if self.is_plan { 4 } else { 2 });
+        let own = match self.margin {
+            Margin::None => return Ticks(0),
+            Margin::OfWatch => self.seconds(2),
+            Margin::OfPlan => self.seconds(4),
+        };
         let wait = self.state.cooldown_left(self.agent);
         let pass = self.state.header.rules.regen_interval;
         match meter {
@@ -248,10 +275,11 @@ impl<'f, 'a> Forecast<'f, 'a> {
         // A route may not come in range before its very end, and its length is only an estimate.
         let (at, length, margin) = match self.state.are_ways_straight() {
             true => (to.at.towards(from, to.range, way), way - to.range, 32),
-            false => (to.at, way, if self.is_plan { 8 } else { 16 }),
+            false if self.margin == Margin::None => (to.at, way - to.range, 0),
+            false => (to.at, way, if self.margin == Margin::OfPlan { 8 } else { 16 }),
         };
         let time = lasts(length, self.top_speed());
-        (at, sum(time, Ticks(time.0 / margin + 1)))
+        (at, if self.margin == Margin::None { time } else { sum(time, Ticks(time.0 / margin + 1)) })
     }
 
     pub(super) fn walk(&self, body: Body, to: Place) -> Option<Body> {
@@ -300,7 +328,10 @@ impl<'f, 'a> Forecast<'f, 'a> {
     }
 
     pub(super) fn health_in_hand(&self) -> Num {
-        share(self.state.max(self.agent, Meter::Health), HEALTH_IN_HAND)
+        match self.margin {
+            Margin::None => Num::ZERO,
+            _ => share(self.state.max(self.agent, Meter::Health), HEALTH_IN_HAND),
+        }
     }
 
     /// How long it rests on its way to becoming `body`.
@@ -317,6 +348,13 @@ impl<'f, 'a> Forecast<'f, 'a> {
         lasts(level - body.energy, self.rates.rest)
     }
 
+    /// From `low` to `safe`.
+    pub(super) fn longest_rest(&self) -> Ticks {
+        let max = self.state.max(self.agent, Meter::Energy);
+        let (low, safe) = self.state.thresholds(self.agent, Need::Energy, max);
+        if self.can_rest() { lasts(safe - low, self.rates.rest) } else { Ticks(0) }
+    }
+
     /// The satiation that is worth as much walking as it can do while it starves, on so much `health`.
     pub(super) fn starving_allowance(&self, health: Num) -> Num {
         let (state, rules) = (self.state, &self.state.header.rules);
@@ -325,7 +363,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
             if state.has(self.agent, Part::Health) { lasts(health, damage) } else { Ticks::MAX };
         let hunger = match rules.starving_buff.filter(|_| self.rates.speed > Rate::ZERO) {
             Some(buff) => {
-                let weak = state.rates(self.agent, [buff].into_iter()).speed;
+                let weak = state.rates(self.agent, &[buff]).speed;
                 scaled(self.rates.hunger, weak.min(self.rates.speed), self.rates.speed)
             }
             None => self.rates.hunger,

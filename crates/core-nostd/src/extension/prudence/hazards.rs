@@ -57,22 +57,46 @@ impl Forecast<'_, '_> {
         self.zone_buffs().filter(|&(_, buff)| is_meant(buff)).fold(0, |bits, (bit, _)| bits | bit)
     }
 
+    fn buffs_of(&self, bits: u16) -> heapless::Vec<BuffId, { Zone::MOST_BUFFS }> {
+        self.zone_buffs().filter(|(bit, _)| bits & bit != 0).map(|(_, buff)| buff).collect()
+    }
+
     fn rates_in(&self, bits: u16) -> Rates {
-        let buffs = self.zone_buffs().filter(move |(bit, _)| bits & bit != 0).map(|(_, buff)| buff);
-        if bits == 0 { self.rates } else { self.state.rates(self.agent, buffs) }
+        if bits == 0 { self.rates } else { self.state.rates(self.agent, &self.buffs_of(bits)) }
+    }
+
+    pub(super) fn lowers(&self, buff: BuffId, stat: Stat) -> bool {
+        let buff = &self.state.buffs[buff.index()];
+        buff.flat[stat as usize] < Rate::ZERO || buff.percent_of(stat) < Num::ZERO
+    }
+
+    /// As if it were in every zone that slows it.
+    pub(super) fn slowest(&self) -> Self {
+        let buffs = self.buffs_of(self.zone_bits(|buff| self.lowers(buff, Stat::Speed)));
+        let speed = self
+            .state
+            .kind(self.agent)
+            .walk
+            .times(self.state.stat_outside(self.agent, Stat::Speed, &buffs).to_num());
+        let mut slowest = *self;
+        slowest.rates.speed = speed.min(self.rates.speed);
+        slowest
     }
 
     /// The zones that harm it, make it hungrier, hold it fast or keep it from resting.
     pub(super) fn hazards(&self) -> u16 {
+        let (state, agent) = (self.state, self.agent);
         self.zone_bits(|buff| {
             // Most buffs are ruled out without working out the rates.
-            let own = &self.state.buffs[buff.index()];
-            let may_stop =
-                |stat| own.flat[stat as usize] < Rate::ZERO || own.percent_of(stat) < Num::ZERO;
-            let is_suspect = own.changes(Stat::ActiveHealth)
-                || own.changes(Stat::SatiationRate)
-                || [Stat::Speed, Stat::Rest, Stat::RestMultiplier].into_iter().any(may_stop);
-            is_suspect && self.is_hazard(&self.state.rates(self.agent, [buff].into_iter()))
+            let changed = state.buff_stats[buff.index()];
+            let stops = changed.contains(Stat::Speed)
+                && state.stat_outside(agent, Stat::Speed, &[buff]) == Rate::ZERO;
+            let is_suspect = stops
+                || changed.contains(Stat::ActiveHealth)
+                || changed.contains(Stat::SatiationRate)
+                || self.lowers(buff, Stat::Rest)
+                || self.lowers(buff, Stat::RestMultiplier);
+            is_suspect && self.is_hazard(&state.rates(agent, &[buff]))
         })
     }
 
@@ -107,13 +131,10 @@ impl Forecast<'_, '_> {
 
     /// Whether zones take all its productivity, at a place that is only worked out if any might.
     pub(super) fn stops_work_at(&self, at: impl FnOnce() -> Point) -> bool {
-        let among =
-            self.zone_bits(|buff| self.state.buffs[buff.index()].changes(Stat::Productivity));
+        let among = self.zone_bits(|buff| self.lowers(buff, Stat::Productivity));
         among != 0 && {
-            let bits = self.bits_at(at(), among);
-            let buffs = self.zone_buffs().filter(|(bit, _)| bits & bit != 0).map(|(_, buff)| buff);
-            let keeps = |source| source != crate::BuffSource::Zone;
-            self.state.stat_under(self.agent, Stat::Productivity, keeps, buffs) == Rate::ZERO
+            let buffs = self.buffs_of(self.bits_at(at(), among));
+            self.state.stat_outside(self.agent, Stat::Productivity, &buffs) == Rate::ZERO
         }
     }
 

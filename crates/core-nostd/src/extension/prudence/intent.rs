@@ -1,6 +1,6 @@
 //! What a prudent agent keeps in mind.
 
-use super::{Columns, room::KeptRoom};
+use super::{Columns, leeway::Leeway, rivals::GaveWay, room::KeptRoom};
 use crate::{
     ItemId, Num, Point,
     errand::Errand,
@@ -68,6 +68,7 @@ record! {
     pub(super) struct Intent {
         /// When it next thinks.
         pub(super) review: Stamp,
+        pub(super) leeway: Option<Leeway>,
         pub(super) concern: Concern,
         /// The energy at which a rest on the way ends.
         pub(super) pause_to: Num,
@@ -84,6 +85,7 @@ record! {
         /// Its last search left scarce food to those who may need it more.
         pub(super) has_deferred: bool,
         pub(super) room: Option<KeptRoom>,
+        pub(super) gave_way: Option<GaveWay>,
         /// The part of a unit that it had gathered when it left off, in 2^-32.
         pub(super) part: u32,
         pub(super) part_of: Option<ItemId>,

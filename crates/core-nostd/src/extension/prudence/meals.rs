@@ -1,291 +1,24 @@
-//! Which food an agent goes to, who gets it when it is scarce, and what it does with none.
+//! What comes of a search for food: a meal, its turn at scarce food, or going without.
 
 use super::{
-    foods::{Dish, Menu},
-    forecast::{Care, Forecast, lasts, share, spent, sum},
+    eater::{Eater, Meal},
+    forecast::share,
     intent::{Concern, Urge},
-    plan::{Start, Stop, Visit, choose},
+    plan::{Start, Stop},
 };
 use crate::{
-    Interrupt, ItemId, Meter, Motion, NoMeal, Num, Stat, Ticks, TurnedDown,
+    Interrupt, ItemId, NoMeal, Num, Ticks,
     errand::Errand,
     extension::Reader,
-    id::IndexSet,
     movement::Reach,
-    needs::{Carried, Lookout, Need},
+    needs::Need,
     number::Square,
-    state::{Access, Search, Sim, Site, State},
+    state::{Search, Sim, Site},
     wake::Due,
 };
 
-/// It goes on eating past its need only what has at most so many wasted points for each that is used.
-const MOST_WASTE: i32 = 3;
-
-#[derive(Clone, Copy)]
-enum Meal {
-    Carried(Carried),
-    At(Site, ItemId),
-    /// The unit of one who needs it far less.
-    From(usize),
-}
-
-/// The search of one agent for one need.
-struct Eater<'f, 'a> {
-    forecast: Forecast<'f, 'a>,
-    need: Need,
-    /// It has no time to spare, or is starving.
-    must: bool,
-    /// It is out of need, and only goes on eating.
-    tops_up: bool,
-    prepares: bool,
-    /// It has rest to fall back on.
-    can_rest: bool,
-    /// If it has other things to do: the most that the way there and back may take of the need's meter.
-    detour: Option<Num>,
-}
-
-impl<A: Access> State<A> {
-    /// How long the agent can go without food for its need.
-    pub(super) fn time_without_food(&self, agent: usize) -> Ticks {
-        match self.main_need(agent) {
-            Some(Need::Energy) if !self.gains_by_resting(agent) => {
-                lasts(self.energy[agent], self.kind(agent).cost(Motion::Walking))
-            }
-            Some(Need::Hunger) => sum(
-                lasts(self.level(agent, Meter::Satiation), -self.stat(agent, Stat::SatiationRate)),
-                lasts(self.level(agent, Meter::Health), self.header.rules.starving_damage),
-            ),
-            _ => Ticks::MAX,
-        }
-    }
-
-    fn carried(&self, agent: usize, item: ItemId) -> Option<Carried> {
-        let pockets = &self.pockets[self.pocket_cells(agent)];
-        let in_pocket = pockets.iter().any(|pocket| pocket.item == Some(item) && pocket.count > 0);
-        let in_load = self.load(agent).is_some_and(|(own, _)| own == item);
-        in_pocket.then_some(Carried::Pocket(item)).or(in_load.then_some(Carried::Load(item)))
-    }
-}
-
-impl<'f, 'a> Eater<'f, 'a> {
-    fn new(state: &'f Reader<'a>, agent: usize, need: Need) -> Self {
-        let (intent, meter) = (state.intent(agent), need.meter());
-        let (urge, max) = (intent.concern.urge_for(need), state.max(agent, meter));
-        let (start, end) = state.thresholds(agent, need, max);
-        let must = urge == Some(Urge::Must) || need == Need::Hunger && state.is_starving(agent);
-        let can_rest = need == Need::Energy && state.gains_by_resting(agent);
-        let is_busy = intent.is_under_way && state.errand[agent] != Errand::AwaitRoom;
-        let likes = urge == Some(Urge::Likes) && !must;
-        let goal = if let Concern::Need { up_to, .. } = intent.concern { up_to } else { end };
-        Self {
-            forecast: Forecast::for_plan(state, agent),
-            need,
-            must,
-            tops_up: likes && state.level(agent, meter) >= start,
-            prepares: urge == Some(Urge::Prepares),
-            can_rest,
-            // It comes back with half of what it went for, so a detour never undoes itself.
-            detour: (can_rest || likes && is_busy).then(|| share(goal - start, 2)),
-        }
-    }
-
-    fn reach(&self, range: Num) -> Reach {
-        let (forecast, state, agent) = (&self.forecast, self.forecast.state, self.forecast.agent);
-        let there = |most| Ticks(lasts(most, forecast.drain(self.need)).0 / 2);
-        let mut reach = forecast.reach_in(self.detour.map_or(Ticks::MAX, there), range);
-        let stays_close =
-            self.detour.is_some() && state.is_on_its_way(agent) || self.tops_up || self.prepares;
-        if self.can_rest {
-            let alive = state.reach_alive(agent, range);
-            reach = reach
-                .no_longer_than(alive.by_foot)
-                .within(Square::of(state.kind(agent).forage_radius));
-        } else if stays_close {
-            reach = reach.within(Square::of(range + state.close_by(agent)));
-        }
-        if state.can_move(agent) { reach } else { Reach::in_range(range) }
-    }
-
-    fn would_eat(&self, dish: &Dish) -> bool {
-        let (meter, (used, wasted)) = (self.need.meter(), self.forecast.used_and_wasted(dish));
-        let fits = self.forecast.what_fits(dish, meter);
-        match self.tops_up || self.can_rest && !self.prepares {
-            true => fits >= share(dish.change(meter), 2) && share(wasted, MOST_WASTE) <= used,
-            false => fits > Num::ZERO,
-        }
-    }
-
-    /// How much further it would walk for a food of which nothing is wasted: close by, for each time that
-    /// more is wasted than used. It never spends more than a quarter of its time left on that.
-    fn worth_walking(&self, dish: &Dish) -> Num {
-        let (state, agent) = (self.forecast.state, self.forecast.agent);
-        let (used, wasted) = self.forecast.used_and_wasted(dish);
-        let most = spent(self.forecast.rates.speed, Ticks(state.time_without_food(agent).0 / 4));
-        state.close_by(agent).scaled(wasted, used.max(Num::DELTA)).min(most)
-    }
-
-    fn is_worth_the_detour(&self, site: Site, item: ItemId) -> bool {
-        let (forecast, at) = (&self.forecast, self.forecast.now.at);
-        self.detour.is_none() || {
-            let place = forecast.table_at(at, site);
-            let time = forecast.stretch(at, place, at.square_to(place.at)).1;
-            spent(forecast.drain(self.need), time)
-                <= share(forecast.supply(site, item, self.need), 4)
-        }
-    }
-
-    /// The nearest of the `foods`, with its waste counted as a walk.
-    fn best(&self, foods: &IndexSet, allows: &dyn Fn(Meal) -> bool) -> Option<Meal> {
-        let (forecast, state, agent) = (&self.forecast, self.forecast.state, self.forecast.agent);
-        let mut best: Option<((Num, Num), Meal)> = None;
-        for (item, dish) in foods.items().filter_map(|it| Some((it, forecast.dish(it, self.need)?)))
-        {
-            let (further, wasted) = (self.worth_walking(&dish), forecast.used_and_wasted(&dish).1);
-            let longest = best.map_or(Num::MAX, |((length, _), _)| length - further);
-            let at_a_site = || {
-                let start = |range: Num| {
-                    let most = best.map_or(Square::ANY, |_| Square::of(longest + range));
-                    state.start_search(agent, self.reach(range).no_longer_than(most))
-                };
-                let serves = |site, item, unheld| {
-                    unheld > 0
-                        && self.is_worth_the_detour(site, item)
-                        && allows(Meal::At(site, item))
-                };
-                let one = [item.index()].into_iter().collect();
-                let (site, _, way) =
-                    state.nearest_food(agent, &one, Lookout::Unheld, start, serves)?;
-                let range = forecast.table_at(forecast.now.at, site).range;
-                Some(((way.root() - range).max(Num::DELTA), Meal::At(site, item)))
-            };
-            // One who must turn back while it still carries food does so, and eats that on the way.
-            let has_room = forecast.what_fits(&dish, self.need.meter())
-                >= share(dish.change(self.need.meter()), 2)
-                || forecast.now.level(self.need) < share(state.full(agent, self.need), 2)
-                || self.prepares;
-            let carried = state
-                .carried(agent, item)
-                .filter(|_| has_room)
-                .map(|it| (Num::ZERO, Meal::Carried(it)));
-            if longest >= Num::ZERO
-                && let Some((length, meal)) = carried.or_else(at_a_site)
-                && best.is_none_or(|(least, _)| (length + further, wasted) < least)
-            {
-                best = Some(((length + further, wasted), meal));
-            }
-        }
-        best.map(|(_, meal)| meal)
-    }
-
-    /// A meal is a trip like any other, for the other need.
-    fn plan(&self, meal: Meal) -> Result<Start, TurnedDown> {
-        let (mut forecast, now) = (self.forecast, self.forecast.now);
-        let Meal::At(site, item) = meal else { return Ok(Start::Now(Care::Daring)) };
-        let place = forecast.table_at(now.at, site);
-        let seated = forecast.walk(now, place).ok_or(TurnedDown::TooFar)?;
-        if seated.at == now.at && !forecast.is_hazard_at(now.at) {
-            return Ok(Start::Now(Care::Daring));
-        }
-        // The watch has put the two needs in order for one who must.
-        forecast.menus[self.need as usize] = Menu::EMPTY;
-        if self.must {
-            forecast.menus[self.need.other() as usize] = Menu::EMPTY;
-        }
-        let room =
-            forecast.state.full(forecast.agent, self.need) - seated.level(self.need).max(Num::ZERO);
-        let work =
-            forecast.time_to_eat(room.min(forecast.supply(site, item, self.need)), item, self.need);
-        let start = forecast.plan(&[Visit { place, work }], Care::Daring)?;
-        let is_in_time = self.forecast.left(&seated, self.need, Care::Daring) > Num::ZERO
-            || self.forecast.menus[self.need as usize].in_pockets > Num::ZERO;
-        if is_in_time { Ok(start) } else { Err(TurnedDown::Unreachable) }
-    }
-
-    fn choose(&self, foods: &IndexSet, is_last_hope: bool) -> Result<Meal, Option<TurnedDown>> {
-        let forecast = &self.forecast;
-        let misgiving = |meal| match meal {
-            Meal::At(site, _) => forecast.hazard_at(forecast.table_at(forecast.now.at, site)),
-            _ => None,
-        };
-        let refusal = |meal| {
-            self.plan(meal).err().filter(|&it| !(is_last_hope && it == TurnedDown::Unreachable))
-        };
-        choose(&mut |allows| self.best(foods, allows), &misgiving, &refusal)
-    }
-
-    /// One close by who holds a unit, and could wait twice as long.
-    fn holder(&self, foods: &IndexSet) -> Option<(usize, Square)> {
-        let (state, agent) = (self.forecast.state, self.forecast.agent);
-        let holder = |site, item| {
-            state.last_visitor(site, 0, &|other| {
-                state.meal_item(state.errand[other]) == Some(item)
-                    && state.time_without_food(other).0 / 2 > state.time_without_food(agent).0
-            })
-        };
-        let start = |range| {
-            let close_by = Square::of(range + state.close_by(agent));
-            state.start_search(agent, self.reach(range).within(close_by))
-        };
-        let serves = |site, item, unheld| {
-            unheld == 0 && holder(site, item).is_some() && self.plan(Meal::At(site, item)).is_ok()
-        };
-        let (site, item, way) =
-            state.nearest_food(agent, foods, Lookout::Everywhere, start, serves)?;
-        Some((holder(site, item)?, way))
-    }
-
-    /// Harmful food comes after any other way, and food that it may not live to reach last of all.
-    fn meal(&self) -> Result<Meal, NoMeal> {
-        let (forecast, state, agent) = (&self.forecast, self.forecast.state, self.forecast.agent);
-        let wholesome = forecast.foods(self.need, |it| it.is_wholesome() && self.would_eat(it));
-        let unheld = self.choose(&wholesome, false);
-        if self.must
-            && !self.can_rest
-            && let Some((holder, way)) = self.holder(&wholesome)
-        {
-            let is_as_near = match unheld {
-                Ok(Meal::At(site, _)) => state
-                    .way_within(agent, site, Reach::endless(Num::ZERO).no_longer_than(way))
-                    .is_some(),
-                other => other.is_ok(),
-            };
-            return if is_as_near {
-                unheld.map_err(|_| NoMeal::Held)
-            } else {
-                Ok(Meal::From(holder))
-            };
-        }
-        let why = match unheld {
-            Ok(meal) => return Ok(meal),
-            Err(Some(TurnedDown::Deadly)) => NoMeal::Deadly,
-            Err(Some(_)) => NoMeal::TooFar,
-            Err(None) if self.tops_up => NoMeal::OutOfNeed,
-            Err(None) if self.detour.is_some() => NoMeal::WorksOn,
-            Err(None) => NoMeal::Harmful,
-        };
-        if self.can_rest || !self.must && !self.prepares {
-            return Err(why);
-        }
-        let bearable =
-            forecast.foods(self.need, |it| !it.is_wholesome() && forecast.can_bear(it, self.need));
-        // While wholesome food grows within its reach, it waits for that as long as it does not starve.
-        let has_no_other = forecast.menus[self.need as usize].foods.and(&wholesome).is_empty()
-            || forecast.left(&forecast.now, self.need, Care::Comfortable) <= Num::ZERO;
-        let harmful = has_no_other.then(|| self.choose(&bearable, false).ok()).flatten();
-        harmful
-            .or_else(|| self.must.then(|| self.choose(&wholesome.or(&bearable), true).ok())?)
-            .ok_or(why)
-    }
-
-    /// Where food will grow, if it can wait no longer to go there.
-    fn place_to_wait(&self) -> Option<Errand> {
-        let (forecast, now) = (&self.forecast, self.forecast.now);
-        forecast.spare(now, Care::Daring).short()?;
-        let (site, _, way) = forecast.larder(&now, self.need, &[])?;
-        let place = forecast.table_at(now.at, site);
-        (way > Square::of(place.range)).then_some(Errand::Go { to: place.at })
-    }
-}
+/// One who rests or works meanwhile looks for food again only after about so long.
+const SECONDS_BETWEEN_LOOKS: u32 = 5;
 
 /// What comes of a search.
 enum Outcome {
@@ -305,15 +38,13 @@ impl Reader<'_> {
             Ok(Meal::At(site, item)) if is_out_of_turn && eater.forecast.is_scarce(site, item) => {
                 Outcome::Defers
             }
-            Ok(meal) => match (eater.forecast.menus[need.other() as usize].foods.is_empty()
-                || eater.must)
-                .then_some(())
-            {
-                Some(()) => Outcome::Meal(meal),
-                None => match eater.plan(meal) {
-                    Ok(Start::After(stop)) => Outcome::After(stop),
-                    _ => Outcome::Meal(meal),
-                },
+            // Only a need that rest does not meet can call for a stop.
+            Ok(meal) if eater.must || need == Need::Hunger && eater.forecast.can_rest() => {
+                Outcome::Meal(meal)
+            }
+            Ok(meal) => match eater.plan(meal) {
+                Ok(Start::After(stop)) => Outcome::After(stop),
+                _ => Outcome::Meal(meal),
             },
             Err(why) => {
                 let wait = (eater.must && !eater.can_rest).then(|| eater.place_to_wait()).flatten();
@@ -342,6 +73,10 @@ impl Sim<'_> {
         let held = self.errand[agent];
         let outcome = self.share().look_for_food(agent, need);
         self.intent_mut(agent).has_deferred = matches!(outcome, Outcome::Defers);
+        let rests = need == Need::Energy && self.gains_by_resting(agent);
+        let is_occupied = matches!(outcome, Outcome::Nothing { works_on, .. } if works_on && self.errand[agent].is_ticket() || rests);
+        let pause =
+            self.header.tick_rate.seconds(if is_occupied { SECONDS_BETWEEN_LOOKS } else { 0 });
         match outcome {
             Outcome::Meal(Meal::Carried(carried)) => {
                 self.eat_carried(agent, carried);
@@ -360,14 +95,14 @@ impl Sim<'_> {
                     self.turn_to(agent, errand, Interrupt::Need);
                 }
             }
-            Outcome::Defers if !self.gains_by_resting(agent) || need == Need::Hunger => {}
+            Outcome::Defers if !rests => {}
             Outcome::Defers => self.go_without(agent, need, true, false),
             Outcome::Nothing { is_in_need, works_on } => {
                 self.go_without(agent, need, is_in_need, works_on)
             }
         }
         if self.main_need(agent) == Some(need) {
-            self.wait_for_next_round(agent);
+            self.wait_for_round(agent, pause);
         }
     }
 
@@ -403,7 +138,7 @@ impl Sim<'_> {
         let concern = self.intent(agent).concern;
         if can_rest {
             return match concern {
-                Concern::Need { up_to, .. } if self.share().is_on_its_way(agent) => {
+                Concern::Need { up_to, .. } if self.is_on_its_way(agent) => {
                     self.set_pause(agent, Some(up_to + Num::DELTA));
                 }
                 _ => self.rest_here(agent),
@@ -454,11 +189,13 @@ impl Sim<'_> {
         Ticks((self.age() % u64::from(self.header.rules.retry_interval.0)) as u32)
     }
 
-    fn wait_for_next_round(&mut self, agent: usize) {
+    /// Has it search again in the next round, or in the last one before the end of a `pause`.
+    fn wait_for_round(&mut self, agent: usize, pause: Ticks) {
         let (now, interval) = (self.now(), self.header.rules.retry_interval);
-        let began = now.minus(self.time_into_round());
+        let skipped = Ticks((pause.0 / interval.0).saturating_sub(1) * interval.0);
+        let began = now.minus(self.time_into_round()).plus(skipped);
         (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, began);
-        self.wake_within(agent, Due::NEEDS, now.left_of(interval, began));
+        self.wake_within(agent, Due::NEEDS, began.plus(interval).since(now));
     }
 
     /// Eats or rests before a trip. It says no if a policy would not let it.
@@ -472,7 +209,7 @@ impl Sim<'_> {
         match meal {
             Some((site, item)) => {
                 self.set_errand(agent, Errand::to_eat(site, item, need));
-                self.wait_for_next_round(agent);
+                self.wait_for_round(agent, Ticks(0));
             }
             None => self.rest_here(agent),
         }
@@ -485,34 +222,16 @@ impl Sim<'_> {
         let is_tied =
             errand.is_order() || errand.meal().is_some() || matches!(errand, Errand::Go { .. });
         let is_starving = self.is_starving(agent);
-        let state = self.share();
-        if !is_tied && !is_starving || state.require_awake(agent).is_err() {
+        let pockets = &self.pockets[self.pocket_cells(agent)];
+        let has_any = self.work[agent].load > 0 || pockets.iter().any(|pocket| pocket.count > 0);
+        if !is_tied && !is_starving || !has_any || self.require_awake(agent).is_err() {
             return;
         }
-        let snack = |need: Need| {
-            let items = state.item_ids().filter(|&item| state.carried(agent, item).is_some());
-            let mut foods =
-                items.filter(|item| state.items[item.index()].food().is_some()).peekable();
-            foods.peek().filter(|_| is_tied || need == Need::Hunger)?;
-            let forecast = Forecast::for_plan(&state, agent);
-            let must = forecast.left(&forecast.now, need, Care::Comfortable) <= Num::ZERO;
-            let is_good = |dish: &Dish| match (must, forecast.used_and_wasted(dish)) {
-                (true, _) => {
-                    forecast.menus[need as usize].in_pockets > Num::ZERO || dish.is_wholesome()
-                }
-                (false, (used, wasted)) => {
-                    state.is(agent, need.flag()) && dish.is_wholesome() && wasted <= used
-                }
-            };
-            let dishes = foods.filter_map(|item| Some((item, forecast.dish(item, need)?)));
-            let bearable = dishes.filter(|(_, it)| {
-                is_good(it) && (it.is_wholesome() || forecast.can_bear(it, need))
-            });
-            let (item, _) = bearable
-                .min_by_key(|(_, it)| (!it.is_wholesome(), forecast.used_and_wasted(it).1))?;
-            state.carried(agent, item)
-        };
-        if let Some(carried) = snack(Need::Hunger).or_else(|| snack(Need::Energy)) {
+        let state = self.share();
+        let snack = |need| Eater::new(&state, agent, need).snack();
+        if let Some(carried) =
+            snack(Need::Hunger).or_else(|| is_tied.then(|| snack(Need::Energy))?)
+        {
             self.eat_carried(agent, carried);
         }
     }

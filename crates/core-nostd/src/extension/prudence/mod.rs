@@ -29,9 +29,11 @@
 //! ```
 
 // What an agent can foresee. These only read the world.
+mod eater;
 mod foods;
 mod forecast;
 mod hazards;
+mod leeway;
 mod plan;
 mod spare;
 // What it does about that.

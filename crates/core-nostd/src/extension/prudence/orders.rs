@@ -34,7 +34,7 @@ impl Reader<'_> {
 
     /// An order asks only that the agent stays alive.
     pub(super) fn plan_order(&self, agent: usize, order: Errand) -> Result<Start, TurnedDown> {
-        let forecast = Forecast::for_plan(self, agent);
+        let forecast = Forecast::new(self, agent);
         let place = match order {
             _ if !self.can_move(agent) => return Ok(Start::Now(Care::Daring)),
             Errand::MoveOrder { to, .. } => Place { at: to, range: Num::ZERO },
@@ -43,7 +43,7 @@ impl Reader<'_> {
             }
             _ => return Ok(Start::Now(Care::Daring)),
         };
-        forecast.plan(&[Visit { place, work: Ticks(0) }], Care::Daring)
+        forecast.with_menus().plan_in_full(&[Visit { place, work: Ticks(0) }], Care::Daring)
     }
 }
 

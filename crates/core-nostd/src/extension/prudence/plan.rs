@@ -83,19 +83,24 @@ impl Forecast<'_, '_> {
         self.is_hazard_at(self.now.at) && self.escape(self.now).is_none()
     }
 
-    /// Whether `body` has got where it is alive, as far as it counts on food for that.
-    pub(super) fn has_lasted(&self, body: &Body) -> bool {
-        let lasts = |need: Need| {
-            let menu = &self.menus[need as usize];
-            menu.foods.is_empty()
-                || self.left(body, need, Care::Daring) + menu.in_pockets > Num::ZERO
-        };
-        Need::ALL.into_iter().all(lasts) && self.is_hale(body)
+    /// Whether `body` would get to a place before a need kills it, if only just.
+    pub(super) fn gets_to(&self, body: Body, place: Place, need: Need) -> bool {
+        let (bare, in_pockets) = (self.without_margin(), self.menus[need as usize].in_pockets);
+        bare.walk(body, place)
+            .is_some_and(|it| bare.left(&it, need, Care::Daring) + in_pockets > Num::ZERO)
     }
 
     /// Plans the `visits` in their order, with at most so much `care`. Of what it does on the way, only the
     /// first stop is kept: it plans again from there.
     pub(super) fn plan(&self, visits: &[Visit], care: Care) -> Result<Start, TurnedDown> {
+        match self.has_leeway_for(visits) {
+            true => Ok(Start::Now(care)),
+            false => self.with_menus().plan_in_full(visits, care),
+        }
+    }
+
+    /// [`Self::plan`], by the menus that it has.
+    pub(super) fn plan_in_full(&self, visits: &[Visit], care: Care) -> Result<Start, TurnedDown> {
         let in_one_go = visits.iter().try_fold(self.now, |body, visit| {
             Some(self.stay(self.walk(body, visit.place)?, visit.work))
         });
@@ -169,46 +174,48 @@ impl Planner<'_, '_, '_> {
         .then_some((Stop { need, up_to: full, meal: None }, body.with(need, full)))
     }
 
-    /// The meal that is nearest to the visit's place, of those that it can get to and that help.
+    /// The level at which `body` would sit down at a site, and the agent after its meal there.
+    fn after_meal(&self, body: Body, need: Need, site: Site, item: ItemId) -> Option<(Num, Body)> {
+        let (forecast, table) = (self.forecast, self.forecast.table_at(body.at, site));
+        let seated = forecast.gets_to(body, table, need).then(|| forecast.walk(body, table))??;
+        let (level, full) =
+            (seated.level(need).max(Num::ZERO), forecast.state.full(forecast.agent, need));
+        let fills = self.waits_for_growth && forecast.sustains(site, item, need);
+        let fed = if fills { full } else { (level + forecast.supply(site, item, need)).min(full) };
+        let time = forecast.time_to_eat(fed - level, item, need);
+        (fed > level).then(|| (level, forecast.stay(seated, time).with(need, fed)))
+    }
+
+    /// The meal that is nearest to the visit's place, of those that help. An ample one comes before crumbs.
     ///
     /// Each has it arrive with more than the last, so it never goes round in circles.
     fn meal(&self, body: Body, need: Need) -> Option<(Stop, Body)> {
         let (forecast, state, place) = (self.forecast, self.forecast.state, self.visit.place);
-        let (full, unfed) =
-            (state.full(forecast.agent, need), forecast.walk(body, place)?.level(need));
-        let eat_at = |site, item| {
-            let seated = forecast.walk(body, forecast.table_at(body.at, site))?;
-            let (level, grows) =
-                (seated.level(need).max(Num::ZERO), forecast.sustains(site, item, need));
-            let supply = if grows && self.waits_for_growth {
-                full
-            } else {
-                forecast.supply(site, item, need)
-            };
-            let level_after = (level + supply).min(full);
-            let time = forecast.time_to_eat(level_after - level, item, need);
-            let fed = forecast.stay(seated, time).with(need, level_after);
-            let gain = forecast.walk(fed, place)?.level(need) - unfed;
-            let helps = gain >= share(full, LEAST_GAIN)
-                || gain > Num::ZERO
-                    && level_after > level
-                    && self.after_visit(fed, self.care, false).is_ok();
-            (forecast.has_lasted(&seated) && forecast.is_hale(&fed) && helps)
-                .then_some((level, fed))
+        let full = state.full(forecast.agent, need);
+        let unfed = forecast.walk(body, place)?.level(need);
+        let helps = |(_, fed): (Num, Body)| {
+            let gain = forecast.walk(fed, place).map_or(Num::ZERO, |it| it.level(need) - unfed);
+            match gain >= share(full, LEAST_GAIN) {
+                true => forecast.without_margin().gets_away(fed, Care::Daring).is_ok(),
+                false => gain > Num::ZERO && self.after_visit(fed, self.care, false).is_ok(),
+            }
         };
-
         let rate = if need == Need::Energy { forecast.costs[0] } else { forecast.rates.hunger };
         let time = sum(lasts(full - unfed, rate), Ticks(1));
         let start =
             |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
-        let serves = |site, item, unheld| {
-            unheld > 0 && !forecast.is_scarce(site, item) && eat_at(site, item).is_some()
-        };
-        let foods = &forecast.menus[need as usize].foods;
-        let (site, item, _) =
-            state.nearest_food(forecast.agent, foods, Lookout::Unheld, start, serves)?;
+        let (site, item, _) = [true, false].into_iter().find_map(|is_ample| {
+            let serves = |site, item, unheld| {
+                unheld > 0
+                    && forecast.is_ample(site, item, need) == is_ample
+                    && !forecast.is_scarce(site, item)
+                    && self.after_meal(body, need, site, item).is_some_and(helps)
+            };
+            let foods = &forecast.menus[need as usize].foods;
+            state.nearest_food(forecast.agent, foods, Lookout::Unheld, start, serves)
+        })?;
 
-        let (level, fed) = eat_at(site, item)?;
+        let (level, fed) = self.after_meal(body, need, site, item)?;
         let up_to = match self.after_visit(fed.with(need, level), self.care, false) {
             Err(Lack::Of(own, lack)) if own == need => {
                 (level + lack + share(full, LEAST_GAIN)).min(full)

@@ -1,19 +1,54 @@
 //! A free equal who is far nearer takes the place of one who is still on its way.
 
+use core::cell::LazyCell;
+
 use super::forecast::Forecast;
 use crate::{
-    Interrupt, Num, Phase,
+    Interrupt, Num, Phase, Stat,
     conduct::Trip,
     errand::Errand,
     extension::Reader,
     number::Square,
-    state::{Search, Sim, Site},
+    state::{Flags, Search, Sim, Site},
+    time::Stamp,
+    wire::record,
 };
 
-/// A first search looks so many times as far as close by, and a repeat only close by.
-const FIRST_LOOK: i16 = 3;
+/// A search looks close by. One repeat in so many looks so many times as far.
+const WIDE_LOOK: i16 = 4;
+
+/// For so long one who gave way leaves the place to the other, whenever that one is about to come back.
+const DEFERENCE_SECONDS: u32 = 600;
+
+record! {
+    /// The last place that an agent lost to a nearer one.
+    pub(super) struct GaveWay {
+        site: Site,
+        to: u32,
+        at: Stamp,
+    }
+}
 
 impl Reader<'_> {
+    /// Whether it would only lose its place there again.
+    pub(super) fn leaves_to_nearer(&self, agent: usize, site: Site) -> bool {
+        let Some(GaveWay { to, .. }) = self.intent(agent).gave_way.filter(|it| it.site == site)
+        else {
+            return false;
+        };
+        let (other, entrance) = (to as usize, self.entrance(site));
+        let is_busy = |errand| {
+            matches!(errand, Errand::Gather { .. } | Errand::Extension(_)) || errand.is_order()
+        };
+        self.status.get(other).is_some_and(|it| {
+            it.is_live() && !it.flags.intersects(Flags::ASLEEP | Flags::UNAVAILABLE)
+        }) && !is_busy(self.errand[other])
+            && self.work[other].job.is_some()
+            && self.number(other, Stat::Productivity) > Num::ZERO
+            && self.position[agent].square_to(entrance)
+                > self.far_beyond(other, self.position[other].distance(entrance))
+    }
+
     /// A way is far longer than one of `length` if it is longer than this.
     fn far_beyond(&self, agent: usize, length: Num) -> Square {
         Square::of(length + length + self.close_by(agent))
@@ -28,12 +63,12 @@ impl Reader<'_> {
                     && (self.work[agent].job == job || it.other_jobs(agent).contains(&job))
             })
         };
+        let far = self.far_beyond(agent, length);
         self.last_visitor(site, 0, &|other| {
             let errand = self.errand[other];
             self.status[other].phase == Phase::Assigned
                 && errand.site() == Some(site)
-                && self.position[other].square_to(self.entrance(site))
-                    > self.far_beyond(agent, length)
+                && self.position[other].square_to(self.entrance(site)) > far
                 && self.status[other].faction == self.status[agent].faction
                 && self.mind[other].priority <= self.mind[agent].priority
                 && (matches!(errand, Errand::Gather { .. }) || shares_job(other))
@@ -44,21 +79,20 @@ impl Reader<'_> {
     /// The nearest site that such a one keeps the agent from, and the way there.
     fn contested_site(&self, agent: usize) -> Option<(Site, Square)> {
         let (at, is_repeat) = (self.position[agent], self.mind[agent].work_search == Search::Done);
-        let radius = self.close_by(agent) * Num::whole(if is_repeat { 1 } else { FIRST_LOOK });
+        let round = self.age() / u64::from(self.header.rules.retry_interval.0);
+        let looks_far = is_repeat && round.is_multiple_of(WIDE_LOOK as u64);
+        let radius = self.close_by(agent) * Num::whole(if looks_far { WIDE_LOOK } else { 1 });
         let reach =
             self.work_reach(agent).within(Square::of(self.header.rules.work_range + radius));
-        let has_rival = |site| {
-            self.distant_equal(agent, site, Num::ZERO).is_some()
-                && self.distant_equal(agent, site, at.distance(self.entrance(site))).is_some()
-        };
+        let has_rival =
+            |site| self.distant_equal(agent, site, at.distance(self.entrance(site))).is_some();
 
         let mut node = self.start_search(agent, reach);
         for item in self.job_items(agent).items() {
+            let has_room = LazyCell::new(|| self.has_room_for(agent, item));
             let is_contested = |node: usize| {
-                self.nodes[node].workers > 0
+                (self.nodes[node].takes_a_worker().is_err() || !*has_room)
                     && has_rival(Site::Node(node))
-                    && (self.nodes[node].takes_a_worker().is_err()
-                        || !self.has_room_for(agent, item))
             };
             let class = |node: usize| (self.offer(node).hand_off != 0 && is_contested(node)).into();
             self.search_nodes(item, &mut node, |offer| (offer.hand_off != 0).into(), class);
@@ -82,7 +116,7 @@ impl Reader<'_> {
             }
             (Site::Store(store), _) => Trip::Call(store),
         };
-        Forecast::for_plan(self, agent).plan_trip(trip).ok()?;
+        Forecast::new(self, agent).plan_trip(trip).ok()?;
         let node = self.place_for(agent).map(|(node, _)| Site::Node(node));
         let other =
             self.ask_extensions(node, |seams, state, site| (seams.next_site)(state, agent, site));
@@ -94,7 +128,15 @@ impl Reader<'_> {
 impl Sim<'_> {
     pub(super) fn displace_distant_equal(&mut self, agent: usize) {
         if let Some(worker) = self.share().worker_to_displace(agent) {
+            let (site, at) = (self.errand[worker].site(), self.now());
+            self.intent_mut(worker).gave_way =
+                site.map(|site| GaveWay { site, to: agent as u32, at });
             self.abandon(worker, Interrupt::HandOff);
         }
+    }
+
+    pub(super) fn forget_giving_way_in_time(&mut self, agent: usize) {
+        let (now, time) = (self.now(), self.header.tick_rate.seconds(DEFERENCE_SECONDS));
+        self.intent_mut(agent).gave_way.take_if(|it| now.has_passed(time, it.at));
     }
 }

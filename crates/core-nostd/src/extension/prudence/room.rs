@@ -43,11 +43,16 @@ impl<A: Access> State<A> {
 impl Reader<'_> {
     /// That the rooms name what exists, which makes it safe to sum them.
     pub(super) fn check_rooms(&self) -> Result<(), Violation> {
+        // A policy's work may use up what was reserved.
+        let most = |agent: usize| match self.errand[agent] {
+            Errand::Gather { .. } => u16::MAX,
+            errand => self.units_to_store(agent, errand),
+        };
         let is_sound = |agent: usize, room: KeptRoom| {
             let status = self.status[agent];
             self.stores.get(room.store()).is_some_and(|store| store.serves(status.faction))
                 && self.work[agent].item == Some(room.item)
-                && (1..=self.units_to_store(agent, self.errand[agent])).contains(&room.units)
+                && (1..=most(agent)).contains(&room.units)
         };
         let unsound = (0..self.agent_slots())
             .find(|&agent| self.intent(agent).room.is_some_and(|room| !is_sound(agent, room)));

@@ -109,6 +109,11 @@ impl Prudence for PrudentRules {
         }
     }
 
+    fn upset(&self, sim: &mut Sim<'_>, agent: usize) {
+        sim.intent_mut(agent).leeway = None;
+        self.notice(sim, agent);
+    }
+
     fn watch(&self, sim: &mut Sim<'_>, agent: usize, has_changed: bool) {
         sim.keep_watch(agent, has_changed);
     }
@@ -150,10 +155,10 @@ impl Prudence for PrudentRules {
     fn may_stroll(&self, sim: &Sim<'_>, agent: usize, to: Point) -> bool {
         let intent = sim.intent(agent);
         let is_safe =
-            || !Forecast::blind(&sim.share(), agent).crosses_hazard(sim.position[agent], to);
+            || !Forecast::new(&sim.share(), agent).crosses_hazard(sim.position[agent], to);
         intent.order.is_none()
             && intent.concern.urgent_need().is_none()
-            && (sim.zones.is_empty() || is_safe())
+            && (sim.zones.is_empty() || intent.leeway.is_some() || is_safe())
     }
 
     fn suspended_order(&self, state: &Reader<'_>, agent: usize) -> Option<Order> {
@@ -161,7 +166,9 @@ impl Prudence for PrudentRules {
     }
 
     fn time_left(&self, sim: &Sim<'_>, agent: usize) -> Ticks {
-        sim.time_without_food(agent)
+        // Repeats need no order while nobody goes without.
+        let is_contested = !sim.has_searched_for_food(agent) || sim.minds().unfed[0][1] > 0;
+        if is_contested { sim.time_without_food(agent) } else { Ticks(0) }
     }
 
     fn search_for_food(&self, sim: &mut Sim<'_>, agent: usize, need: Need) {
@@ -192,16 +199,16 @@ impl Prudence for PrudentRules {
     ) -> Result<Trip, NoTrip> {
         // Most searches are in vain, and need no forecast.
         let mut best = Some(search(&|_| true).ok_or(None)?);
-        Forecast::for_plan(state, agent)
+        Forecast::new(state, agent)
             .choose_trip(&mut |allows| best.take().or_else(|| search(allows)))
     }
 
     fn refusal(&self, state: &Reader<'_>, agent: usize, trip: Trip) -> Option<TurnedDown> {
-        Forecast::for_plan(state, agent).plan_trip(trip).err()
+        Forecast::new(state, agent).plan_trip(trip).err()
     }
 
     fn misgiving(&self, state: &Reader<'_>, agent: usize, trip: Trip) -> Option<TurnedDown> {
-        Forecast::blind(state, agent).misgiving(trip)
+        Forecast::new(state, agent).misgiving(trip)
     }
 
     fn sets_out(&self, sim: &mut Sim<'_>, agent: usize, trip: Trip) -> bool {

@@ -34,6 +34,11 @@ impl Spare {
 }
 
 impl Forecast<'_, '_> {
+    pub(super) fn is_ample(&self, site: Site, item: ItemId, need: Need) -> bool {
+        self.sustains(site, item, need)
+            || self.supply(site, item, need) >= share(self.state.full(self.agent, need), AMPLE)
+    }
+
     /// The nearest site from `body` that has food for the need or will grow some, and the way there.
     pub(super) fn larder(
         &self,
@@ -66,14 +71,14 @@ impl Forecast<'_, '_> {
             };
             body = self.walk_by(body, self.table_at(body.at, site), way);
             least = least.min(self.left(&body, need, care) + menu.in_pockets);
-            let supply = self.supply(site, item, need);
-            if supply >= share(full, AMPLE) || self.sustains(site, item, need) {
+            if self.is_ample(site, item, need) {
                 let other_counts = self.menus.iter().all(|menu| !menu.foods.is_empty());
                 let meal =
                     || self.stay(body, self.time_to_eat(full - body.level(need), item, need));
                 return (least, if other_counts { meal() } else { body }.with(need, full));
             }
-            (body, passed[nth]) = (body.with(need, body.level(need) + supply), Some(site));
+            body = body.with(need, body.level(need) + self.supply(site, item, need));
+            passed[nth] = Some(site);
         }
         (least, body)
     }

@@ -5,21 +5,18 @@
 use super::{
     forecast::{Care, Forecast, lasts, share, spent, sum},
     intent::{Concern, Urge},
+    leeway::{LONGEST_SECONDS, Leeway, SHARE_OF_SPARE},
 };
 use crate::{
-    Goal, Interrupt, Meter, Motion, Num, Point, Rate, Ticks,
+    Goal, Interrupt, Meter, Motion, Num, Part, Point, Rate, Ticks,
     errand::Errand,
-    extension::Reader,
     needs::Need,
-    state::{Flags, Search, Sim},
+    state::{Access, Flags, Search, Sim, State},
     wake::Due,
 };
 
-/// It thinks at least so often, since the food that it counts on may go.
-const LONGEST_WAIT_SECONDS: u32 = 60;
-/// Walking away from food uses its time to spare twice over, and running more. So it thinks again after
-/// this share of that time.
-const SHARE_OF_SPARE: u32 = 4;
+/// With no food to count on, it looks for some to count on so seldom at most.
+const LEAST_SECONDS_UNFED: u32 = 40;
 
 /// What the watch sees.
 struct Outlook {
@@ -30,48 +27,84 @@ struct Outlook {
     can_rest: bool,
     /// If it is in a hazard: the way out, and the time until it must take that.
     refuge: Option<(Point, Ticks)>,
+    leeway: Option<Leeway>,
 }
 
 impl Forecast<'_, '_> {
+    /// For each need, the time that it has to spare to get to food, and the one to see to if any has none.
+    fn survey(&self, care: Care) -> ([Ticks; 2], Option<Need>, Option<Leeway>) {
+        let (forecast, inside) = (self.with_menus(), self.rates_at(self.now.at));
+        let spare = forecast.spare(self.now, care);
+        let time = |left: Num, need| match need {
+            _ if left == Num::MAX => Ticks::MAX,
+            Need::Energy => lasts(left, self.dearest()),
+            Need::Hunger => lasts(left, self.drain(need).max(inside.hunger)),
+        };
+        let in_pockets = |need: Need| forecast.menus[need as usize].in_pockets;
+        let times = Need::ALL.map(|need| match in_pockets(need) > Num::ZERO {
+            // It must also stop to eat those.
+            true => time(spare.of(need).min(self.left(&self.now, need, Care::Comfortable)), need),
+            false => time(spare.of(need), need),
+        });
+        let is_full = |need: Need| self.now.level(need) >= self.state.full(self.agent, need);
+        let first =
+            spare.short().map(|short| if is_full(spare.first) { short } else { spare.first });
+
+        // A need that nothing meets now may count again at any time.
+        let is_met =
+            |need: Need| spare.of(need) < Num::MAX || self.left(&self.now, need, care) == Num::MAX;
+        let least = |need| match is_met(need) {
+            true => times[need as usize].min(time(spare.of(need) - in_pockets(need), need)),
+            false => {
+                time(self.left(&self.now, need, care), need).max(self.seconds(LEAST_SECONDS_UNFED))
+            }
+        };
+        let leeway = self.new_leeway(least(Need::Energy).min(least(Need::Hunger)));
+        (times, first, leeway.filter(|_| care == Care::Comfortable))
+    }
+
+    /// The most energy that a tick may take.
+    fn dearest(&self) -> Rate {
+        let own = self.state.kind(self.agent).cost(self.state.status[self.agent].motion);
+        if self.state.has(self.agent, Part::Energy) {
+            self.drain(Need::Energy).max(own)
+        } else {
+            Rate::ZERO
+        }
+    }
+
     fn outlook(&self, care: Care) -> Outlook {
-        let (state, agent) = (self.state, self.agent);
-        let spare = self.spare(self.now, care);
-        let mut times = Need::ALL
-            .map(|need| match self.menus[need as usize].in_pockets > Num::ZERO {
-                false => spare.of(need),
-                // It must also stop to eat those.
-                true => spare.of(need).min(self.left(&self.now, need, Care::Comfortable)),
-            })
-            .map(|left| (left < Num::MAX).then_some(left));
-        let is_full = |need: Need| self.now.level(need) >= state.full(agent, need);
-        let first = match spare.short() {
-            Some(short) if is_full(spare.first) => Some(short),
-            short => short.map(|_| spare.first),
+        let (state, agent, dearest) = (self.state, self.agent, self.dearest());
+        // To choose between two foods it must know the time of each.
+        let has_choice = !self.can_rest() && state.is(agent, Flags::RECOVERING | Flags::HUNGRY);
+        let (mut spare, first, leeway) = match self.leeway_left().filter(|_| !has_choice) {
+            Some(left) => ([Ticks(left.0 * SHARE_OF_SPARE); 2], None, state.intent(agent).leeway),
+            None => self.survey(care),
         };
 
-        let exit = self.health_to_spare(self.now);
-        let inside = self.rates_at(self.now.at);
-        let dearest =
-            self.drain(Need::Energy).max(state.kind(agent).cost(state.status[agent].motion));
-        let awake = |energy| energy - self.energy_in_hand() - spent(dearest, Ticks(2));
-        let rests_here = state.gains_by_resting(agent) && state.has(agent, crate::Part::Energy);
-        if self.can_rest() && rests_here
-            || times[Need::Energy as usize].is_none() && dearest > Rate::ZERO
-        {
-            times[Need::Energy as usize] = state.meter(agent, Meter::Energy).map(awake);
-        }
-        let rates = [dearest, self.drain(Need::Hunger).max(inside.hunger)];
-        let spare = [0, 1].map(|it| times[it].map_or(Ticks::MAX, |left| lasts(left, rates[it])));
-        let refuge = exit.map(|(health, out)| {
-            let unrested = match self.can_rest() && !rests_here {
-                true => lasts(awake(out.energy) - self.energy_in_hand(), dearest),
-                false => Ticks::MAX,
+        // Rest is its last resort, also if that gives nothing, and it has no food to go to.
+        let awake =
+            |energy| lasts(energy - self.energy_in_hand() - spent(dearest, Ticks(2)), dearest);
+        let rests_here = self.can_rest() && state.gains_by_resting(agent);
+        if dearest > Rate::ZERO {
+            let energy = &mut spare[Need::Energy as usize];
+            *energy = if self.can_rest() {
+                awake(self.now.energy)
+            } else {
+                awake(self.now.energy).min(*energy)
             };
-            (out.at, lasts(health, self.harm_of(&inside)).min(unrested))
+        }
+        let refuge = self.health_to_spare(self.now).map(|(health, out)| {
+            let unrested = if self.can_rest() && !rests_here {
+                awake(out.energy - self.energy_in_hand())
+            } else {
+                Ticks::MAX
+            };
+            (out.at, lasts(health, self.harm_of(&self.rates_at(self.now.at))).min(unrested))
         });
         let urgent =
             first.or_else(|| Need::ALL.into_iter().find(|&it| spare[it as usize] == Ticks(0)));
-        Outlook { spare, urgent, can_rest: self.can_rest(), refuge }
+        Outlook { spare, urgent, can_rest: self.can_rest(), refuge, leeway }
     }
 
     /// The energy for the rest of its way, or as much as it can have.
@@ -88,7 +121,7 @@ impl Forecast<'_, '_> {
     }
 }
 
-impl Reader<'_> {
+impl<A: Access> State<A> {
     /// Whether it is on its way somewhere, or rests on that way.
     pub(super) fn is_on_its_way(&self, agent: usize) -> bool {
         !self.errand[agent].is_leisure()
@@ -236,7 +269,7 @@ impl Reader<'_> {
         let in_hazard =
             outlook.refuge.map(|(_, spare)| Ticks(spare.0 / SHARE_OF_SPARE).min(second));
         let for_order = (!intent.order.is_none()).then_some(self.header.rules.retry_interval);
-        let longest = self.header.tick_rate.seconds(LONGEST_WAIT_SECONDS);
+        let longest = self.header.tick_rate.seconds(LONGEST_SECONDS);
         Need::ALL
             .map(wait_for)
             .into_iter()
@@ -278,20 +311,23 @@ impl Sim<'_> {
     fn review(&mut self, agent: usize) {
         self.end_futile_ticket(agent);
         self.restore_room(agent);
+        self.forget_giving_way_in_time(agent);
         self.snack(agent);
         if !self.status[agent].is_live() {
             return;
         }
         let state = self.share();
-        let outlook = Forecast::for_watch(&state, agent).outlook(state.care(agent));
+        let outlook = Forecast::new(&state, agent).for_watch().outlook(state.care(agent));
         let concern = state.pressing_concern(agent, &outlook);
+        self.intent_mut(agent).leeway = outlook.leeway;
         self.take_up(agent, concern);
         self.see_to_order(agent);
-        if self.intent(agent).concern == Concern::None {
-            self.intent_mut(agent).concern = self.share().liked_concern(agent, &outlook);
+        let has_need = self.status[agent].flags.intersects(Flags::RECOVERING | Flags::HUNGRY);
+        if has_need && self.intent(agent).concern == Concern::None {
+            self.intent_mut(agent).concern = self.liked_concern(agent, &outlook);
         }
         self.pause_if_spent(agent, &outlook);
-        self.review_within(agent, self.share().time_to_next_review(agent, &outlook));
+        self.review_within(agent, self.time_to_next_review(agent, &outlook));
     }
 
     /// Makes way for a concern. A ticket goes on until the search has found food.
@@ -314,15 +350,17 @@ impl Sim<'_> {
     }
 
     fn pause_if_spent(&mut self, agent: usize, outlook: &Outlook) {
-        let can_pause = self.gains_by_resting(agent) && self.share().is_on_its_way(agent);
+        let can_pause = || self.gains_by_resting(agent) && self.is_on_its_way(agent);
         if self.status[agent].is_pausing() {
             let up_to = self.intent(agent).pause_to.min(self.max(agent, Meter::Energy));
-            if !can_pause || self.energy[agent] >= up_to {
+            if !can_pause() || self.energy[agent] >= up_to {
                 self.set_pause(agent, None);
             }
-        } else if can_pause && outlook.can_rest && outlook.spare[Need::Energy as usize] == Ticks(0)
+        } else if outlook.can_rest
+            && outlook.spare[Need::Energy as usize] == Ticks(0)
+            && can_pause()
         {
-            let up_to = Forecast::for_watch(&self.share(), agent).energy_for_the_way();
+            let up_to = Forecast::new(&self.share(), agent).energy_for_the_way();
             self.set_pause(agent, Some(up_to).filter(|&it| it > self.energy[agent]));
         }
     }

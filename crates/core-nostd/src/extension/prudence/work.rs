@@ -15,15 +15,11 @@ use crate::{
     index::{Best, faction_bit},
     number::Square,
     policy::Action,
-    state::{NodeState, Sim, Site},
+    state::{NodeState, Search, Sim, Site},
 };
 
 /// One round of work in so many may go to an item that the stores have run out of.
 const TURN_OF_LACKING_ITEMS: u8 = 3;
-
-fn only(item: ItemId) -> IndexSet {
-    [item.index()].into_iter().collect()
-}
 
 impl NodeState {
     /// Whether it is growing back, and has less than half of a load or of its maximum.
@@ -67,9 +63,7 @@ impl Forecast<'_, '_> {
     /// How long `units` take at the `effort` of a fresh worker whose productivity is 1.
     fn work_time(&self, units: Num, effort: Rate) -> Result<Ticks, TurnedDown> {
         let (state, agent) = (self.state, self.agent);
-        let productivity =
-            state.stat_under(agent, Stat::Productivity, |it| it != crate::BuffSource::Zone, []);
-        let effort = effort.times(productivity.to_num());
+        let effort = effort.times(state.stat_outside(agent, Stat::Productivity, &[]).to_num());
         if effort > Rate::ZERO {
             Ok(sum(lasts(units, effort), Ticks(1)))
         } else {
@@ -80,6 +74,14 @@ impl Forecast<'_, '_> {
     /// The plan for a trip, and for one to a node the store that its units go to.
     pub(super) fn plan_trip(&self, trip: Trip) -> Result<(Start, Option<usize>), TurnedDown> {
         let plan = |visits: &[Visit]| Ok((self.plan(visits, Care::Comfortable)?, None));
+        let site = match trip {
+            Trip::Gather(node) => Site::Node(node),
+            Trip::Work(store, _) | Trip::Call(store) | Trip::Haul(store, _) => Site::Store(store),
+        };
+        let is_call = matches!(trip, Trip::Call(_));
+        if !is_call && self.state.leaves_to_nearer(self.agent, site) {
+            return Err(TurnedDown::LeftToNearer);
+        }
         match trip {
             Trip::Gather(node) => self.plan_gathering(node),
             Trip::Work(store, time) => {
@@ -100,14 +102,19 @@ impl Forecast<'_, '_> {
         if self.stops_work_at(stands_at) { Err(TurnedDown::Unproductive) } else { Ok(()) }
     }
 
-    fn plan_gathering(&self, node: usize) -> Result<(Start, Option<usize>), TurnedDown> {
-        let (state, agent, own) = (self.state, self.agent, &self.state.nodes[node]);
-        let (item, place) =
-            (own.item.ok_or(TurnedDown::Empty)?, self.place_to_work(Site::Node(node)));
-        let units = own.free().clamp(1, state.room_in_load(agent).max(1).into()) as u16;
+    /// The visit to a node, and the units that it would take there.
+    fn work_at(&self, node: usize) -> Result<(Visit, u16), TurnedDown> {
+        let (own, place) = (&self.state.nodes[node], self.place_to_work(Site::Node(node)));
+        let units = own.free().clamp(1, self.state.room_in_load(self.agent).max(1).into()) as u16;
         self.require_productive_at(place)?;
         let amount = Num::from_wide_bits(i64::from(units) << 16);
-        let work = Visit { place, work: self.work_time(amount, own.spec.effort())? };
+        Ok((Visit { place, work: self.work_time(amount, own.spec.effort())? }, units))
+    }
+
+    fn plan_gathering(&self, node: usize) -> Result<(Start, Option<usize>), TurnedDown> {
+        let (state, agent) = (self.state, self.agent);
+        let item = state.nodes[node].item.ok_or(TurnedDown::Empty)?;
+        let (work @ Visit { place, .. }, units) = self.work_at(node)?;
         let plan_with = |store: Option<usize>| {
             let visits = [work, store.map_or(work, |store| self.call_at(place.at, store))];
             Ok((self.plan(&visits[..1 + usize::from(store.is_some())], Care::Comfortable)?, store))
@@ -135,6 +142,13 @@ impl Forecast<'_, '_> {
         choose(search, &|trip| self.misgiving(trip), &|trip| self.plan_trip(trip).err())
     }
 
+    /// It leaves the way to the store out, which [`Sim::set_out`] looks at anyway.
+    fn is_plainly_fine(&self, node: usize) -> bool {
+        self.misgiving(Trip::Gather(node)).is_none()
+            && !self.state.leaves_to_nearer(self.agent, Site::Node(node))
+            && self.work_at(node).is_ok_and(|(work, _)| self.has_leeway_for(&[work]))
+    }
+
     fn choose_node(&self, items: IndexSet, best: Option<usize>) -> Option<usize> {
         let mut known = best;
         let search = &mut |allows: &dyn Fn(Trip) -> bool| {
@@ -153,10 +167,14 @@ impl Reader<'_> {
             return self.node_to_fill_load(agent);
         }
         let best = self.best_node(agent, deliverable, None)?;
-        let forecast = Forecast::for_plan(self, agent);
-        let best = forecast.choose_node(deliverable, Some(best))?;
+        let forecast = Forecast::new(self, agent);
+        let is_first_try = self.mind[agent].work_search != Search::Done;
+        let best = match is_first_try && forecast.is_plainly_fine(best) {
+            true => best,
+            false => forecast.choose_node(deliverable, Some(best))?,
+        };
         let lacking =
-            || forecast.choose_node(only(self.lacking_item(agent, deliverable, best)?), None);
+            || forecast.choose_node(self.lacking_item(agent, deliverable, best)?.alone(), None);
         let is_as_good = |&node: &usize| {
             self.nodes[node].spec.priority >= self.nodes[best].spec.priority
                 && forecast.misgiving(Trip::Gather(node)).is_none()
@@ -212,7 +230,7 @@ impl Reader<'_> {
         };
         let reach = self.work_reach(agent).no_longer_than(Square::of(furthest(wanted)));
         let mut best = self.start_search(agent, Some(reach).filter(|_| home > Num::ZERO)?);
-        let forecast = core::cell::LazyCell::new(|| Forecast::for_plan(self, agent));
+        let forecast = core::cell::LazyCell::new(|| Forecast::new(self, agent));
         let is_worth_it = |node: usize| {
             let own = &self.nodes[node];
             own.takes_a_worker().is_ok()
@@ -252,7 +270,7 @@ impl Reader<'_> {
             };
             store.map(Trip::Call)
         };
-        match Forecast::for_plan(self, agent).choose_trip(&mut search)? {
+        match Forecast::new(self, agent).choose_trip(&mut search)? {
             Trip::Call(store) => Ok(store),
             _ => Err(None),
         }
@@ -261,7 +279,7 @@ impl Reader<'_> {
 
 impl Sim<'_> {
     pub(super) fn set_out(&mut self, agent: usize, trip: Trip) -> bool {
-        let Ok((start, store)) = Forecast::for_plan(&self.share(), agent).plan_trip(trip) else {
+        let Ok((start, store)) = Forecast::new(&self.share(), agent).plan_trip(trip) else {
             self.intent_mut(agent).is_under_way = false;
             return false;
         };
@@ -300,7 +318,7 @@ impl Sim<'_> {
     /// A policy must agree.
     fn chosen_node_to_fill_load(&self, agent: usize) -> Option<usize> {
         let node = self.share().node_to_fill_load(agent)?;
-        let items = only(self.nodes[node].item?);
+        let items = self.nodes[node].item?.alone();
         (self.hooks.is_none() || self.chosen_node(agent, items) == Some(node)).then_some(node)
     }
 
@@ -372,9 +390,7 @@ impl Sim<'_> {
 
     /// A zone that it only passes through does not count.
     fn is_stuck_unproductive(&self, agent: usize) -> bool {
-        let outside =
-            self.stat_under(agent, Stat::Productivity, |it| it != crate::BuffSource::Zone, []);
-        outside == Rate::ZERO || self.has_arrived(agent)
+        self.stat_outside(agent, Stat::Productivity, &[]) == Rate::ZERO || self.has_arrived(agent)
     }
 
     /// Keeps the part of a unit that is gathered, for the next ticket with that item.

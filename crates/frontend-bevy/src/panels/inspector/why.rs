@@ -121,6 +121,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Err(TurnedDown::TooFar) => "Too far:",
             Err(TurnedDown::Deadly) => "Deadly:",
             Err(TurnedDown::Unproductive) => "Yields nothing:",
+            Err(TurnedDown::LeftToNearer) => "Left to a nearer worker:",
             Err(TurnedDown::Harmful) => "Passed over as harmful:",
             Err(TurnedDown::Growing) => "Passed over as still growing:",
             Err(other) => other.name(),

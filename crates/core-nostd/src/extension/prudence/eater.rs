@@ -123,13 +123,16 @@ impl<'f, 'a> Eater<'f, 'a> {
     }
 
     /// How much further it would walk for a food of which nothing is wasted: close by, for each time that
-    /// more is wasted than used. It never spends more than a quarter of its time left on that.
+    /// more is wasted than used. It spends at most a quarter of its time left on that, and if it must eat, it stays close by.
     fn worth_walking(&self, dish: &Dish) -> Num {
         let (state, agent) = (self.forecast.state, self.forecast.agent);
         if dish.wasted == Num::ZERO {
             return Num::ZERO;
         }
-        let most = spent(self.forecast.rates.speed, Ticks(state.time_without_food(agent).0 / 4));
+        let most = match self.must {
+            true => state.close_by(agent),
+            false => spent(self.forecast.rates.speed, Ticks(state.time_without_food(agent).0 / 4)),
+        };
         state.close_by(agent).scaled(dish.wasted, dish.used.max(Num::DELTA)).min(most)
     }
 
@@ -205,7 +208,8 @@ impl<'f, 'a> Eater<'f, 'a> {
             return at_once;
         }
         let mut forecast = forecast.with_menus();
-        let is_in_time = forecast.gets_to(now, place, self.need);
+        let is_in_time =
+            forecast.gets_to(now, place, self.need) && forecast.gets_on_from(site, item, self.need);
         forecast.menus[self.need as usize] = Menu::EMPTY;
         // The watch has put the two needs in order for one who must.
         if self.must {
@@ -297,7 +301,7 @@ impl<'f, 'a> Eater<'f, 'a> {
     pub(super) fn place_to_wait(&self) -> Option<Errand> {
         let (forecast, now) = (self.forecast.with_menus(), self.forecast.now);
         forecast.spare(now, Care::Daring).short()?;
-        let (site, _, way) = forecast.larder(&now, self.need, &[])?;
+        let (site, _, way) = forecast.larder(&now, self.need)?;
         let place = forecast.table_at(now.at, site);
         (way > Square::of(place.range)).then_some(Errand::Go { to: place.at })
     }

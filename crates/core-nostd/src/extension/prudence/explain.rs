@@ -26,6 +26,8 @@ plain_data! {
             /// What it has, in whole points.
             has: u16,
         },
+        /// It has enough to get to food on the way of a trip, but not for all of it.
+        EatsOnTheWay(Meter),
         /// It rests before a trip.
         #[non_exhaustive]
         RestsFirst {
@@ -74,6 +76,9 @@ impl fmt::Display for Reason {
             }
             Self::OrderSuspended(meter) => {
                 return write!(f, "has put its order off, to see to its {meter}");
+            }
+            Self::EatsOnTheWay(meter) => {
+                return write!(f, "goes by way of food, for the {meter} that the trip needs");
             }
             Self::MustRest => "rests, since it has next to no energy",
             Self::RestsOnTheWay => "rests on its way",
@@ -135,6 +140,7 @@ impl Reader<'_> {
             _ if matches!(errand, Errand::Go { .. }) => Reason::GoesWhereFoodGrows(meter),
             _ if !self.is_seeing_to(agent, need) => return None,
             Urge::Prepares if rests => Reason::RestsFirst { needs, has },
+            Urge::Prepares if has >= needs => Reason::EatsOnTheWay(meter),
             Urge::Prepares => Reason::EatsFirst { meter, needs, has },
             _ if !intent.order.is_none() => Reason::OrderSuspended(meter),
             Urge::Must if rests => Reason::MustRest,

@@ -3,6 +3,7 @@
 use super::forecast::{Body, Care, Forecast, lasts, share, spent, sum};
 use crate::{
     BuffId, BuffSource, Food, ItemId, Meter, Num, Part, Rate, Stat, Ticks,
+    errand::Errand,
     id::IndexSet,
     movement::Reach,
     needs::{Lookout, Need},
@@ -30,16 +31,30 @@ impl Dish {
     }
 }
 
+/// How far an agent can count on a site, which others may eat from too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Plenty {
+    /// It has a unit, or will grow one.
+    Crumbs,
+    /// It has a quarter of a meter, or grows what one agent needs.
+    Meal,
+    /// It has two whole meters, or grows what eight need.
+    Larder,
+}
+
 /// The foods that an agent counts on for a need. With none, the need does not count.
 #[derive(Clone, Copy)]
 pub(super) struct Menu {
     pub(super) foods: IndexSet,
+    /// It counts only on sites with so much, which is the most that it can get to.
+    pub(super) plenty: Plenty,
     /// What those in its pockets would give.
     pub(super) in_pockets: Num,
 }
 
 impl Menu {
-    pub(super) const EMPTY: Self = Self { foods: IndexSet::BLANK, in_pockets: Num::ZERO };
+    pub(super) const EMPTY: Self =
+        Self { foods: IndexSet::BLANK, plenty: Plenty::Crumbs, in_pockets: Num::ZERO };
 }
 
 impl ItemId {
@@ -172,38 +187,49 @@ impl Forecast<'_, '_> {
         self.dishes(need).filter(|(_, dish)| is_meant(dish)).map(|(item, _)| item.index()).collect()
     }
 
+    /// The most that any site has of the `foods`, of those that the agent could get to in so much `time`.
+    fn most_plenty(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Plenty> {
+        // By air, which spares measuring ways.
+        let start = |range| {
+            let reach = Reach::endless(range).within(self.reach_in(time, range).by_air);
+            self.state.start_search(self.agent, reach).or_any()
+        };
+        [Plenty::Larder, Plenty::Meal, Plenty::Crumbs].into_iter().find(|&least| {
+            let has = |site, item, _| self.has(least, site, item, need);
+            self.state.nearest_food(self.agent, foods, self.lookout(), start, has).is_some()
+        })
+    }
+
     /// The wholesome foods if it can get to any, and else those that it can bear.
     pub(super) fn menu(&self, need: Need) -> Menu {
         if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
             return Menu::EMPTY;
         }
+        let (rate, more) = match need {
+            Need::Energy => (self.costs[0], Num::ZERO),
+            Need::Hunger => (self.rates.hunger, self.starving_allowance(self.now.health)),
+        };
         let within_reach = |foods: IndexSet| {
             let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
             let in_pockets = pockets.fold(Num::ZERO, |sum, pocket| {
                 let item = pocket.item.filter(|item| foods.contains(item.index()));
                 sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
             });
-            let (rate, more) = match need {
-                Need::Energy => (self.costs[0], Num::ZERO),
-                Need::Hunger => (self.rates.hunger, self.starving_allowance(self.now.health)),
-            };
             let time = lasts(self.now.level(need) + in_pockets + more, rate);
-            // By air, which spares measuring ways.
-            let start = |range| {
-                let reach = Reach::endless(range).within(self.reach_in(time, range).by_air);
-                self.state.start_search(self.agent, reach).or_any()
-            };
-            let has_any = |site, item, _| self.will_have(site, item);
-            let site =
-                || self.state.nearest_food(self.agent, &foods, Lookout::AnyNode, start, has_any);
-            (!foods.is_empty() && (in_pockets > Num::ZERO || site().is_some()))
-                .then_some(Menu { foods, in_pockets })
+            let plenty = (!foods.is_empty()).then(|| self.most_plenty(&foods, need, time))?;
+            let plenty = plenty.or((in_pockets > Num::ZERO).then_some(Plenty::Crumbs))?;
+            Some(Menu { foods, plenty, in_pockets })
         };
+        let bearable = |dish: &Dish| !dish.is_wholesome() && self.can_bear(dish, need);
         within_reach(self.foods(need, Dish::is_wholesome))
-            .or_else(|| {
-                within_reach(self.foods(need, |it| !it.is_wholesome() && self.can_bear(it, need)))
-            })
+            .or_else(|| within_reach(self.foods(need, bearable)))
             .unwrap_or(Menu::EMPTY)
+    }
+
+    /// Where food that it counts on may be. The unit that it holds is such.
+    pub(super) fn lookout(&self) -> Lookout {
+        let dines = matches!(self.state.errand[self.agent], Errand::Dine { .. });
+        if dines { Lookout::Everywhere } else { Lookout::AnyNode }
     }
 
     pub(super) fn gain(&self, item: ItemId, need: Need) -> Num {
@@ -230,8 +256,16 @@ impl Forecast<'_, '_> {
         spec.regrow.filter(|_| spec.max > 0)
     }
 
-    pub(super) fn will_have(&self, site: Site, item: ItemId) -> bool {
-        self.regrowth(site).is_some() || self.units_at(site, item) > 0
+    #[inline(never)]
+    pub(super) fn has(&self, least: Plenty, site: Site, item: ItemId, need: Need) -> bool {
+        let supply = || self.supply(site, item, need);
+        let max = || self.state.max(self.agent, need.meter());
+        match least {
+            _ if self.regrowth(site).is_none() && self.units_at(site, item) == 0 => false,
+            Plenty::Crumbs => true,
+            Plenty::Meal => self.grows_for(1, site, item, need) || supply() >= share(max(), 4),
+            Plenty::Larder => self.grows_for(8, site, item, need) || share(supply(), 2) >= max(),
+        }
     }
 
     /// What a site's units would give now.
@@ -239,10 +273,11 @@ impl Forecast<'_, '_> {
         times(self.gain(item, need), self.units_at(site, item))
     }
 
-    /// Whether a site grows food faster than the agent needs it.
-    pub(super) fn sustains(&self, site: Site, item: ItemId, need: Need) -> bool {
+    /// Whether a site grows food faster than so many `eaters` like the agent need it.
+    pub(super) fn grows_for(&self, eaters: u32, site: Site, item: ItemId, need: Need) -> bool {
         let rate = if need == Need::Energy { self.costs[1] } else { self.rates.hunger };
-        self.regrowth(site).is_some_and(|time| spent(rate, time) < self.gain(item, need))
+        self.regrowth(site)
+            .is_some_and(|time| times(spent(rate, time), eaters) < self.gain(item, need))
     }
 
     /// How long it takes to eat so much of a meter's worth.

@@ -342,7 +342,10 @@ impl<'f, 'a> Forecast<'f, 'a> {
         let max = self.state.max(self.agent, Meter::Energy);
         let (low, safe) = self.state.thresholds(self.agent, Need::Energy, max);
         let level = match care {
-            Care::Comfortable if body.energy < low => safe.max(self.energy_in_hand()),
+            // On its way to food it rests only when it must.
+            Care::Comfortable if body.energy < low && self.margin == Margin::OfPlan => {
+                safe.max(self.energy_in_hand())
+            }
             _ => self.energy_in_hand(),
         };
         lasts(level - body.energy, self.rates.rest)
@@ -363,8 +366,9 @@ impl<'f, 'a> Forecast<'f, 'a> {
             if state.has(self.agent, Part::Health) { lasts(health, damage) } else { Ticks::MAX };
         let hunger = match rules.starving_buff.filter(|_| self.rates.speed > Rate::ZERO) {
             Some(buff) => {
-                let weak = state.rates(self.agent, &[buff]).speed;
-                scaled(self.rates.hunger, weak.min(self.rates.speed), self.rates.speed)
+                // It counts for more where zones slow it already.
+                let [weak, strong] = [Some(buff), None].map(|it| self.slowest_speed(it));
+                scaled(self.rates.hunger, weak.min(strong), strong)
             }
             None => self.rates.hunger,
         };

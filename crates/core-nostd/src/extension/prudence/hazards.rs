@@ -57,7 +57,7 @@ impl Forecast<'_, '_> {
         self.zone_buffs().filter(|&(_, buff)| is_meant(buff)).fold(0, |bits, (bit, _)| bits | bit)
     }
 
-    fn buffs_of(&self, bits: u16) -> heapless::Vec<BuffId, { Zone::MOST_BUFFS }> {
+    fn buffs_of(&self, bits: u16) -> heapless::Vec<BuffId, { Zone::MOST_BUFFS + 1 }> {
         self.zone_buffs().filter(|(bit, _)| bits & bit != 0).map(|(_, buff)| buff).collect()
     }
 
@@ -70,17 +70,12 @@ impl Forecast<'_, '_> {
         buff.flat[stat as usize] < Rate::ZERO || buff.percent_of(stat) < Num::ZERO
     }
 
-    /// As if it were in every zone that slows it.
-    pub(super) fn slowest(&self) -> Self {
-        let buffs = self.buffs_of(self.zone_bits(|buff| self.lowers(buff, Stat::Speed)));
-        let speed = self
-            .state
-            .kind(self.agent)
-            .walk
-            .times(self.state.stat_outside(self.agent, Stat::Speed, &buffs).to_num());
-        let mut slowest = *self;
-        slowest.rates.speed = speed.min(self.rates.speed);
-        slowest
+    /// Its speed in every zone that slows it, and with one `more` buff.
+    pub(super) fn slowest_speed(&self, more: Option<BuffId>) -> Rate {
+        let mut buffs = self.buffs_of(self.zone_bits(|buff| self.lowers(buff, Stat::Speed)));
+        buffs.extend(more);
+        let factor = self.state.stat_outside(self.agent, Stat::Speed, &buffs).to_num();
+        self.state.kind(self.agent).walk.times(factor).min(self.rates.speed)
     }
 
     /// The zones that harm it, make it hungrier, hold it fast or keep it from resting.

@@ -59,7 +59,8 @@ impl Forecast<'_, '_> {
     /// Whether it surely has the time for the `visits`, even if zones slow it all the way.
     pub(super) fn has_leeway_for(&self, visits: &[Visit]) -> bool {
         self.leeway().is_some_and(|(spare, passed)| {
-            let (slowed, mut from, mut away) = (self.slowest(), self.now.at, passed);
+            let (mut slowed, mut from, mut away) = (*self, self.now.at, passed);
+            slowed.rates.speed = self.slowest_speed(None);
             for &Visit { place, .. } in visits {
                 let Some(way) = self.way(from, place) else { return false };
                 let (to, time) = slowed.stretch(from, place, way);

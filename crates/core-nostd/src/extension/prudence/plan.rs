@@ -1,6 +1,9 @@
 //! The plan for a trip: whether an agent sets out, eats or rests first, or declines.
 
-use super::forecast::{Body, Care, Forecast, Place, lasts, share, sum};
+use super::{
+    foods::Plenty,
+    forecast::{Body, Care, Forecast, Place, lasts, share, sum},
+};
 use crate::{
     ItemId, Num, Ticks, TurnedDown,
     needs::{Lookout, Need},
@@ -180,13 +183,13 @@ impl Planner<'_, '_, '_> {
         let seated = forecast.gets_to(body, table, need).then(|| forecast.walk(body, table))??;
         let (level, full) =
             (seated.level(need).max(Num::ZERO), forecast.state.full(forecast.agent, need));
-        let fills = self.waits_for_growth && forecast.sustains(site, item, need);
+        let fills = self.waits_for_growth && forecast.grows_for(1, site, item, need);
         let fed = if fills { full } else { (level + forecast.supply(site, item, need)).min(full) };
         let time = forecast.time_to_eat(fed - level, item, need);
         (fed > level).then(|| (level, forecast.stay(seated, time).with(need, fed)))
     }
 
-    /// The meal that is nearest to the visit's place, of those that help. An ample one comes before crumbs.
+    /// The meal that is nearest to the visit's place, of those that help. A larder comes before the rest.
     ///
     /// Each has it arrive with more than the last, so it never goes round in circles.
     fn meal(&self, body: Body, need: Need) -> Option<(Stop, Body)> {
@@ -204,10 +207,10 @@ impl Planner<'_, '_, '_> {
         let time = sum(lasts(full - unfed, rate), Ticks(1));
         let start =
             |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
-        let (site, item, _) = [true, false].into_iter().find_map(|is_ample| {
+        let (site, item, _) = [Plenty::Larder, Plenty::Crumbs].into_iter().find_map(|least| {
             let serves = |site, item, unheld| {
                 unheld > 0
-                    && forecast.is_ample(site, item, need) == is_ample
+                    && forecast.has(least, site, item, need)
                     && !forecast.is_scarce(site, item)
                     && self.after_meal(body, need, site, item).is_some_and(helps)
             };

@@ -1,17 +1,10 @@
 //! What an agent has to spare, once it has got to food and out of harm.
 
-use super::forecast::{Body, Care, Forecast, lasts, share, spent};
-use crate::{
-    ItemId, Meter, Num, Ticks,
-    needs::{Lookout, Need},
-    number::Square,
-    state::Site,
+use super::{
+    foods::Menu,
+    forecast::{Body, Care, Forecast, lasts, spent},
 };
-
-/// A site with less than this share of a meter, and too little growth, only sees an agent on to the next.
-const AMPLE: i32 = 4;
-/// It looks ahead past so many such sites.
-const MOST_SCANTY: usize = 3;
+use crate::{ItemId, Meter, Num, Ticks, needs::Need, number::Square, state::Site};
 
 /// What is left of each need's meter on getting to food for it. It is [`Num::MAX`] for one that does
 /// not count, or that rest meets.
@@ -34,58 +27,49 @@ impl Spare {
 }
 
 impl Forecast<'_, '_> {
-    pub(super) fn is_ample(&self, site: Site, item: ItemId, need: Need) -> bool {
-        self.sustains(site, item, need)
-            || self.supply(site, item, need) >= share(self.state.full(self.agent, need), AMPLE)
-    }
-
-    /// The nearest site from `body` that has food for the need or will grow some, and the way there.
-    pub(super) fn larder(
-        &self,
-        body: &Body,
-        need: Need,
-        passed: &[Option<Site>],
-    ) -> Option<(Site, ItemId, Square)> {
+    /// The nearest site from `body` that it counts on for the need, and the way there.
+    pub(super) fn larder(&self, body: &Body, need: Need) -> Option<(Site, ItemId, Square)> {
+        let Menu { foods, plenty, .. } = &self.menus[need as usize];
         let start = |range| self.state.start_search_from(body.at, self.reach_in(Ticks::MAX, range));
         let is_safe = |site| {
-            let by_air =
-                |place| self.walk_by(*body, place, body.at.square_to(self.state.entrance(site)));
-            self.hazards == 0 || self.is_hale(&by_air(self.table_at(body.at, site)))
+            let table = self.table_at(body.at, site);
+            self.is_hale(&self.walk_by(*body, table, body.at.square_to(table.at)))
         };
         let serves = |site, item, _| {
-            self.will_have(site, item) && !passed.contains(&Some(site)) && is_safe(site)
+            self.has(*plenty, site, item, need) && (self.hazards == 0 || is_safe(site))
         };
-        let foods = &self.menus[need as usize].foods;
-        self.state.nearest_food(self.agent, foods, Lookout::AnyNode, start, serves)
+        self.state.nearest_food(self.agent, foods, self.lookout(), start, serves)
     }
 
-    /// The least that is left of a need's meter on the way from `body` to a meal, and the agent after that.
-    fn relief(&self, mut body: Body, need: Need, care: Care) -> (Num, Body) {
-        let (menu, full) = (&self.menus[need as usize], self.state.full(self.agent, need));
-        let (mut least, mut passed) = (Num::MAX, [None; MOST_SCANTY]);
-        for nth in 0..if menu.foods.is_empty() { 0 } else { MOST_SCANTY } {
-            let Some((site, item, way)) = self.larder(&body, need, &passed) else {
-                // The food that it counts on is out of reach from here, unless that is in its pockets.
-                let is_cut_off = nth == 0 && menu.in_pockets == Num::ZERO;
-                return (if is_cut_off { self.left_if_cut_off(need) } else { least }, body);
-            };
-            body = self.walk_by(body, self.table_at(body.at, site), way);
-            least = least.min(self.left(&body, need, care) + menu.in_pockets);
-            if self.is_ample(site, item, need) {
-                let other_counts = self.menus.iter().all(|menu| !menu.foods.is_empty());
-                let meal =
-                    || self.stay(body, self.time_to_eat(full - body.level(need), item, need));
-                return (least, if other_counts { meal() } else { body }.with(need, full));
-            }
-            body = body.with(need, body.level(need) + self.supply(site, item, need));
-            passed[nth] = Some(site);
+    /// What is left of a need's meter when `body` has got to food for it, and the agent after its meal.
+    fn relief(&self, body: Body, need: Need, care: Care) -> (Num, Body) {
+        let menu = &self.menus[need as usize];
+        if menu.foods.is_empty() {
+            return (Num::MAX, body);
         }
-        (least, body)
+        let Some((site, item, way)) = self.larder(&body, need) else {
+            // If it is cut off from that food where it is too, the need does not count.
+            let counts = self.larder(&self.now, need).is_some();
+            return (if counts { Num::ZERO } else { Num::MAX }, body);
+        };
+        let seated = self.walk_by(body, self.table_at(body.at, site), way);
+        let full = self.state.full(self.agent, need);
+        let fed = match self.menus[need.other() as usize].foods.is_empty() {
+            true => seated,
+            false => self.stay(seated, self.time_to_eat(full - seated.level(need), item, need)),
+        };
+        (self.left(&seated, need, care) + menu.in_pockets, fed.with(need, full))
     }
 
-    /// If harm cuts it off from that food where it is too, the need does not count.
-    fn left_if_cut_off(&self, need: Need) -> Num {
-        if self.larder(&self.now, need, &[]).is_some() { Num::ZERO } else { Num::MAX }
+    /// Whether a meal at a site that it does not count on would still let it get to one that it does.
+    pub(super) fn gets_on_from(&self, site: Site, item: ItemId, need: Need) -> bool {
+        let gets_on = |seated: Body| {
+            let level = (seated.level(need) + self.supply(site, item, need))
+                .min(self.state.full(self.agent, need));
+            self.for_watch().relief(seated.with(need, level), need, Care::Daring).0 > Num::ZERO
+        };
+        self.has(self.menus[need as usize].plenty, site, item, need)
+            || self.walk(self.now, self.table_at(self.now.at, site)).is_some_and(gets_on)
     }
 
     /// It goes to food for one need, and on to food for the other, in the better order.

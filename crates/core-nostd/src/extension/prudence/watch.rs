@@ -47,8 +47,8 @@ impl Forecast<'_, '_> {
             false => time(spare.of(need), need),
         });
         let is_full = |need: Need| self.now.level(need) >= self.state.full(self.agent, need);
-        let first =
-            spare.short().map(|short| if is_full(spare.first) { short } else { spare.first });
+        let short = Need::ALL.into_iter().find(|&need| time(spare.of(need), need) == Ticks(0));
+        let first = short.map(|short| if is_full(spare.first) { short } else { spare.first });
 
         // A need that nothing meets now may count again at any time.
         let is_met =
@@ -189,7 +189,13 @@ impl<A: Access> State<A> {
         }
 
         let is_short = |need: Need| outlook.spare[need as usize] == Ticks(0);
+        // Exhaustion is quicker than starving.
+        let must_rest = outlook.can_rest && is_short(Need::Energy) && !self.is_on_its_way(agent);
+        let is_at_first_bite = self.is_starving(agent)
+            && errand.meal().is_some()
+            && self.cooldown_left(agent) <= Ticks(1);
         let urgent = match old.urgent_need() {
+            _ if must_rest && !is_at_first_bite => Some(Need::Energy),
             Some(need) if errand.meal() == Some(need) => {
                 Some(need).filter(|_| outlook.urgent.is_some())
             }
@@ -219,7 +225,9 @@ impl<A: Access> State<A> {
                 let level = self.level(agent, need.meter());
                 let urge =
                     if urge == Urge::Must && errand.meal().is_none() { Urge::Likes } else { urge };
-                let is_met = level > up_to || level >= self.max(agent, need.meter());
+                // It may set out with more than it will leave with.
+                let is_met = (level > up_to || level >= self.max(agent, need.meter()))
+                    && !(urge == Urge::Prepares && errand.meal().is_some());
                 if is_met { Concern::None } else { Concern::Need { need, urge, up_to } }
             }
             _ => Concern::None,

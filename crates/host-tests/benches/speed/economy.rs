@@ -1,7 +1,7 @@
 //! How the cost of an economy grows with its world, also when all searches are in vain.
 
 use thorp_core::{
-    Agent, Event, HeapWorld, ItemId,
+    Agent, Conduct, Event, HeapWorld, ItemId,
     economy::{self, Standstill},
 };
 use thorp_tests::{crowd, economy::own_events};
@@ -57,7 +57,10 @@ impl State {
 
     /// Where measuring starts. In the working realm, goods have been through every chain by then.
     fn world(self, agents: u32) -> HeapWorld {
-        let scenario = Scenario::parse_with("realm", &crowd::realm(agents), &self.overrides());
+        // What prudence adds has a part of its own.
+        let overrides =
+            [self.overrides(), vec![Override::new("rules.conduct", Conduct::Simple)]].concat();
+        let scenario = Scenario::parse_with("realm", &crowd::realm(agents), &overrides);
         let mut world = scenario.unwrap().world().clone();
         assert_eq!(world.view().agent_slots(), agents);
         let warm_up = if let Self::Working = self { 2_400 } else { 100 };

@@ -7,6 +7,7 @@ mod counts;
 mod economy;
 mod growth;
 mod lakes;
+mod prudence;
 mod routes;
 mod steps;
 mod table;
@@ -22,11 +23,13 @@ fn main() {
             growth::guard();
             routes::guard();
             economy::guard();
+            prudence::guard();
         }
         [callgrind::CHILD, part, task, save] => {
             let run = match part {
                 growth::PART => growth::run_counted,
                 economy::PART => economy::run_counted,
+                prudence::PART => prudence::run_counted,
                 routes::PART => routes::run_counted,
                 _ => counts::run_counted,
             };
@@ -54,6 +57,7 @@ const PARTS: &[(&str, fn())] = &[
     ("terrain", counts::terrain_rows),
     (routes::PART, || routes::rows(None)),
     (economy::PART, economy::rows),
+    (prudence::PART, prudence::rows),
 ];
 
 fn print_table(wanted: &[&str]) {

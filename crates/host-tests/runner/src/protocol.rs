@@ -5,20 +5,26 @@
 
 use core::fmt;
 
-use thorp_core::{Heapless, economy::EconomyStorage, extension::Extended, terrain::TerrainStorage};
+use thorp_core::{
+    Heapless, economy::EconomyStorage, extension::Extended, prudence::PrudenceStorage,
+    terrain::TerrainStorage,
+};
 
 /// Room for `crowd` or `realm`, in less than 12 MiB.
 #[allow(dead_code, reason = "a machine has one of the two")]
 pub(crate) type LargeStorage = Extended<
     Heapless<12_000, 8100, 1800, 8, 8, 4, 9, 500, 4, 4, 32>,
-    (TerrainStorage<12_000, 10_000>, EconomyStorage<12_000, 1800, 8, 9, 5, 4>),
+    (
+        TerrainStorage<12_000, 10_000>,
+        (EconomyStorage<12_000, 1800, 8, 9, 5, 4>, PrudenceStorage<12_000, 1800, 8>),
+    ),
 >;
 
 /// That of the Cortex-M0: room for a small fuzz run or scenario, with as many tiles.
 #[allow(dead_code, reason = "a machine has one of the two")]
 pub(crate) type SmallStorage = Extended<
     Heapless<32, 40, 17, 5, 6, 4, 8, 12, 4, 4, 16>,
-    (TerrainStorage<32, 64>, EconomyStorage<32, 17, 5, 8, 5, 4>),
+    (TerrainStorage<32, 64>, (EconomyStorage<32, 17, 5, 8, 5, 4>, PrudenceStorage<32, 17, 5>)),
 >;
 
 /// The longest script that any machine takes.

@@ -208,6 +208,23 @@ fn an_economy_fits_a_cortex_m4_with_and_without_terrain() {
 }
 
 #[test]
+#[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
+fn the_town_runs_on_a_cortex_m4_under_prudent_conduct() {
+    let stretch = Stretch::of_the_prudent_town();
+    let (reading, without) = (M4.measure(&stretch), Image::open(&M4.build("profiler")));
+
+    let mut figures = Figures::new("Cortex-M4: 1,000 prudent agents", &stretch);
+    figures.add_extensions(&reading, &without, [384 * KIB, 220 * KIB]);
+    figures.limit(
+        "instructions for each agent and tick, mean",
+        reading.mean_step().div_ceil(1000),
+        700,
+    );
+    figures.judge();
+    assert_eq!(reading.image.faults(), []);
+}
+
+#[test]
 #[ignore = "needs Rust's Arm targets, which .ci/firmware installs"]
 fn an_allocator_a_float_routine_and_too_much_data_are_each_found() {
     for chip in [M0, M4] {

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use thorp_core::{StateHash, Tick};
+use thorp_core::{Conduct, StateHash, Tick};
 use thorp_tests::cross::{self, Build, Emulator};
 use thorp_tools::Replay;
 
@@ -54,7 +54,7 @@ impl Chip {
             let shared = cross::scratch("firmware");
             build = build.env("CARGO_TARGET_DIR", &shared).env("CARGO_BUILD_BUILD_DIR", &shared);
         }
-        if ["terrain", "economy", "valley"].contains(&example) {
+        if ["terrain", "economy", "valley", "prudence"].contains(&example) {
             build = build.args(["--features", "extensions"]);
         }
         build.args(["--profile", self.profile, "--example", example]).run().unwrap()
@@ -64,6 +64,7 @@ impl Chip {
     pub(crate) fn measure(&self, stretch: &Stretch) -> Reading {
         let (save, end) = (&stretch.start, &stretch.end);
         let example = match (end.world().view().terrain(), end.world().view().economy()) {
+            (None, None) if end.world().view().conduct() == Conduct::Prudent => "prudence",
             (None, None) => "profiler",
             (Some(_), None) => "terrain",
             (None, Some(_)) => "economy",

@@ -3,7 +3,7 @@
 use std::fs;
 
 use thorp_core::{
-    Activity, Agent, Capacity, Event, EventKind, Table,
+    Activity, Agent, Capacity, Conduct, Event, EventKind, Table,
     terrain::{GroundId, Tile},
 };
 use thorp_tests::{cross, terrain::Chart};
@@ -46,7 +46,12 @@ impl Stretch {
         stretch
     }
 
-    /// A built-in scenario with room for just so many agents, nodes and stores.
+    pub(crate) fn of_the_prudent_town() -> Self {
+        let conduct = Override::new("rules.conduct", Conduct::Prudent);
+        Self::play(Scenario::open(cross::repository().join(TOWN), &[conduct]).unwrap()).0
+    }
+
+    /// A built-in scenario under simple conduct, with room for just so many agents, nodes and stores.
     pub(crate) fn of_an_economy(name: &str, [agents, nodes, stores]: [u32; 3]) -> Self {
         let limits = [
             ("agents", agents),
@@ -57,7 +62,8 @@ impl Stretch {
             ("own_stats", 0),
         ];
         let limits = limits.map(|(key, most)| Override::new(&format!("limits.{key}"), most));
-        let (stretch, _) = Self::play(Scenario::open(name, &limits).unwrap());
+        let overrides = [&limits[..], &[Override::new("rules.conduct", Conduct::Simple)]].concat();
+        let (stretch, _) = Self::play(Scenario::open(name, &overrides).unwrap());
         let (economy, bread) =
             (stretch.end.world().view().economy(), stretch.end.names().item("bread"));
         assert!(economy.unwrap().made(bread.unwrap()) > 100, "{name} bakes too little");

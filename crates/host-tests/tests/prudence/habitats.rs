@@ -1,10 +1,11 @@
 //! Worlds that nobody picked.
 
-use thorp_core::Conduct;
+use thorp_core::{Conduct, Event, EventKind};
 use thorp_tests::{
-    fuzzing,
+    crowd, fuzzing,
     habitat::{Fate, Habitat},
 };
+use thorp_tools::{Override, Scenario};
 
 const SEEDS: u64 = 60;
 
@@ -25,9 +26,7 @@ fn prudent_villagers_live_and_work_where_simple_ones_often_do_not() {
         if seeds.clone().count() == 1 {
             println!("{}", habitat.text(Conduct::Prudent));
         }
-        if simple.is_good() && prudent.delivered * 10 < simple.delivered * 7 {
-            println!("LOW {seed} {} {}", prudent.delivered, simple.delivered);
-        }
+
         fates.push([simple, prudent]);
     });
 
@@ -61,5 +60,37 @@ fn prudent_villagers_live_and_work_where_simple_ones_often_do_not() {
     if fates.len() as u64 >= SEEDS {
         assert!(simple.iter().all(|&worlds| worlds > 0), "{simple:?}");
         assert!(by_prudent * 100 >= by_simple * 97 && at(50) >= 0.97);
+    }
+}
+
+#[test]
+fn the_worlds_that_once_went_wrong_do_not() {
+    let seeds =
+        [35, 87, 151, 214, 269, 379, 434, 495, 526, 588, 624, 627, 661, 807, 1066, 1363, 1464];
+    fuzzing::each_seed(seeds.into_iter(), |seed| {
+        assert_eq!(Habitat::new(seed).play(Conduct::Prudent).faults(), [0; 4]);
+    });
+}
+
+#[test]
+fn the_village_and_the_crowd_deliver_nearly_as_much_or_more() {
+    for (text, ticks) in
+        [(Scenario::built_in_text("village").unwrap().into(), 36_000), (crowd::text(1000), 12_000)]
+    {
+        let [simple, prudent] = [Conduct::Simple, Conduct::Prudent].map(|conduct| {
+            let conduct = Override::new("rules.conduct", conduct);
+            let (mut run, mut units) =
+                (Scenario::parse_with("", &text, &[conduct]).unwrap().start(), 0);
+            for _ in 0..ticks {
+                run.step(&mut |event: Event| {
+                    if let EventKind::JobDelivered { amount, .. } = event.kind {
+                        units += amount;
+                    }
+                });
+            }
+            units
+        });
+        println!("simple delivers {simple}, and prudent {prudent}");
+        assert!(prudent * 100 >= simple * 97 && simple > 10_000, "{prudent} against {simple}");
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use thorp_core::{HeapWorld, Sink};
-use thorp_tests::fuzzing::{self, CommandFuzzer, FIRST_ECONOMY_SEED, FIRST_TERRAIN_SEED, Recipe};
+use thorp_tests::fuzzing::{
+    self, CommandFuzzer, FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_TERRAIN_SEED, Recipe,
+};
 use thorp_tools::{Run, Scenario};
 
 use crate::course::{Course, snapshot};
@@ -16,6 +18,8 @@ const LARGE_FUZZ_RUNS: usize = 4;
 pub(crate) const TERRAIN_FUZZ_RUNS: usize = 8;
 /// The fuzz runs with an economy on a field, and those on a map.
 pub(crate) const ECONOMY_FUZZ_RUNS: usize = 4;
+/// The prudent fuzz runs with each mix of terrain and an economy.
+const PRUDENT_FUZZ_RUNS: usize = 2;
 const FUZZ_TICKS: usize = 1000;
 
 /// A start, and where its commands come from.
@@ -80,6 +84,10 @@ pub(crate) fn standard() -> &'static [Course] {
             .chain(lively_fuzz_runs((FIRST_TERRAIN_SEED..).take(2000)).take(TERRAIN_FUZZ_RUNS))
             .chain([0, FIRST_TERRAIN_SEED].into_iter().flat_map(|land| {
                 lively_fuzz_runs((FIRST_ECONOMY_SEED + land..).take(2000)).take(ECONOMY_FUZZ_RUNS)
+            }))
+            .chain((0..4).flat_map(|mix| {
+                let first = FIRST_PRUDENT_SEED + mix * FIRST_TERRAIN_SEED;
+                lively_fuzz_runs((first..).take(2000)).take(PRUDENT_FUZZ_RUNS)
             }))
             .collect()
     });

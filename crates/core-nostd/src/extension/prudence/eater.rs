@@ -37,7 +37,7 @@ pub(super) struct Eater<'f, 'a> {
     /// It has no time to spare, or is starving.
     pub(super) must: bool,
     /// It is out of need, and only goes on eating.
-    pub(super) tops_up: bool,
+    tops_up: bool,
     pub(super) prepares: bool,
     /// It has rest to fall back on.
     pub(super) can_rest: bool,
@@ -93,10 +93,6 @@ impl<'f, 'a> Eater<'f, 'a> {
     /// How far it looks for food that it eats from within `range`.
     fn reach(&self, range: Num) -> Reach {
         let (forecast, state, agent) = (&self.forecast, self.forecast.state, self.forecast.agent);
-        // One on its way sees that through.
-        if !self.can_rest && self.detour.is_some() && state.is_on_its_way(agent) {
-            return Reach::in_range(range);
-        }
         let one_way = |most| Ticks(lasts(most, forecast.drain(self.need)).0 / 2);
         let reach = forecast.reach_in(self.detour.map_or(Ticks::MAX, one_way), range);
         if self.can_rest {
@@ -115,7 +111,21 @@ impl<'f, 'a> Eater<'f, 'a> {
         self.forecast.what_fits(dish, meter) >= share(dish.change(meter), 2)
     }
 
+    /// One on its way sees that through, and one who must rest does that first.
+    fn stays(&self) -> bool {
+        let state = self.forecast.state;
+        self.detour.is_some() && state.is_on_its_way(self.forecast.agent)
+            || self.can_rest && self.must
+    }
+
     fn would_eat(&self, dish: &Dish) -> bool {
+        let (forecast, cooldown) =
+            (&self.forecast, self.forecast.state.header.rules.harvest_cooldown);
+        if self.can_rest
+            && dish.change(Meter::Energy) <= spent(forecast.costs[1], sum(cooldown, cooldown))
+        {
+            return false;
+        }
         match self.tops_up || self.can_rest && !self.prepares {
             true => self.mostly_fits(dish) && share(dish.wasted, MOST_WASTE) <= dish.used,
             false => self.forecast.what_fits(dish, self.need.meter()) > Num::ZERO,
@@ -180,7 +190,7 @@ impl<'f, 'a> Eater<'f, 'a> {
             };
             let carried = self.carried(item, &dish).map(|it| (Num::ZERO, Meal::Carried(it)));
             if longest.is_none_or(|it| it >= Num::ZERO)
-                && let Some((length, meal)) = carried.or_else(at_a_site)
+                && let Some((length, meal)) = carried.or_else(|| (!self.stays()).then(at_a_site)?)
                 && best.is_none_or(|(least, _)| (length + further, dish.wasted) < least)
             {
                 best = Some(((length + further, dish.wasted), meal));
@@ -274,7 +284,7 @@ impl<'f, 'a> Eater<'f, 'a> {
             Ok(meal) => return Ok(meal),
             Err(Some(TurnedDown::Deadly)) => NoMeal::Deadly,
             Err(Some(_)) => NoMeal::TooFar,
-            Err(None) if self.tops_up => NoMeal::OutOfNeed,
+            Err(None) if self.tops_up && !self.stays() => NoMeal::OutOfNeed,
             Err(None) if self.detour.is_some() => NoMeal::WorksOn,
             Err(None) => NoMeal::Harmful,
         };

@@ -49,7 +49,7 @@ impl Reader<'_> {
             Err(why) => {
                 let wait = (eater.must && !eater.can_rest).then(|| eater.place_to_wait()).flatten();
                 let (is_in_need, works_on) =
-                    (!eater.tops_up && !eater.prepares, why == NoMeal::WorksOn);
+                    (why != NoMeal::OutOfNeed && !eater.prepares, why == NoMeal::WorksOn);
                 wait.map_or(Outcome::Nothing { is_in_need, works_on }, Outcome::Waits)
             }
         }
@@ -74,7 +74,13 @@ impl Sim<'_> {
         let outcome = self.share().look_for_food(agent, need);
         self.intent_mut(agent).has_deferred = matches!(outcome, Outcome::Defers);
         let rests = need == Need::Energy && self.gains_by_resting(agent);
-        let is_occupied = matches!(outcome, Outcome::Nothing { works_on, .. } if works_on && self.errand[agent].is_ticket() || rests);
+        let is_urgent = self.intent(agent).concern.urgent_need().is_some();
+        let is_occupied = match outcome {
+            Outcome::Nothing { works_on, .. } => {
+                works_on && held.is_ticket() || rests && !is_urgent
+            }
+            _ => false,
+        };
         let pause =
             self.header.tick_rate.seconds(if is_occupied { SECONDS_BETWEEN_LOOKS } else { 0 });
         match outcome {
@@ -137,12 +143,11 @@ impl Sim<'_> {
         let can_rest = need == Need::Energy && self.gains_by_resting(agent);
         let concern = self.intent(agent).concern;
         if can_rest {
-            return match concern {
-                Concern::Need { up_to, .. } if self.is_on_its_way(agent) => {
-                    self.set_pause(agent, Some(up_to + Num::DELTA));
-                }
-                _ => self.rest_here(agent),
-            };
+            // On its way it rests only when it must, which the watch sees to.
+            if !self.is_on_its_way(agent) {
+                self.rest_here(agent);
+            }
+            return;
         }
         if !is_in_need {
             // Its thresholds start the need again, if they must.

@@ -70,15 +70,12 @@ struct Planner<'p, 'f, 'a> {
 impl Forecast<'_, '_> {
     /// Whether `body` can get on to food, and out of harm.
     fn gets_away(&self, body: Body, care: Care) -> Result<(), Lack> {
-        let spare = self.spare(body, care);
-        if let Some(need) = spare.short() {
-            return Err(Lack::Of(need, -spare.of(need)));
-        }
         let is_hale = match self.health_to_spare(body) {
             Some((left, _)) => left > Num::ZERO,
             None => self.is_hale(&body) || self.is_trapped(),
         };
-        if is_hale { Ok(()) } else { Err(Lack::Health) }
+        let spare = is_hale.then(|| self.spare(body, care)).ok_or(Lack::Health)?;
+        spare.short().map_or(Ok(()), |need| Err(Lack::Of(need, -spare.of(need))))
     }
 
     /// Whether it is in a hazard that it cannot leave, which then does not count.
@@ -152,7 +149,11 @@ impl Planner<'_, '_, '_> {
         let mut first = None;
         let start = |first: Option<Stop>, care| first.map_or(Start::Now(care), Start::After);
         for _ in 0..MOST_STOPS {
-            let need = match self.after_visit(body, self.care, false) {
+            let outcome = match self.after_visit(body, self.care, false) {
+                Err(Lack::Health) => self.after_visit(body, self.care, true),
+                outcome => outcome,
+            };
+            let need = match outcome {
                 Ok(after) => return Ok((start(first, self.care), after)),
                 Err(Lack::Of(need, _)) => need,
                 Err(_) => break,

@@ -14,7 +14,7 @@ use crate::{
     extension::{Behaviour, ExtensionCommand, ExtensionKey, Reader},
     id::IndexSet,
     needs::Need,
-    state::{Flags, Sim},
+    state::{Flags, Search, Sim},
     wire::Blank,
 };
 
@@ -138,6 +138,8 @@ impl Prudence for PrudentRules {
         intent.is_order_new = new.is_order();
         if old.is_ticket() && status.phase == Phase::Completed {
             (intent.is_under_way, intent.rounds) = (false, intent.rounds.wrapping_add(1));
+            // It may have put a meal off for that.
+            sim.mind[agent].food_search = Search::Fresh;
         }
         if new.is_order()
             || new == Errand::Recover

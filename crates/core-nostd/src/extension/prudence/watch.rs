@@ -205,11 +205,8 @@ impl<A: Access> State<A> {
             _ => outlook.urgent,
         };
         // For one who can rest on its way, that is enough.
-        let only_pauses = |&need: &Need| {
-            let looks_for_food =
-                errand.is_ticket() && !self.intent(agent).is_daring && old == Concern::None;
-            need == Need::Energy && outlook.can_rest && self.is_on_its_way(agent) && !looks_for_food
-        };
+        let only_pauses =
+            |&need: &Need| need == Need::Energy && outlook.can_rest && self.is_on_its_way(agent);
         match (old, urgent.filter(|need| !only_pauses(need))) {
             (_, Some(need)) if old.urgent_need() == Some(need) => old,
             (_, Some(need)) => {
@@ -374,7 +371,7 @@ impl Sim<'_> {
     }
 
     /// Has it rest on its way until it has so much energy, or go on.
-    pub(super) fn set_pause(&mut self, agent: usize, up_to: Option<Num>) {
+    fn set_pause(&mut self, agent: usize, up_to: Option<Num>) {
         self.intent_mut(agent).pause_to = up_to.unwrap_or(Num::ZERO);
         if self.status[agent].is_pausing() != up_to.is_some() {
             self.status[agent].flags.set(Flags::PAUSING, up_to.is_some());

@@ -173,13 +173,16 @@ impl Reader<'_> {
             true => best,
             false => forecast.choose_node(deliverable, Some(best))?,
         };
-        let lacking =
-            || forecast.choose_node(self.lacking_item(agent, deliverable, best)?.alone(), None);
+        let unfinished = self.intent(agent).part_of.filter(|it| deliverable.contains(it.index()));
+        let due = unfinished.or_else(|| self.lacking_item(agent, deliverable, best));
+        let other = due
+            .filter(|&it| Some(it) != self.nodes[best].item)
+            .and_then(|it| forecast.choose_node(it.alone(), None));
         let is_as_good = |&node: &usize| {
             self.nodes[node].spec.priority >= self.nodes[best].spec.priority
                 && forecast.misgiving(Trip::Gather(node)).is_none()
         };
-        lacking().filter(is_as_good).or(Some(best))
+        other.filter(is_as_good).or(Some(best))
     }
 
     /// The item whose turn it is, of those that the stores have run out of and the `best` node does not have.
@@ -283,10 +286,15 @@ impl Sim<'_> {
             self.intent_mut(agent).is_under_way = false;
             return false;
         };
+        let is_in_need = self
+            .intent(agent)
+            .concern
+            .urgent_need()
+            .is_some_and(|it| self.main_need(agent) == Some(it));
         let intent = self.intent_mut(agent);
         (intent.is_under_way, intent.is_daring) = (true, matches!(start, Start::Now(Care::Daring)));
         if let Start::After(stop) = start
-            && (intent.concern.urgent_need().is_some() || self.prepare(agent, stop))
+            && (is_in_need || self.prepare(agent, stop))
         {
             return false;
         }
@@ -395,9 +403,11 @@ impl Sim<'_> {
 
     /// Keeps the part of a unit that is gathered, for the next ticket with that item.
     pub(super) fn carry_over_progress(&mut self, agent: usize, old: Errand, new: Errand) {
+        let is_interrupted = self.status[agent].phase == Phase::Interrupted
+            && self.work[agent].progress > u32::from(Rate::HALF_STEP);
         let (work, intent) = (self.work[agent], self.intent_mut(agent));
         match [old, new].map(|errand| matches!(errand, Errand::Gather { .. })) {
-            [true, false] if work.progress > intent.part => {
+            [true, false] if is_interrupted => {
                 (intent.part, intent.part_of) = (work.progress, work.item)
             }
             [false, true] if intent.part_of == work.item => {

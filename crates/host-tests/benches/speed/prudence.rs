@@ -1,0 +1,84 @@
+//! What prudent conduct costs and delivers, against simple.
+
+use thorp_core::{Conduct, Event, EventKind, HeapWorld};
+use thorp_tests::{crowd, habitat::Habitat};
+use thorp_tools::{Override, Scenario};
+
+use crate::{
+    callgrind,
+    table::{self, Target},
+};
+
+pub(crate) const PART: &str = "prudence";
+const MOST_COST: f64 = 1.5;
+
+/// So many of the first habitats in which simple conduct does well.
+const HABITATS: usize = 8;
+
+/// A name, the ticks before it is measured, and those that are.
+const TASKS: [(&str, u32, u32); 4] = [
+    ("village", 0, 36_000),
+    ("crowd", 1_000, 3_000),
+    ("habitats", 0, 18_000),
+    ("realm", 2_400, 300),
+];
+
+fn scenarios(name: &str, conduct: Conduct) -> Vec<Scenario> {
+    let text = match name {
+        "habitats" => {
+            let good = (0..).map(Habitat::new).filter(|it| it.play(Conduct::Simple).is_good());
+            return good.take(HABITATS).map(|it| it.scenario(conduct)).collect();
+        }
+        "crowd" => crowd::text(2_000),
+        "realm" => crowd::realm(1_000),
+        _ => Scenario::built_in_text(name).unwrap().into(),
+    };
+    vec![Scenario::parse_with(name, &text, &[Override::new("rules.conduct", conduct)]).unwrap()]
+}
+
+pub(crate) fn run_counted(task: usize, mut world: HeapWorld) {
+    let mut delivered = 0;
+    let mut count =
+        |event: Event| delivered += u32::from(matches!(event.kind, EventKind::JobDelivered { .. }));
+    callgrind::counted_work(&mut || (0..TASKS[task].2).for_each(|_| world.step(&mut count)));
+    assert!(delivered > 0, "nobody works");
+}
+
+/// For each agent and tick, under each conduct. `None` without valgrind.
+fn counts(task: usize) -> Option<[f64; 2]> {
+    let (name, warm_up, ticks) = TASKS[task];
+    let count = |conduct| {
+        let (mut total, mut agents) = (0.0, 0);
+        for scenario in scenarios(name, conduct) {
+            let mut world = scenario.world().clone();
+            (0..warm_up).for_each(|_| world.step(&mut ()));
+            total += callgrind::count(PART, task, &callgrind::save(&world))?;
+            agents += world.view().agent_slots();
+        }
+        Some(total / f64::from(agents * ticks))
+    };
+    Some([count(Conduct::Simple)?, count(Conduct::Prudent)?])
+}
+
+pub(crate) fn rows() {
+    for (task, (name, ..)) in TASKS.into_iter().enumerate() {
+        let measure = format!("Instructions under prudent conduct against simple: {name}");
+        let Some([simple, prudent]) = counts(task) else {
+            return table::noted(&measure, "unknown", "valgrind is not installed");
+        };
+        let from = format!("{prudent:.0} instructions, against {simple:.0}");
+        table::judged(&measure, prudent / simple, "x", Target::AtMost(MOST_COST), &from);
+    }
+}
+
+/// Fails if prudence has grown too dear. The realm has no target.
+pub(crate) fn guard() {
+    let is_too_dear = |&task: &usize| {
+        let [simple, prudent] = counts(task).expect("valgrind is not installed");
+        println!("Prudence, {}: {prudent:.1} instructions, against {simple:.1}", TASKS[task].0);
+        prudent / simple > MOST_COST
+    };
+    let too_dear =
+        Vec::from_iter((0..TASKS.len() - 1).filter(is_too_dear).map(|task| TASKS[task].0));
+    assert!(too_dear.is_empty(), "prudence costs over {MOST_COST} times as much: {too_dear:?}");
+}

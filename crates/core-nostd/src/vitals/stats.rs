@@ -54,7 +54,9 @@ impl<A: Access> State<A> {
                 percent += i64::from(buff.percent_of(stat).to_bits());
             }
         };
-        self.each_buff(agent, |buff, source| keeps(source).then(|| count(buff)).unwrap_or(()));
+        self.each_buff(agent, |buff, source| {
+ if keeps(source) { count(buff); }
+ });
         more.into_iter().for_each(count);
         sum.with_percent(Num::from_wide_bits(percent)).max(stat.floor())
     }

@@ -238,7 +238,7 @@ impl<'f, 'a> Eater<'f, 'a> {
         let refusal = |meal| {
             self.plan(meal).err().filter(|&it| !(is_last_hope && it == TurnedDown::Unreachable))
         };
-        choose(&mut |allows| self.best(dishes, allows), &misgiving, &refusal)
+        choose(|allows| self.best(dishes, allows), &misgiving, &refusal)
     }
 
     /// One close by who holds a unit, and could wait twice as long. The agent has no `other` that is as near.

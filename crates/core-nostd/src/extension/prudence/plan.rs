@@ -233,7 +233,7 @@ impl Planner<'_, '_, '_> {
 /// The best that a `search` finds, unless the agent `refuses` that, or has a `misgiving` about it and can do
 /// better.
 pub(super) fn choose<T: Copy>(
-    search: &mut dyn FnMut(&dyn Fn(T) -> bool) -> Option<T>,
+    mut search: impl FnMut(&dyn Fn(T) -> bool) -> Option<T>,
     misgiving: &dyn Fn(T) -> Option<TurnedDown>,
     refusal: &dyn Fn(T) -> Option<TurnedDown>,
 ) -> Result<T, Option<TurnedDown>> {

@@ -35,7 +35,7 @@ named_enum! {
         TargetMet = "target-met",
         /// A prudent worker could not get there, do the work, and get on to food or rest.
         TooFar = "too-far",
-        /// A zone there, or on the way, would kill a prudent worker.
+        /// A zone there, or on the way, would kill a prudent worker or hold it fast.
         Deadly = "deadly",
         /// A prudent worker would get nothing done there.
         Unproductive = "unproductive",

@@ -90,6 +90,12 @@ pub(crate) trait Ways {
     /// The speed of the quickest ground on the map.
     fn top_speed(&self) -> Num;
 
+    /// That of the ground there.
+    fn speed_at(&self, at: Point) -> Num;
+
+    /// Shows `visit` each place at which the route would turn.
+    fn each_bend(&self, from: Point, to: Point, visit: &mut dyn FnMut(Point));
+
     fn awaits_route(&self, agent: usize) -> bool;
 
     /// The first leg of the `whole` walk that is left to the agent. A stroll takes no route.

@@ -312,6 +312,14 @@ impl<'a> Agent<'a> {
         })
     }
 
+    /// The room that a prudent agent keeps in `store` for an `item` that it has reserved or carries, until it sets
+    /// out to deliver that. It is part of [`Stock::reserved`](crate::Stock::reserved).
+    pub fn kept_room(&self, store: StoreId, item: ItemId) -> u32 {
+        self.state
+            .store_slot(store)
+            .map_or(0, |store| self.state.kept_room(Some(self.slot), store, item))
+    }
+
     /// Whether it could eat a unit at `node` at this tick, and if not, why.
     pub fn can_harvest(&self, node: NodeId) -> Result<(), NoHarvest> {
         self.state.can_harvest(self.slot, self.state.node_slot(node)?).map(drop)

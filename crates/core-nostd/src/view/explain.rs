@@ -126,7 +126,7 @@ impl fmt::Display for Reason {
             Self::NoOpenNode(TurnedDown::TargetMet) => "the target for its job's items is met",
             Self::NoOpenNode(TurnedDown::NoStoreRoom) => "no store has room for its job's items",
             Self::Declines(TurnedDown::Deadly) => {
-                "a zone at its work, or on the way, would kill it"
+                "a zone at its work, or on the way, would kill or trap it"
             }
             Self::Declines(TurnedDown::Unproductive) => "it would get nothing done at its work",
             Self::Declines(TurnedDown::LeftToNearer) => {

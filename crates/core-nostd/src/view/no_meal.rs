@@ -54,7 +54,7 @@ plain_data! {
         Shared,
         /// It is prudent, and could not get to the food and on from there alive.
         TooFar,
-        /// It is prudent, and a zone at the food or on the way would kill it.
+        /// It is prudent, and a zone at the food or on the way would kill it or hold it fast.
         Deadly,
     }
 }
@@ -80,7 +80,7 @@ impl fmt::Display for NoMeal {
             Self::OutOfNeed => "it is out of need, and no food that fits is close by",
             Self::Shared => "food is scarce, and the neediest go first",
             Self::TooFar => "the food is too far to get there and on alive",
-            Self::Deadly => "a zone at the food, or on the way, would kill it",
+            Self::Deadly => "a zone at the food, or on the way, would kill or trap it",
         })
     }
 }

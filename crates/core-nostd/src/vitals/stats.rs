@@ -55,8 +55,10 @@ impl<A: Access> State<A> {
             }
         };
         self.each_buff(agent, |buff, source| {
- if keeps(source) { count(buff); }
- });
+            if keeps(source) {
+                count(buff);
+            }
+        });
         more.into_iter().for_each(count);
         sum.with_percent(Num::from_wide_bits(percent)).max(stat.floor())
     }

@@ -99,7 +99,7 @@ impl Stage {
     }
 }
 
-/// What each store has set aside is what the tickets of these agents and its batch own.
+/// What each store has set aside is what the tickets of these agents and its batch own, and what agents keep.
 fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
     let mut crews = BTreeMap::<StoreId, u32>::new();
     let [mut coming, mut going] = [(); 2].map(|()| BTreeMap::<(StoreId, ItemId), u32>::new());
@@ -124,7 +124,8 @@ fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
             let [coming, going] =
                 [&mut coming, &mut going].map(|it| it.remove(&(id, item)).unwrap_or(0));
             let stock = place.store().stock(item);
-            let owned = (coming + to_be_made(view, &place, item), going);
+            let kept: u32 = view.agents().map(|agent| agent.kept_room(id, item)).sum();
+            let owned = (coming + kept + to_be_made(view, &place, item), going);
             assert_eq!((stock.reserved, place.outgoing(item)), owned, "{item:?} in {id:?}");
             assert!(stock.held + going <= stock.amount, "{item:?} in {id:?} is overbooked");
         }

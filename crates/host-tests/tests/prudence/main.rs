@@ -3,7 +3,9 @@
 mod eating;
 mod habitats;
 mod hosts;
+mod provisions;
 mod reasons;
 mod survival;
 mod tale;
 mod working;
+mod zones;

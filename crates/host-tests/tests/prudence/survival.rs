@@ -164,7 +164,7 @@ zones = [{ name = 'cloud', at = [60, 30], radius = 20, buff = 'fumes' }]
 #[test]
 fn she_declines_work_in_a_zone_that_would_kill_her_and_bears_a_mild_one() {
     let tale = only_prudence(FUMES, &[], 300, Tale::all_live);
-    assert!(tale.level(Meter::Health) == 100.0 && tale.has_said("would kill it"));
+    assert!(tale.level(Meter::Health) == 100.0 && tale.has_said("would kill or trap it"));
     let mild = ["buffs.fumes.flat.active_health='-0.5/s'"];
     only_prudence(FUMES, &mild, 3000, |it| it.all_live() && it.stock("ore") >= 100);
 }

@@ -23,7 +23,7 @@ struct Attempts {
 /// Watches the events of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Mishaps {
-    /// The autonomous agents who starved or were exhausted while there was food for that.
+    /// The autonomous agents who starved or were exhausted while they had a way to food for that, or to where it grew.
     pub deaths_beside_food: u32,
     /// The agents who have given up an errand over and over.
     pub turning_round: HashSet<AgentId>,
@@ -34,9 +34,16 @@ fn has_food_for(agent: &Agent<'_>, meter: Meter) -> bool {
     let world = agent.world();
     let suits =
         |item: ItemId| world.items()[item.index()].food().is_some_and(|it| it.is_sought_for(meter));
-    let mut stores =
-        world.stores().filter(|store| store.faction().is_none_or(|it| it == agent.faction()));
-    world.nodes().any(|node| node.amount() > 0 && suits(node.item()))
+    let has_way = |site| {
+        world.terrain().is_none_or(|terrain| {
+            terrain.entrance(site).is_some_and(|it| terrain.can_reach(agent.position(), it))
+        })
+    };
+    let mut nodes = world.nodes().filter(|node| has_way(node.position()));
+    let mut stores = world.stores().filter(|store| {
+        store.faction().is_none_or(|it| it == agent.faction()) && has_way(store.position())
+    });
+    nodes.any(|node| (node.amount() > 0 || node.next_unit_in().is_some()) && suits(node.item()))
         || stores.any(|store| store.stocks().any(|(item, stock)| stock.amount > 0 && suits(item)))
 }
 

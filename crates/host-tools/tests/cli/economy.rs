@@ -129,5 +129,8 @@ fn a_recording_verifies_and_diff_names_what_differs() {
 
 #[test]
 fn check_gives_a_type_with_room_for_the_economy() {
-    assert_has(&Desk::new().thorp("check economy").out, &["EconomyStorage<26, 277, 4, 5, 2, 1>>>"]);
+    assert_has(
+        &Desk::new().thorp("check economy").out,
+        &["(EconomyStorage<26, 277, 4, 5, 2, 1>, PrudenceStorage<26, 277, 4>)>>"],
+    );
 }

@@ -3,7 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use thorp_core::{Heapless, World, extension::Extended, terrain::TerrainStorage};
+use thorp_core::{
+    Heapless, World, extension::Extended, prudence::PrudenceStorage, terrain::TerrainStorage,
+};
 use thorp_tools::Scenario;
 
 use super::Desk;
@@ -101,10 +103,13 @@ fn diff_names_a_few_tiles_and_sums_up_the_rest() {
 
 #[test]
 fn check_gives_a_type_that_holds_the_world_in_the_ram_that_it_says() {
-    type Storage = Extended<Heapless<34, 43, 17, 4, 0, 1, 3, 0, 4, 4, 16>, TerrainStorage<34, 28>>;
+    type Storage = Extended<
+        Heapless<34, 43, 17, 4, 0, 1, 3, 0, 4, 4, 16>,
+        (TerrainStorage<34, 28>, PrudenceStorage<34, 17, 4>),
+    >;
     let done = Desk::new().thorp("check terrain --strict");
     assert_eq!((done.status, done.err.as_str()), (Some(0), ""));
-    let written = "Extended<Heapless<34, 43, 17, 4, 0, 1, 3, 0, 4, 4, 16>, TerrainStorage<34, 28>>";
+    let written = "Extended<Heapless<34, 43, 17, 4, 0, 1, 3, 0, 4, 4, 16>, (TerrainStorage<34, 28>, PrudenceStorage<34, 17, 4>)>";
     assert!(has_line(&done.out, &format!("Type: World<{written}>")), "{}", done.out);
 
     let (scenario, mut fixed) =

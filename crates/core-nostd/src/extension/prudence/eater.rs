@@ -1,7 +1,7 @@
 //! Which food an agent picks for a need.
 
 use super::{
-    foods::{Dish, Menu},
+    foods::{Dish, Menu, Plenty},
     forecast::{Care, Forecast, lasts, share, spent, sum},
     intent::{Concern, Urge},
     plan::{Start, Visit, choose},
@@ -16,8 +16,12 @@ use crate::{
     state::{Access, Site, State},
 };
 
-/// Out of need it eats only what has at most so many wasted points for each that is used.
+/// A thrifty dish has at most so many wasted points for each that is used.
 const MOST_WASTE: i32 = 3;
+
+fn is_thrifty(dish: &Dish) -> bool {
+    share(dish.wasted, MOST_WASTE) <= dish.used
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Meal {
@@ -127,9 +131,20 @@ impl<'f, 'a> Eater<'f, 'a> {
             return false;
         }
         match self.tops_up || self.can_rest && !self.prepares {
-            true => self.mostly_fits(dish) && share(dish.wasted, MOST_WASTE) <= dish.used,
-            false => self.forecast.what_fits(dish, self.need.meter()) > Num::ZERO,
+            true => self.mostly_fits(dish) && is_thrifty(dish),
+            false => {
+                self.forecast.what_fits(dish, self.need.meter()) > Num::ZERO
+                    && (is_thrifty(dish) || self.must || self.prepares || !self.has_thrifty_food())
+            }
         }
+    }
+
+    /// Whether there is such food within half of the time that it can go without.
+    fn has_thrifty_food(&self) -> bool {
+        let (forecast, need) = (&self.forecast, self.need);
+        let foods = forecast.foods(need, |dish| dish.is_wholesome() && is_thrifty(dish));
+        let time = Ticks(lasts(forecast.now.level(need), forecast.drain(need)).0 / 2);
+        !foods.is_empty() && forecast.most_plenty(&foods, need, time) > Some(Plenty::Crumbs)
     }
 
     /// How much further it would walk for a food of which nothing is wasted: close by, for each time that

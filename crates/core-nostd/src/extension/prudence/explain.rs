@@ -50,7 +50,7 @@ plain_data! {
         OrderSuspended(Meter),
         /// It has suspended its order, since it could not get there and on to food or rest.
         OrderTooFar,
-        /// It has suspended its order, since a zone there or on the way would kill it.
+        /// It has suspended its order, since a zone there or on the way would kill it or hold it fast.
         OrderDeadly,
         /// It walks under an order to run, until it has a second's worth of stamina.
         Winded,
@@ -86,7 +86,7 @@ impl fmt::Display for Reason {
             Self::OrderTooFar => {
                 "its order leads too far: it could not get there and on to food or rest"
             }
-            Self::OrderDeadly => "its order leads through a zone that would kill it",
+            Self::OrderDeadly => "its order leads through a zone that would kill or trap it",
             Self::Winded => "walks until it has the stamina to run again",
             Self::FillsLoad => "on its way to another node, to fill its load",
         })

@@ -5,11 +5,15 @@ use crate::{
     BuffId, BuffSource, Food, ItemId, Meter, Num, Part, Rate, Stat, Ticks,
     errand::Errand,
     id::IndexSet,
+    index::Best,
     movement::Reach,
     needs::{Lookout, Need},
     state::Site,
     wire::Blank,
 };
+
+/// It reckons with so many at one site, if the world has them.
+const MOST_EATERS: u32 = 8;
 
 /// What one unit of a food would do, through its buffs too.
 #[derive(Clone, Copy)]
@@ -38,7 +42,7 @@ pub(super) enum Plenty {
     Crumbs,
     /// It has a quarter of a meter, or grows what one agent needs.
     Meal,
-    /// It has two whole meters, or grows what eight need.
+    /// It has a whole meter for each of its eaters and one more, or grows what [`MOST_EATERS`] need.
     Larder,
 }
 
@@ -125,6 +129,9 @@ impl Forecast<'_, '_> {
                 add(meter, spent(stat(rate, Some(buff)) + -stat(rate, None), time));
             }
         }
+        if self.lowers(buff, Stat::PassiveHealth) {
+            add(Meter::Health, spent(stat(Stat::PassiveHealth, Some(buff)).min(Rate::ZERO), time));
+        }
         for &meter in Meter::ALL.iter().filter(|meter| self.lowers(buff, meter.max_stat())) {
             let [max, before] = [Some(buff), None].map(|it| stat(meter.max_stat(), it).to_num());
             add(meter, (max - state.level(agent, meter).min(before)).min(Num::ZERO));
@@ -187,17 +194,33 @@ impl Forecast<'_, '_> {
         self.dishes(need).filter(|(_, dish)| is_meant(dish)).map(|(item, _)| item.index()).collect()
     }
 
+    /// For any site within so much `time` by air, which spares measuring ways.
+    fn start_search_by_air(&self, time: Ticks, range: Num) -> Best {
+        let reach = Reach::endless(range).within(self.reach_in(time, range).by_air);
+        self.state.start_search(self.agent, reach).or_any()
+    }
+
     /// The most that any site has of the `foods`, of those that the agent could get to in so much `time`.
-    fn most_plenty(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Plenty> {
-        // By air, which spares measuring ways.
-        let start = |range| {
-            let reach = Reach::endless(range).within(self.reach_in(time, range).by_air);
-            self.state.start_search(self.agent, reach).or_any()
-        };
+    pub(super) fn most_plenty(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Plenty> {
+        let start = |range| self.start_search_by_air(time, range);
         [Plenty::Larder, Plenty::Meal, Plenty::Crumbs].into_iter().find(|&least| {
             let has = |site, item, _| self.has(least, site, item, need);
             self.state.nearest_food(self.agent, foods, self.lookout(), start, has).is_some()
         })
+    }
+
+    /// What the nearest site with a meal has, unless a site that it gets to in so much `time` grows enough.
+    fn supply_to_run_out(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Num> {
+        let start = |range| self.start_search_by_air(time, range);
+        let grows = |site, item, _| self.grows_for(1, site, item, need);
+        let has = |site, item, _| self.has(Plenty::Meal, site, item, need);
+        if self.state.nearest_food(self.agent, foods, self.lookout(), start, grows).is_some() {
+            return None;
+        }
+        let start = |range| self.state.start_search(self.agent, self.reach_in(time, range));
+        let (site, item, _) =
+            self.state.nearest_food(self.agent, foods, self.lookout(), start, has)?;
+        Some(self.supply(site, item, need))
     }
 
     /// The wholesome foods if it can get to any, and else those that it can bear.
@@ -217,6 +240,13 @@ impl Forecast<'_, '_> {
             });
             let time = lasts(self.now.level(need) + in_pockets + more, rate);
             let plenty = (!foods.is_empty()).then(|| self.most_plenty(&foods, need, time))?;
+            // A site that will run out is a step on the way to a larder, while it has enough for that.
+            let further = || {
+                let top_up = self.supply_to_run_out(&foods, need, time)?;
+                let level = (self.now.level(need) + top_up).min(self.state.full(self.agent, need));
+                self.most_plenty(&foods, need, lasts(level + in_pockets, rate))
+            };
+            let plenty = if plenty == Some(Plenty::Meal) { plenty.max(further()) } else { plenty };
             let plenty = plenty.or((in_pockets > Num::ZERO).then_some(Plenty::Crumbs))?;
             Some(Menu { foods, plenty, in_pockets })
         };
@@ -264,8 +294,21 @@ impl Forecast<'_, '_> {
             _ if self.regrowth(site).is_none() && self.units_at(site, item) == 0 => false,
             Plenty::Crumbs => true,
             Plenty::Meal => self.grows_for(1, site, item, need) || supply() >= share(max(), 4),
-            Plenty::Larder => self.grows_for(8, site, item, need) || share(supply(), 2) >= max(),
+            Plenty::Larder => {
+                self.grows_for(MOST_EATERS, site, item, need)
+                    || supply() >= times(max(), self.eaters() + 1)
+            }
         }
+    }
+
+    fn eaters(&self) -> u32 {
+        (self.state.agent_slots() as u32).clamp(1, MOST_EATERS)
+    }
+
+    /// What it expects to find of a site's units, since others may have the same plan.
+    pub(super) fn own_share(&self, site: Site, item: ItemId, need: Need) -> Num {
+        let rivals = if self.regrowth(site).is_some() { 1 } else { self.eaters() };
+        times(self.gain(item, need), self.units_at(site, item).div_ceil(rivals))
     }
 
     /// What a site's units would give now.

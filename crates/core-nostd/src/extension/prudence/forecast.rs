@@ -14,6 +14,9 @@ use crate::{
 /// How far an agent walks in this time is close by.
 const CLOSE_BY_SECONDS: u32 = 10;
 
+/// It does not count on a buff that ends so soon.
+const FLEETING_SECONDS: u32 = 600;
+
 /// The share of its health that an agent never means to spend.
 const HEALTH_IN_HAND: i32 = 8;
 /// The share of its energy at which one that can rest must do so.
@@ -107,12 +110,16 @@ pub(super) struct Rates {
 }
 
 impl<A: Access> State<A> {
+    #[inline]
+    fn is_changed(&self, agent: usize, stat: Stat, more: &[BuffId]) -> bool {
+        self.modified[agent].contains(stat)
+            || more.iter().any(|buff| self.buff_stats[buff.index()].contains(stat))
+    }
+
     /// A stat of the agent outside all zones, with some `more` buffs.
     #[inline]
     pub(super) fn stat_outside(&self, agent: usize, stat: Stat, more: &[BuffId]) -> Rate {
-        let is_changed = self.modified[agent].contains(stat)
-            || more.iter().any(|buff| self.buff_stats[buff.index()].contains(stat));
-        match is_changed {
+        match self.is_changed(agent, stat, more) {
             true => out_of_line(|| {
                 self.stat_under(agent, stat, |it| it != BuffSource::Zone, more.iter().copied())
             }),
@@ -120,9 +127,28 @@ impl<A: Access> State<A> {
         }
     }
 
-    /// The agent's rates outside all zones, with some `more` buffs.
+    /// [`Self::stat_outside`], or what that will be once fleeting buffs have ended, whichever is less.
+    #[inline(never)]
+    fn lasting_stat(&self, agent: usize, stat: Stat, more: &[BuffId]) -> Rate {
+        let soon = self.header.tick_rate.seconds(FLEETING_SECONDS);
+        let stays = |source| match source {
+            BuffSource::Timed { left } => left.is_none_or(|left| left > soon),
+            source => source != BuffSource::Zone,
+        };
+        let (now, later) = (
+            self.stat_outside(agent, stat, more),
+            self.stat_under(agent, stat, stays, more.iter().copied()),
+        );
+        // One who can move only by such a buff had better use it.
+        if stat == Stat::Speed && later == Rate::ZERO { now } else { now.min(later) }
+    }
+
+    /// The rates that the agent counts on outside all zones, with some `more` buffs.
     pub(super) fn rates(&self, agent: usize, more: &[BuffId]) -> Rates {
-        let stat = |stat| self.stat_outside(agent, stat, more);
+        let stat = |stat| match self.is_changed(agent, stat, more) {
+            true => self.lasting_stat(agent, stat, more),
+            false => self.stat(agent, stat),
+        };
         let kind = self.kind(agent);
         let with =
             |part, rate: Rate| if kind.has(part) { rate.max(Rate::ZERO) } else { Rate::ZERO };
@@ -130,7 +156,10 @@ impl<A: Access> State<A> {
         Rates {
             speed: with(Part::Movement, kind.walk.times(stat(Stat::Speed).to_num())),
             hunger: with(Part::Satiation, -stat(Stat::SatiationRate)),
-            harm: with(Part::Health, -stat(Stat::ActiveHealth)),
+            harm: with(
+                Part::Health,
+                -(stat(Stat::ActiveHealth) + stat(Stat::PassiveHealth).min(Rate::ZERO)),
+            ),
             rest: with(Part::Energy, rest + -kind.cost(Motion::Resting)),
         }
     }
@@ -276,7 +305,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
         let (at, length, margin) = match self.state.are_ways_straight() {
             true => (to.at.towards(from, to.range, way), way - to.range, 32),
             false if self.margin == Margin::None => (to.at, way - to.range, 0),
-            false => (to.at, way, if self.margin == Margin::OfPlan { 8 } else { 16 }),
+            false => (to.at, way, if self.margin == Margin::OfPlan { 5 } else { 8 }),
         };
         let time = lasts(length, self.top_speed());
         (at, if self.margin == Margin::None { time } else { sum(time, Ticks(time.0 / margin + 1)) })
@@ -290,15 +319,26 @@ impl<'f, 'a> Forecast<'f, 'a> {
     pub(super) fn walk_by(&self, body: Body, to: Place, way: Square) -> Body {
         let (at, time) = self.stretch(body.at, to, way);
         let mut after = Body { at, ..self.pass(body, time, self.costs[0], &self.rates) };
-        self.each_crossing(body.at, at, |length, inside| {
-            // The time that it would take anyway is paid for above.
-            let [anyway, slowed] = [self.rates.speed, inside.speed].map(|it| lasts(length, it));
-            let more = Ticks(slowed.0.saturating_sub(anyway.0));
-            after = self.pass(after, more, self.costs[0], inside);
-            let hunger = (inside.hunger + -self.rates.hunger).max(Rate::ZERO);
-            after = self.pass(after, anyway, Rate::ZERO, &Rates { hunger, ..*inside });
-        });
-        after
+        if after.satiation < Num::ZERO {
+            let starving = lasts(-after.satiation, self.rates.hunger).min(time);
+            after.energy = after.energy - self.toll_of_starving(spent(self.costs[0], starving));
+        }
+        self.through_zones(body, after)
+    }
+
+    /// What it takes more of the `energy` for a walk, if starving slows that.
+    fn toll_of_starving(&self, energy: Num) -> Num {
+        let slowed = self.starving_speeds().filter(|&[weak, strong]| weak < strong);
+        slowed.map_or(Num::ZERO, |[weak, strong]| {
+            scaled(Rate::per_tick(energy), strong, weak).to_num() - energy
+        })
+    }
+
+    /// Its speed with the buff of starving, and without. That counts for more where zones slow it already.
+    fn starving_speeds(&self) -> Option<[Rate; 2]> {
+        let buff =
+            self.state.header.rules.starving_buff.filter(|_| self.rates.speed > Rate::ZERO)?;
+        Some([Some(buff), None].map(|it| self.slowest_speed(it)))
     }
 
     /// It stands, works or eats where it is.
@@ -309,7 +349,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
         }
     }
 
-    fn pass(&self, body: Body, time: Ticks, cost: Rate, rates: &Rates) -> Body {
+    pub(super) fn pass(&self, body: Body, time: Ticks, cost: Rate, rates: &Rates) -> Body {
         Body {
             at: body.at,
             energy: body.energy - spent(cost, time),
@@ -364,14 +404,9 @@ impl<'f, 'a> Forecast<'f, 'a> {
         let damage = (rules.starving_damage + self.rates.harm).limited();
         let time =
             if state.has(self.agent, Part::Health) { lasts(health, damage) } else { Ticks::MAX };
-        let hunger = match rules.starving_buff.filter(|_| self.rates.speed > Rate::ZERO) {
-            Some(buff) => {
-                // It counts for more where zones slow it already.
-                let [weak, strong] = [Some(buff), None].map(|it| self.slowest_speed(it));
-                scaled(self.rates.hunger, weak.min(strong), strong)
-            }
-            None => self.rates.hunger,
-        };
+        let hunger = self.starving_speeds().map_or(self.rates.hunger, |[weak, strong]| {
+            scaled(self.rates.hunger, weak.min(strong), strong)
+        });
         spent(hunger, time)
     }
 
@@ -380,7 +415,12 @@ impl<'f, 'a> Forecast<'f, 'a> {
         let slack = self.slack(need.meter());
         match need {
             Need::Energy if self.can_rest() || self.drain(need) == Rate::ZERO => Num::MAX,
-            Need::Energy => body.energy - spent(self.drain(need), slack),
+            Need::Energy => {
+                let left = body.energy - spent(self.drain(need), slack);
+                // A short route may be much longer than its estimate.
+                let is_unsure = self.margin != Margin::None && !self.state.are_ways_straight();
+                if is_unsure { left - self.energy_in_hand() } else { left }
+            }
             Need::Hunger if self.rates.hunger == Rate::ZERO => Num::MAX,
             Need::Hunger => {
                 let left =

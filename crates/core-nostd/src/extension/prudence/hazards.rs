@@ -1,59 +1,28 @@
-//! Zones: what they do to a walk, which of them are hazards, and the way out of one.
+//! Zones: what they do to an agent, which of them are hazards, and the way out of one.
 
-use super::forecast::{Body, Forecast, Place, Rates};
-use crate::{
-    BuffId, Num, Point, Rate, Stat, Zone, index::WantedZones, number::Square, rules::StatSet,
+use super::{
+    crossing::Ray,
+    forecast::{Body, Forecast, Place, Rates},
 };
+use crate::{BuffId, Meter, Num, Point, Rate, Stat, Zone, index::WantedZones, number::Square};
 
-/// The stats that [`Rates`] are made from, but for rest.
-const OF_A_WALK: StatSet = StatSet::of(Stat::Speed)
-    .and(StatSet::of(Stat::SatiationRate))
-    .and(StatSet::of(Stat::ActiveHealth));
+/// The meters whose maximum a hazard may lower.
+pub(super) const VITAL_METERS: [Meter; 3] = [Meter::Energy, Meter::Satiation, Meter::Health];
 
-/// The directions in which a way out is looked for, with their opposites.
-const BEARINGS: [[i16; 2]; 8] = [[1, 0], [2, 1], [1, 1], [1, 2], [0, 1], [-1, 2], [-1, 1], [-2, 1]];
+/// How many directions a way out is looked for in, and in how many if walls block all of those.
+const BEARINGS: [i16; 2] = [16, 256];
 
 /// How many hazards in a row a way out may pass through.
 const MOST_IN_A_ROW: usize = 4;
 
-/// A straight line from a point.
-struct Ray {
-    from: Point,
-    /// Another point on it, and how far that is.
-    through: Point,
-    distance: Num,
-}
-
-impl Ray {
-    fn new(from: Point, through: Point) -> Self {
-        Self { from, through, distance: from.distance(through) }
-    }
-
-    fn at(&self, length: Num) -> Point {
-        self.from.towards(self.through, length, self.distance)
-    }
-
-    /// How far along it a zone begins and ends.
-    fn span(&self, zone: &Zone) -> [Num; 2] {
-        let side =
-            |to: Point| [to.x - self.from.x, to.y - self.from.y].map(|it| i64::from(it.to_bits()));
-        let ([x, y], [dx, dy]) = (side(zone.at), side(self.through));
-        let distance = i64::from(self.distance.to_bits()).max(1);
-        let (along, across) = ((x * dx + y * dy) / distance, (x * dy - y * dx).abs() / distance);
-        let across = across.try_into().unwrap_or(u32::MAX);
-        let half = Square::of_difference(zone.radius.to_bits() as u32, across).wide_root();
-        [along - half, along + half].map(Num::from_wide_bits)
-    }
-}
-
 impl Forecast<'_, '_> {
     /// The buffs that zones give, each with its bit of `in_zones`.
-    fn zone_buffs(&self) -> impl Iterator<Item = (u16, BuffId)> + Clone {
+    pub(super) fn zone_buffs(&self) -> impl Iterator<Item = (u16, BuffId)> + Clone {
         let buffs = self.state.derived.zone_buffs.iter().map_while(|&buff| buff);
         buffs.enumerate().map(|(bit, buff)| (1 << bit, buff))
     }
 
-    fn zone_bits(&self, is_meant: impl Fn(BuffId) -> bool) -> u16 {
+    pub(super) fn zone_bits(&self, is_meant: impl Fn(BuffId) -> bool) -> u16 {
         self.zone_buffs().filter(|&(_, buff)| is_meant(buff)).fold(0, |bits, (bit, _)| bits | bit)
     }
 
@@ -61,7 +30,7 @@ impl Forecast<'_, '_> {
         self.zone_buffs().filter(|(bit, _)| bits & bit != 0).map(|(_, buff)| buff).collect()
     }
 
-    fn rates_in(&self, bits: u16) -> Rates {
+    pub(super) fn rates_in(&self, bits: u16) -> Rates {
         if bits == 0 { self.rates } else { self.state.rates(self.agent, &self.buffs_of(bits)) }
     }
 
@@ -78,7 +47,7 @@ impl Forecast<'_, '_> {
         self.state.kind(self.agent).walk.times(factor).min(self.rates.speed)
     }
 
-    /// The zones that harm it, make it hungrier, hold it fast or keep it from resting.
+    /// The zones that harm it, make it hungrier, cut a meter short, hold it fast or keep it from resting.
     pub(super) fn hazards(&self) -> u16 {
         let (state, agent) = (self.state, self.agent);
         self.zone_bits(|buff| {
@@ -88,10 +57,15 @@ impl Forecast<'_, '_> {
                 && state.stat_outside(agent, Stat::Speed, &[buff]) == Rate::ZERO;
             let is_suspect = stops
                 || changed.contains(Stat::ActiveHealth)
+                || self.lowers(buff, Stat::PassiveHealth)
                 || changed.contains(Stat::SatiationRate)
                 || self.lowers(buff, Stat::Rest)
                 || self.lowers(buff, Stat::RestMultiplier);
+            let cuts = |meter: Meter| {
+                self.lowers(buff, meter.max_stat()) && state.has(agent, meter.part())
+            };
             is_suspect && self.is_hazard(&state.rates(agent, &[buff]))
+                || VITAL_METERS.into_iter().any(cuts)
         })
     }
 
@@ -133,38 +107,6 @@ impl Forecast<'_, '_> {
         }
     }
 
-    /// For each bit of `in_zones` among `bits`, how much of a straight line lies in such zones.
-    fn lengths_inside(&self, from: Point, to: Point, bits: u16) -> [Num; Zone::MOST_BUFFS] {
-        let mut lengths = [Num::ZERO; Zone::MOST_BUFFS];
-        if bits != 0 && from != to {
-            let ray = Ray::new(from, to);
-            let half = super::forecast::share(ray.distance, 2);
-            let wanted =
-                WantedZones { centre: ray.at(half), radius: half.to_bits() as u32, buffs: bits };
-            self.state.search_zones(wanted, &mut |_, zone, bit| {
-                let [start, end] = ray.span(zone).map(|it| it.clamp(Num::ZERO, ray.distance));
-                let length = &mut lengths[bit.trailing_zeros() as usize];
-                *length = (*length + (end - start)).min(ray.distance);
-            });
-        }
-        lengths
-    }
-
-    /// Shows `cross` how much of a straight line lies in each sort of zone that bears on a walk.
-    pub(super) fn each_crossing(&self, from: Point, to: Point, mut cross: impl FnMut(Num, &Rates)) {
-        let bits = self.zone_bits(|buff| self.state.buff_stats[buff.index()].overlaps(OF_A_WALK));
-        if bits != 0 {
-            let lengths = self.lengths_inside(from, to, bits).into_iter().zip(self.zone_buffs());
-            for (length, (bit, _)) in lengths.filter(|&(length, _)| length > Num::ZERO) {
-                cross(length, &self.rates_in(bit));
-            }
-        }
-    }
-
-    pub(super) fn crosses_hazard(&self, from: Point, to: Point) -> bool {
-        self.is_hazard_at(to) || self.lengths_inside(from, to, self.hazards) != [Num::ZERO; _]
-    }
-
     /// The first place along a ray that is a step clear of every hazard.
     fn clear_along(&self, ray: &Ray) -> Option<Point> {
         let mut length = Num::ZERO;
@@ -181,14 +123,14 @@ impl Forecast<'_, '_> {
         None
     }
 
-    /// The agent once it has left the hazard that `body` is in, by the shortest way that it sees.
-    pub(super) fn escape(&self, body: Body) -> Option<Body> {
-        let from = body.at;
-        let bearings = BEARINGS.into_iter().flat_map(|[x, y]| [[x, y], [-x, -y]]);
-        let exits = bearings.filter_map(|[x, y]| {
+    /// The nearest way out, of those along so many `bearings` and the way home.
+    fn exit(&self, from: Point, bearings: i16) -> Option<(Square, Place)> {
+        let side = bearings / 8;
+        let offsets =
+            (-side..side).flat_map(|it| [[side, it], [-it, side], [-side, -it], [it, -side]]);
+        let exits = offsets.filter_map(|[x, y]| {
             self.clear_along(&Ray::new(from, Point { x: from.x + x.into(), y: from.y + y.into() }))
         });
-        // Where walls block all of those, it may still find its way home.
         let home = Some(self.state.mind[self.agent].home).filter(|&it| !self.is_hazard_at(it));
         let mut best: Option<(Square, Place)> = None;
         for at in exits.chain(home).filter(|&at| self.state.open_ground(at).is_ok()) {
@@ -197,6 +139,17 @@ impl Forecast<'_, '_> {
             let way = (from.square_to(at) < most).then(|| self.way(from, place)).flatten();
             best = way.filter(|&way| way < most).map(|way| (way, place)).or(best);
         }
-        best.map(|(way, place)| self.walk_by(body, place, way))
+        best
+    }
+
+    /// The agent once it has left the hazard that `body` is in, by the shortest way that it sees.
+    pub(super) fn escape(&self, body: Body) -> Option<Body> {
+        if self.rates_at(body.at).speed == Rate::ZERO {
+            return None;
+        }
+        let [few, many] = BEARINGS;
+        let round_walls = || (!self.state.are_ways_straight()).then(|| self.exit(body.at, many))?;
+        let (way, place) = self.exit(body.at, few).or_else(round_walls)?;
+        Some(self.walk_by(body, place, way))
     }
 }

@@ -221,8 +221,8 @@ impl Sim<'_> {
         true
     }
 
-    /// Eats one unit of what it carries, if it needs that and makes no search.
-    pub(super) fn snack(&mut self, agent: usize) {
+    /// Eats one unit of what it carries, if it needs that and makes no search. Says whether it did.
+    pub(super) fn snack(&mut self, agent: usize) -> bool {
         let errand = self.errand[agent];
         let is_tied =
             errand.is_order() || errand.meal().is_some() || matches!(errand, Errand::Go { .. });
@@ -230,14 +230,18 @@ impl Sim<'_> {
         let pockets = &self.pockets[self.pocket_cells(agent)];
         let has_any = self.work[agent].load > 0 || pockets.iter().any(|pocket| pocket.count > 0);
         if !is_tied && !is_starving || !has_any || self.require_awake(agent).is_err() {
-            return;
+            return false;
         }
         let state = self.share();
         let snack = |need| Eater::new(&state, agent, need).snack();
-        if let Some(carried) =
-            snack(Need::Hunger).or_else(|| is_tied.then(|| snack(Need::Energy))?)
-        {
-            self.eat_carried(agent, carried);
-        }
+        let carried = snack(Need::Hunger).or_else(|| is_tied.then(|| snack(Need::Energy))?);
+        carried.inspect(|&carried| self.eat_carried(agent, carried)).is_some()
+    }
+
+    /// Puts its search for food off until the next tick.
+    pub(super) fn search_next_tick(&mut self, agent: usize) {
+        let began = self.now().plus(Ticks(1)).minus(self.header.rules.retry_interval);
+        (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, began);
+        self.wake_within(agent, Due::NEEDS, Ticks(1));
     }
 }

@@ -29,11 +29,13 @@
 //! ```
 
 // What an agent can foresee. These only read the world.
+mod crossing;
 mod eater;
 mod foods;
 mod forecast;
 mod hazards;
 mod leeway;
+mod outlook;
 mod plan;
 mod spare;
 // What it does about that.

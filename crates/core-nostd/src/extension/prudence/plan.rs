@@ -12,6 +12,8 @@ use crate::{
 
 /// A trip is worth making only for so much work, unless there is less to do.
 const LEAST_WORK_SECONDS: u32 = 30;
+/// And so much for one who is there already.
+const LEAST_SECONDS_ON_THE_SPOT: u32 = 5;
 /// It prepares for as much work as so many walks there would take, unless there is less to do.
 const WORK_FOR_A_WALK: u32 = 2;
 
@@ -120,6 +122,13 @@ impl Forecast<'_, '_> {
         Ok(with_stops(false).or_else(|_| with_stops(true))?)
     }
 
+    /// Whether a meal there would take a worker's unit while workers have their turns, which is when one with
+    /// a ticket plans.
+    fn would_cut_in_on_work(&self, site: Site) -> bool {
+        self.state.errand[self.agent].is_ticket()
+            && matches!(site, Site::Node(node) if self.state.nodes[node].free() == 0)
+    }
+
     /// Whether those who went without may need all that a site has.
     pub(super) fn is_scarce(&self, site: Site, item: ItemId) -> bool {
         let [now, before] = self.state.minds().unfed[0];
@@ -144,8 +153,26 @@ impl Planner<'_, '_, '_> {
         forecast.gets_away(after, care).map(|()| after)
     }
 
+    /// One who is at its work already does what it can there before it goes anywhere.
+    fn working_on(&self, body: Body) -> Option<(Start, Body)> {
+        let (forecast, Visit { place, work }) = (self.forecast, self.visit);
+        let (state, intent) = (forecast.state, forecast.state.intent(forecast.agent));
+        let is_there = work > Ticks(0)
+            && body.at == forecast.now.at
+            && state.is_in_range(forecast.agent, place.at, place.range);
+        if !is_there || forecast.is_hazard_at(body.at) {
+            return None;
+        }
+        let care = if intent.is_under_way && intent.is_daring { Care::Daring } else { self.care };
+        let after = forecast.stay(body, work.min(forecast.seconds(LEAST_SECONDS_ON_THE_SPOT)));
+        forecast.gets_away(after, care).is_ok().then_some((Start::Now(care), after))
+    }
+
     /// Adds stops for as long as they help, and then settles for less.
     fn plan(&self, mut body: Body) -> Result<(Start, Body), Lack> {
+        if let Some(plan) = self.working_on(body) {
+            return Ok(plan);
+        }
         let mut first = None;
         let start = |first: Option<Stop>, care| first.map_or(Start::Now(care), Start::After);
         for _ in 0..MOST_STOPS {
@@ -185,7 +212,8 @@ impl Planner<'_, '_, '_> {
         let (level, full) =
             (seated.level(need).max(Num::ZERO), forecast.state.full(forecast.agent, need));
         let fills = self.waits_for_growth && forecast.grows_for(1, site, item, need);
-        let fed = if fills { full } else { (level + forecast.supply(site, item, need)).min(full) };
+        let fed =
+            if fills { full } else { (level + forecast.own_share(site, item, need)).min(full) };
         let time = forecast.time_to_eat(fed - level, item, need);
         (fed > level).then(|| (level, forecast.stay(seated, time).with(need, fed)))
     }
@@ -213,6 +241,7 @@ impl Planner<'_, '_, '_> {
                 unheld > 0
                     && forecast.has(least, site, item, need)
                     && !forecast.is_scarce(site, item)
+                    && !forecast.would_cut_in_on_work(site)
                     && self.after_meal(body, need, site, item).is_some_and(helps)
             };
             let foods = &forecast.menus[need as usize].foods;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A search looks close by. One repeat in so many looks so many times as far.
-const WIDE_LOOK: i16 = 4;
+const WIDE_LOOK: i16 = 6;
 
 /// For so long one who gave way leaves the place to the other, whenever that one is about to come back.
 const DEFERENCE_SECONDS: u32 = 600;

@@ -1,125 +1,20 @@
-//! The watch: now and then an agent works out its time to spare, and picks what to see to.
+//! The watch: now and then an agent works out its outlook, and picks what to see to.
 //!
-//! It thinks again before that time can have run out, and in the tick after anything has happened to it.
+//! It thinks again before its time to spare can have run out, and in the tick after anything has happened to it.
 
 use super::{
-    forecast::{Care, Forecast, lasts, share, spent, sum},
+    forecast::{Care, Forecast, lasts, share, sum},
     intent::{Concern, Urge},
-    leeway::{LONGEST_SECONDS, Leeway, SHARE_OF_SPARE},
+    leeway::{LONGEST_SECONDS, SHARE_OF_SPARE},
+    outlook::Outlook,
 };
 use crate::{
-    Goal, Interrupt, Meter, Motion, Num, Part, Point, Rate, Ticks,
+    Goal, Interrupt, Meter, Motion, Num, Ticks,
     errand::Errand,
     needs::Need,
     state::{Access, Flags, Search, Sim, State},
     wake::Due,
 };
-
-/// With no food to count on, it looks for some to count on so seldom at most.
-const LEAST_SECONDS_UNFED: u32 = 40;
-
-/// What the watch sees.
-struct Outlook {
-    /// For each [`Need`]. For energy that rest meets, it is the time until it must rest.
-    spare: [Ticks; 2],
-    /// The need to see to, if any has no time to spare.
-    urgent: Option<Need>,
-    can_rest: bool,
-    /// If it is in a hazard: the way out, and the time until it must take that.
-    refuge: Option<(Point, Ticks)>,
-    leeway: Option<Leeway>,
-}
-
-impl Forecast<'_, '_> {
-    /// For each need, the time that it has to spare to get to food, and the one to see to if any has none.
-    fn survey(&self, care: Care) -> ([Ticks; 2], Option<Need>, Option<Leeway>) {
-        let (forecast, inside) = (self.with_menus(), self.rates_at(self.now.at));
-        let spare = forecast.spare(self.now, care);
-        let time = |left: Num, need| match need {
-            _ if left == Num::MAX => Ticks::MAX,
-            Need::Energy => lasts(left, self.dearest()),
-            Need::Hunger => lasts(left, self.drain(need).max(inside.hunger)),
-        };
-        let in_pockets = |need: Need| forecast.menus[need as usize].in_pockets;
-        let times = Need::ALL.map(|need| match in_pockets(need) > Num::ZERO {
-            // It must also stop to eat those.
-            true => time(spare.of(need).min(self.left(&self.now, need, Care::Comfortable)), need),
-            false => time(spare.of(need), need),
-        });
-        let is_full = |need: Need| self.now.level(need) >= self.state.full(self.agent, need);
-        let short = Need::ALL.into_iter().find(|&need| time(spare.of(need), need) == Ticks(0));
-        let first = short.map(|short| if is_full(spare.first) { short } else { spare.first });
-
-        // A need that nothing meets now may count again at any time.
-        let is_met =
-            |need: Need| spare.of(need) < Num::MAX || self.left(&self.now, need, care) == Num::MAX;
-        let least = |need| match is_met(need) {
-            true => times[need as usize].min(time(spare.of(need) - in_pockets(need), need)),
-            false => {
-                time(self.left(&self.now, need, care), need).max(self.seconds(LEAST_SECONDS_UNFED))
-            }
-        };
-        let leeway = self.new_leeway(least(Need::Energy).min(least(Need::Hunger)));
-        (times, first, leeway.filter(|_| care == Care::Comfortable))
-    }
-
-    /// The most energy that a tick may take.
-    fn dearest(&self) -> Rate {
-        let own = self.state.kind(self.agent).cost(self.state.status[self.agent].motion);
-        if self.state.has(self.agent, Part::Energy) {
-            self.drain(Need::Energy).max(own)
-        } else {
-            Rate::ZERO
-        }
-    }
-
-    fn outlook(&self, care: Care) -> Outlook {
-        let (state, agent, dearest) = (self.state, self.agent, self.dearest());
-        // To choose between two foods it must know the time of each.
-        let has_choice = !self.can_rest() && state.is(agent, Flags::RECOVERING | Flags::HUNGRY);
-        let (mut spare, first, leeway) = match self.leeway_left().filter(|_| !has_choice) {
-            Some(left) => ([Ticks(left.0 * SHARE_OF_SPARE); 2], None, state.intent(agent).leeway),
-            None => self.survey(care),
-        };
-
-        // Rest is its last resort, also if that gives nothing, and it has no food to go to.
-        let awake =
-            |energy| lasts(energy - self.energy_in_hand() - spent(dearest, Ticks(2)), dearest);
-        let rests_here = self.can_rest() && state.gains_by_resting(agent);
-        if dearest > Rate::ZERO {
-            let energy = &mut spare[Need::Energy as usize];
-            *energy = if self.can_rest() {
-                awake(self.now.energy)
-            } else {
-                awake(self.now.energy).min(*energy)
-            };
-        }
-        let refuge = self.health_to_spare(self.now).map(|(health, out)| {
-            let unrested = if self.can_rest() && !rests_here {
-                awake(out.energy - self.energy_in_hand())
-            } else {
-                Ticks::MAX
-            };
-            (out.at, lasts(health, self.harm_of(&self.rates_at(self.now.at))).min(unrested))
-        });
-        let urgent =
-            first.or_else(|| Need::ALL.into_iter().find(|&it| spare[it as usize] == Ticks(0)));
-        Outlook { spare, urgent, can_rest: self.can_rest(), refuge, leeway }
-    }
-
-    /// The energy for the rest of its way, or as much as it can have.
-    fn energy_for_the_way(&self) -> Num {
-        let to = self
-            .state
-            .destination(self.agent)
-            .map(|(at, range)| super::forecast::Place { at, range });
-        let cost = to
-            .and_then(|to| self.walk(self.now, to))
-            .map_or(Num::ZERO, |it| self.now.energy - it.energy);
-        let full = self.state.full(self.agent, Need::Energy);
-        (self.now.energy + cost + self.energy_in_hand()).min(full)
-    }
-}
 
 impl<A: Access> State<A> {
     /// Whether it is on its way somewhere, or rests on that way.
@@ -317,7 +212,7 @@ impl Sim<'_> {
         self.end_futile_ticket(agent);
         self.restore_room(agent);
         self.forget_giving_way_in_time(agent);
-        self.snack(agent);
+        let has_eaten = self.snack(agent);
         if !self.status[agent].is_live() {
             return;
         }
@@ -332,6 +227,11 @@ impl Sim<'_> {
             self.intent_mut(agent).concern = self.liked_concern(agent, &outlook);
         }
         self.pause_if_spent(agent, &outlook);
+        // Nobody eats twice in a tick.
+        if has_eaten {
+            self.follow_goal(agent);
+            self.search_next_tick(agent);
+        }
         self.review_within(agent, self.time_to_next_review(agent, &outlook));
     }
 
@@ -365,7 +265,7 @@ impl Sim<'_> {
             && outlook.spare[Need::Energy as usize] == Ticks(0)
             && can_pause()
         {
-            let up_to = Forecast::new(&self.share(), agent).energy_for_the_way();
+            let up_to = Forecast::new(&self.share(), agent).energy_to_go_on();
             self.set_pause(agent, Some(up_to).filter(|&it| it > self.energy[agent]));
         }
     }

@@ -133,9 +133,15 @@ impl Forecast<'_, '_> {
             true => nearest,
             false => store_for(units, Some(&is_harmless)).unwrap_or(nearest),
         };
-        // Less room that is nearer may still do.
-        plan_with(Some(best))
-            .or_else(|why| plan_with(Some(store_for(1, None).filter(|&it| it != best).ok_or(why)?)))
+        // Less room may still do, or a store that is further off.
+        plan_with(Some(best)).or_else(|why| {
+            let serves =
+                |trip| matches!(trip, Trip::Call(it) if it != best && plan_with(Some(it)).is_ok());
+            let other = plan_with(None)
+                .ok()
+                .and_then(|_| state.store_with_room(agent, item, 1, start(), Some(&serves)));
+            plan_with(Some(other.ok_or(why)?))
+        })
     }
 
     pub(super) fn choose_trip(&self, search: TripSearch<'_>) -> Result<Trip, NoTrip> {

@@ -5,7 +5,7 @@ use super::{
     grid::Place,
     ground::{Cost, TILE_LENGTH},
     map::{Clearance, Map, Region},
-    routing::{Estimate, Route, Stage},
+    routing::{Estimate, Route, Stage, TripKind},
 };
 use crate::{
     Num, Point,
@@ -16,6 +16,9 @@ use crate::{
     state::{Shared, Unique},
     wire::Blank,
 };
+
+/// A route that is planned in parts is foreseen for so many of them.
+const MOST_PARTS_FORESEEN: usize = 16;
 
 /// A storage of terrain, and not of another extension.
 pub(super) trait HoldsTerrain: Holder {
@@ -77,6 +80,29 @@ impl<T: HoldsTerrain> Ways for T {
 
     fn top_speed(&self) -> Num {
         self.read().map().survey.top_speed
+    }
+
+    fn speed_at(&self, at: Point) -> Num {
+        let map = self.read().map();
+        map.speed(map.grid().tile_at(at))
+    }
+
+    fn each_bend(&self, mut from: Point, to: Point, visit: &mut dyn FnMut(Point)) {
+        let router = self.read().router();
+        let grid = router.map.grid();
+        for _ in 0..MOST_PARTS_FORESEEN {
+            let TripKind::Search(trip) = router.classify(grid.place(from), grid.place(to)) else {
+                return;
+            };
+            let Some(route) = router.plan(trip, false).route else { return };
+            for bend in route.bends() {
+                from = grid.centre(bend);
+                visit(from);
+            }
+            if route.stage == Stage::Whole {
+                return;
+            }
+        }
     }
 
     fn awaits_route(&self, agent: usize) -> bool {

@@ -1,7 +1,7 @@
 //! Which food an agent picks for a need.
 
 use super::{
-    foods::{Dish, Menu, Plenty},
+    foods::{Dish, Fit, Menu, Plenty},
     forecast::{Care, Forecast, lasts, share, spent, sum},
     intent::{Concern, Urge},
     plan::{Start, Visit, choose},
@@ -18,10 +18,6 @@ use crate::{
 
 /// A thrifty dish has at most so many wasted points for each that is used.
 const MOST_WASTE: i32 = 3;
-
-fn is_thrifty(dish: &Dish) -> bool {
-    share(dish.wasted, MOST_WASTE) <= dish.used
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Meal {
@@ -110,6 +106,11 @@ impl<'f, 'a> Eater<'f, 'a> {
         }
     }
 
+    fn is_thrifty(&self, dish: &Dish) -> bool {
+        let Fit { used, wasted } = self.forecast.fit(dish);
+        share(wasted, MOST_WASTE) <= used
+    }
+
     fn mostly_fits(&self, dish: &Dish) -> bool {
         let meter = self.need.meter();
         self.forecast.what_fits(dish, meter) >= share(dish.change(meter), 2)
@@ -131,10 +132,13 @@ impl<'f, 'a> Eater<'f, 'a> {
             return false;
         }
         match self.tops_up || self.can_rest && !self.prepares {
-            true => self.mostly_fits(dish) && is_thrifty(dish),
+            true => self.mostly_fits(dish) && self.is_thrifty(dish),
             false => {
                 self.forecast.what_fits(dish, self.need.meter()) > Num::ZERO
-                    && (is_thrifty(dish) || self.must || self.prepares || !self.has_thrifty_food())
+                    && (self.is_thrifty(dish)
+                        || self.must
+                        || self.prepares
+                        || !self.has_thrifty_food())
             }
         }
     }
@@ -142,23 +146,23 @@ impl<'f, 'a> Eater<'f, 'a> {
     /// Whether there is such food within half of the time that it can go without.
     fn has_thrifty_food(&self) -> bool {
         let (forecast, need) = (&self.forecast, self.need);
-        let foods = forecast.foods(need, |dish| dish.is_wholesome() && is_thrifty(dish));
+        let foods = forecast.foods(need, |dish| dish.is_wholesome() && self.is_thrifty(dish));
         let time = Ticks(lasts(forecast.now.level(need), forecast.drain(need)).0 / 2);
         !foods.is_empty() && forecast.most_plenty(&foods, need, time) > Some(Plenty::Crumbs)
     }
 
     /// How much further it would walk for a food of which nothing is wasted: close by, for each time that
     /// more is wasted than used. It spends at most a quarter of its time left on that, and if it must eat, it stays close by.
-    fn worth_walking(&self, dish: &Dish) -> Num {
+    fn worth_walking(&self, Fit { used, wasted }: Fit) -> Num {
         let (state, agent) = (self.forecast.state, self.forecast.agent);
-        if dish.wasted == Num::ZERO {
+        if wasted == Num::ZERO {
             return Num::ZERO;
         }
         let most = match self.must {
             true => state.close_by(agent),
             false => spent(self.forecast.rates.speed, Ticks(state.time_without_food(agent).0 / 4)),
         };
-        state.close_by(agent).scaled(dish.wasted, dish.used.max(Num::DELTA)).min(most)
+        state.close_by(agent).scaled(wasted, used.max(Num::DELTA)).min(most)
     }
 
     fn is_worth_the_detour(&self, site: Site, item: ItemId) -> bool {
@@ -185,7 +189,8 @@ impl<'f, 'a> Eater<'f, 'a> {
         let reaches = [rules.harvest_range, rules.deposit_range].map(|range| self.reach(range));
         let mut best: Option<((Num, Num), Meal)> = None;
         for (item, dish) in forecast.dishes(self.need).filter(|(_, dish)| dishes(dish)) {
-            let further = self.worth_walking(&dish);
+            let fit = forecast.fit(&dish);
+            let further = self.worth_walking(fit);
             let longest = best.map(|((length, _), _)| length - further);
             let at_a_site = || {
                 let start = |range: Num| {
@@ -206,9 +211,9 @@ impl<'f, 'a> Eater<'f, 'a> {
             let carried = self.carried(item, &dish).map(|it| (Num::ZERO, Meal::Carried(it)));
             if longest.is_none_or(|it| it >= Num::ZERO)
                 && let Some((length, meal)) = carried.or_else(|| (!self.stays()).then(at_a_site)?)
-                && best.is_none_or(|(least, _)| (length + further, dish.wasted) < least)
+                && best.is_none_or(|(least, _)| (length + further, fit.wasted) < least)
             {
-                best = Some(((length + further, dish.wasted), meal));
+                best = Some(((length + further, fit.wasted), meal));
             }
         }
         best.map(|(_, meal)| meal)
@@ -338,11 +343,13 @@ impl<'f, 'a> Eater<'f, 'a> {
         let likes = state.is(agent, self.need.flag());
         let is_good = |item: ItemId, dish: &Dish| match must {
             true => dish.is_wholesome() || forecast.menu(self.need).foods.contains(item.index()),
-            false => likes && dish.is_wholesome() && dish.wasted <= dish.used,
+            false => {
+                likes && dish.is_wholesome() && forecast.fit(dish).wasted <= forecast.fit(dish).used
+            }
         };
         let carried = forecast.dishes(self.need).filter_map(|(item, dish)| {
             let carried = state.carried(agent, item).filter(|_| is_good(item, &dish))?;
-            Some(((!dish.is_wholesome(), dish.wasted), carried))
+            Some(((!dish.is_wholesome(), forecast.fit(&dish).wasted), carried))
         });
         (must || likes).then(|| carried.min_by_key(|&(rank, _)| rank))?.map(|(_, carried)| carried)
     }

@@ -20,7 +20,11 @@ const MOST_EATERS: u32 = 8;
 pub(super) struct Dish {
     /// For each [`Meter`].
     changes: [Num; Meter::ALL.len()],
-    /// The points of its gains that would fit in the agent's meters, and those that would not.
+}
+
+/// The points of a dish's gains that would fit in the agent's meters, and those that would not.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
     pub(super) used: Num,
     pub(super) wasted: Num,
 }
@@ -85,13 +89,16 @@ impl Forecast<'_, '_> {
         }
         food.buffs().for_each(|buff| self.add_changes_of(buff, &mut changes));
         let is_barred = !food.in_combat && state.combat_left(agent).is_some();
-        let mut dish = Dish { changes, used: Num::ZERO, wasted: Num::ZERO };
-        for &meter in Meter::ALL.iter().filter(|&&meter| changes[meter as usize] > Num::ZERO) {
-            let fits = self.what_fits(&dish, meter);
-            (dish.used, dish.wasted) =
-                (dish.used + fits, dish.wasted + (dish.change(meter) - fits));
+        Some(Dish { changes }).filter(|it| it.change(need.meter()) > Num::ZERO && !is_barred)
+    }
+
+    pub(super) fn fit(&self, dish: &Dish) -> Fit {
+        let mut fit = Fit { used: Num::ZERO, wasted: Num::ZERO };
+        for &meter in Meter::ALL.iter().filter(|&&meter| dish.change(meter) > Num::ZERO) {
+            let fits = self.what_fits(dish, meter);
+            fit = Fit { used: fit.used + fits, wasted: fit.wasted + (dish.change(meter) - fits) };
         }
-        Some(dish).filter(|it| it.change(need.meter()) > Num::ZERO && !is_barred)
+        fit
     }
 
     pub(super) fn dishes(&self, need: Need) -> impl Iterator<Item = (ItemId, Dish)> {
@@ -223,6 +230,23 @@ impl Forecast<'_, '_> {
         Some(self.supply(site, item, need))
     }
 
+    fn in_pockets(&self, foods: &IndexSet, need: Need) -> Num {
+        let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
+        pockets.fold(Num::ZERO, |sum, pocket| {
+            let item = pocket.item.filter(|item| foods.contains(item.index()));
+            sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
+        })
+    }
+
+    /// What [`Self::menu`] gives if the agent can get to a larder of wholesome food.
+    pub(super) fn best_menu(&self, need: Need) -> Menu {
+        if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
+            return Menu::EMPTY;
+        }
+        let foods = self.foods(need, Dish::is_wholesome);
+        Menu { foods, plenty: Plenty::Larder, in_pockets: self.in_pockets(&foods, need) }
+    }
+
     /// The wholesome foods if it can get to any, and else those that it can bear.
     pub(super) fn menu(&self, need: Need) -> Menu {
         if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
@@ -233,11 +257,7 @@ impl Forecast<'_, '_> {
             Need::Hunger => (self.rates.hunger, self.starving_allowance(self.now.health)),
         };
         let within_reach = |foods: IndexSet| {
-            let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
-            let in_pockets = pockets.fold(Num::ZERO, |sum, pocket| {
-                let item = pocket.item.filter(|item| foods.contains(item.index()));
-                sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
-            });
+            let in_pockets = self.in_pockets(&foods, need);
             let time = lasts(self.now.level(need) + in_pockets + more, rate);
             let plenty = (!foods.is_empty()).then(|| self.most_plenty(&foods, need, time))?;
             // A site that will run out is a step on the way to a larder, while it has enough for that.
@@ -262,6 +282,7 @@ impl Forecast<'_, '_> {
         if dines { Lookout::Everywhere } else { Lookout::AnyNode }
     }
 
+    #[inline]
     pub(super) fn gain(&self, item: ItemId, need: Need) -> Num {
         match self.state.items[item.index()].food() {
             Some(food) if food.buffs.is_empty() => food.effect(need.meter()),
@@ -288,27 +309,32 @@ impl Forecast<'_, '_> {
 
     #[inline(never)]
     pub(super) fn has(&self, least: Plenty, site: Site, item: ItemId, need: Need) -> bool {
-        let supply = || self.supply(site, item, need);
+        let units = self.units_at(site, item);
+        let supply = || times(self.gain(item, need), units);
         let max = || self.state.max(self.agent, need.meter());
         match least {
-            _ if self.regrowth(site).is_none() && self.units_at(site, item) == 0 => false,
+            _ if self.regrowth(site).is_none() && units == 0 => false,
             Plenty::Crumbs => true,
             Plenty::Meal => self.grows_for(1, site, item, need) || supply() >= share(max(), 4),
             Plenty::Larder => {
                 self.grows_for(MOST_EATERS, site, item, need)
-                    || supply() >= times(max(), self.eaters() + 1)
+                    || supply() >= times(max(), self.eaters(site) + 1)
             }
         }
     }
 
-    fn eaters(&self) -> u32 {
-        (self.state.agent_slots() as u32).clamp(1, MOST_EATERS)
+    /// Among how many it expects a site's units to be shared, if none grow back.
+    fn eaters(&self, site: Site) -> u32 {
+        if self.regrowth(site).is_some() {
+            1
+        } else {
+            (self.state.agent_slots() as u32).clamp(1, MOST_EATERS)
+        }
     }
 
     /// What it expects to find of a site's units, since others may have the same plan.
     pub(super) fn own_share(&self, site: Site, item: ItemId, need: Need) -> Num {
-        let rivals = if self.regrowth(site).is_some() { 1 } else { self.eaters() };
-        times(self.gain(item, need), self.units_at(site, item).div_ceil(rivals))
+        times(self.gain(item, need), self.units_at(site, item).div_ceil(self.eaters(site)))
     }
 
     /// What a site's units would give now.

@@ -129,7 +129,7 @@ impl<A: Access> State<A> {
 
     /// [`Self::stat_outside`], or what that will be once fleeting buffs have ended, whichever is less.
     #[inline(never)]
-    fn lasting_stat(&self, agent: usize, stat: Stat, more: &[BuffId]) -> Rate {
+    pub(super) fn lasting_stat(&self, agent: usize, stat: Stat, more: &[BuffId]) -> Rate {
         let soon = self.header.tick_rate.seconds(FLEETING_SECONDS);
         let stays = |source| match source {
             BuffSource::Timed { left } => left.is_none_or(|left| left > soon),
@@ -149,6 +149,12 @@ impl<A: Access> State<A> {
             true => self.lasting_stat(agent, stat, more),
             false => self.stat(agent, stat),
         };
+        // Only a buff or the agent's own base puts it below zero.
+        let passive_loss = if self.is_changed(agent, Stat::PassiveHealth, more) {
+            stat(Stat::PassiveHealth).min(Rate::ZERO)
+        } else {
+            Rate::ZERO
+        };
         let kind = self.kind(agent);
         let with =
             |part, rate: Rate| if kind.has(part) { rate.max(Rate::ZERO) } else { Rate::ZERO };
@@ -156,10 +162,7 @@ impl<A: Access> State<A> {
         Rates {
             speed: with(Part::Movement, kind.walk.times(stat(Stat::Speed).to_num())),
             hunger: with(Part::Satiation, -stat(Stat::SatiationRate)),
-            harm: with(
-                Part::Health,
-                -(stat(Stat::ActiveHealth) + stat(Stat::PassiveHealth).min(Rate::ZERO)),
-            ),
+            harm: with(Part::Health, -(stat(Stat::ActiveHealth) + passive_loss)),
             rest: with(Part::Energy, rest + -kind.cost(Motion::Resting)),
         }
     }

@@ -43,7 +43,7 @@ impl Forecast<'_, '_> {
     pub(super) fn slowest_speed(&self, more: Option<BuffId>) -> Rate {
         let mut buffs = self.buffs_of(self.zone_bits(|buff| self.lowers(buff, Stat::Speed)));
         buffs.extend(more);
-        let factor = self.state.stat_outside(self.agent, Stat::Speed, &buffs).to_num();
+        let factor = self.state.lasting_stat(self.agent, Stat::Speed, &buffs).to_num();
         self.state.kind(self.agent).walk.times(factor).min(self.rates.speed)
     }
 
@@ -131,9 +131,9 @@ impl Forecast<'_, '_> {
         let exits = offsets.filter_map(|[x, y]| {
             self.clear_along(&Ray::new(from, Point { x: from.x + x.into(), y: from.y + y.into() }))
         });
-        let home = Some(self.state.mind[self.agent].home).filter(|&it| !self.is_hazard_at(it));
         let mut best: Option<(Square, Place)> = None;
-        for at in exits.chain(home).filter(|&at| self.state.open_ground(at).is_ok()) {
+        for at in exits.chain(self.home_if_safe()).filter(|&at| self.state.open_ground(at).is_ok())
+        {
             let (place, most) =
                 (Place { at, range: Num::ZERO }, best.map_or(Square::ANY, |it| it.0));
             let way = (from.square_to(at) < most).then(|| self.way(from, place)).flatten();
@@ -150,6 +150,19 @@ impl Forecast<'_, '_> {
         let [few, many] = BEARINGS;
         let round_walls = || (!self.state.are_ways_straight()).then(|| self.exit(body.at, many))?;
         let (way, place) = self.exit(body.at, few).or_else(round_walls)?;
-        Some(self.walk_by(body, place, way))
+        let out = self.walk_by(body, place, way);
+        Some(self.homeward(body, out).unwrap_or(out))
+    }
+
+    /// The way home instead of the way `out`, if that would leave it on the wrong side and is not much safer.
+    fn homeward(&self, body: Body, out: Body) -> Option<Body> {
+        let home = Place { at: self.home_if_safe()?, range: Num::ZERO };
+        let least = (out.health - (body.health - out.health)).max(Num::ZERO);
+        let direct = self.walk(body, home).filter(|it| it.health > least)?;
+        (self.walk(out, home)?.health < direct.health).then_some(direct)
+    }
+
+    fn home_if_safe(&self) -> Option<Point> {
+        Some(self.state.mind[self.agent].home).filter(|&it| !self.is_hazard_at(it))
     }
 }

@@ -22,6 +22,8 @@ record! {
         spare: Ticks,
         /// It holds for as long as the agent's speed and its hunger are these.
         rates: [Rate; 2],
+        /// Its speed in every zone that slows it.
+        slowest: Rate,
     }
 }
 
@@ -37,19 +39,20 @@ impl Forecast<'_, '_> {
             at: self.state.now(),
             spare,
             rates: self.rates_of_leeway(),
+            slowest: self.slowest_speed(None),
         })
     }
 
-    /// What it had to spare, and the time since.
-    fn leeway(&self) -> Option<(Ticks, Ticks)> {
+    /// Its leeway if that holds, and the time since.
+    fn leeway(&self) -> Option<(Leeway, Ticks)> {
         let leeway =
             self.state.intent(self.agent).leeway.filter(|it| it.rates == self.rates_of_leeway())?;
-        Some((leeway.spare, self.state.now().since(leeway.at)))
+        Some((leeway, self.state.now().since(leeway.at)))
     }
 
     /// How long it can still go on without working out its time to spare.
     pub(super) fn leeway_left(&self) -> Option<Ticks> {
-        let (spare, passed) = self.leeway()?;
+        let (Leeway { spare, .. }, passed) = self.leeway()?;
         let left = (spare.0 / SHARE_OF_SPARE)
             .min(self.seconds(LONGEST_SECONDS).0)
             .checked_sub(passed.0)?;
@@ -58,9 +61,9 @@ impl Forecast<'_, '_> {
 
     /// Whether it surely has the time for the `visits`, even if zones slow it all the way.
     pub(super) fn has_leeway_for(&self, visits: &[Visit]) -> bool {
-        self.leeway().is_some_and(|(spare, passed)| {
+        self.leeway().is_some_and(|(Leeway { spare, slowest, .. }, passed)| {
             let (mut slowed, mut from, mut away) = (*self, self.now.at, passed);
-            slowed.rates.speed = self.slowest_speed(None);
+            slowed.rates.speed = slowest;
             for &Visit { place, .. } in visits {
                 let Some(way) = self.way(from, place) else { return false };
                 let (to, time) = slowed.stretch(from, place, way);

@@ -24,8 +24,7 @@ pub(super) struct Outlook {
 impl Forecast<'_, '_> {
     /// For each need, the time that it has to spare to get to food, and the one to see to if any has none.
     fn survey(&self, care: Care) -> ([Ticks; 2], Option<Need>, Option<Leeway>) {
-        let (forecast, inside) = (self.with_menus(), self.rates_at(self.now.at));
-        let spare = forecast.spare(self.now, care);
+        let ((forecast, spare), inside) = (self.spare_now(care), self.rates_at(self.now.at));
         let time = |left: Num, need| match need {
             _ if left == Num::MAX => Ticks::MAX,
             Need::Energy => lasts(left, self.dearest()),

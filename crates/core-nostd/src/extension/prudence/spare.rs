@@ -61,12 +61,14 @@ impl Forecast<'_, '_> {
         (self.left(&seated, need, care) + menu.in_pockets, fed.with(need, full))
     }
 
-    /// Whether a meal at a site that it does not count on would still let it get to one that it does.
+    /// Whether a meal at a site that it does not count on would still let it get to those that it does,
+    /// for both needs.
     pub(super) fn gets_on_from(&self, site: Site, item: ItemId, need: Need) -> bool {
         let gets_on = |seated: Body| {
             let level = (seated.level(need) + self.supply(site, item, need))
                 .min(self.state.full(self.agent, need));
-            self.for_watch().relief(seated.with(need, level), need, Care::Daring).0 > Num::ZERO
+            let fed = self.stay(seated, self.time_to_eat(level - seated.level(need), item, need));
+            self.for_watch().spare(fed.with(need, level), Care::Daring).short().is_none()
         };
         self.has(self.menus[need as usize].plenty, site, item, need)
             || self.walk(self.now, self.table_at(self.now.at, site)).is_some_and(gets_on)
@@ -88,6 +90,23 @@ impl Forecast<'_, '_> {
                 energy.min(hunger)
             }),
         }
+    }
+
+    /// Its menus, and what it has to spare now. Most agents get to a larder in good time, which spares them
+    /// the search for what else they might count on.
+    pub(super) fn spare_now(&self, care: Care) -> (Self, Spare) {
+        let mut hopeful = *self;
+        hopeful.menus = Need::ALL.map(|need| self.best_menu(need));
+        let spare = hopeful.spare(self.now, care);
+        let is_borne_out = |need: Need| match spare.of(need) {
+            left if left == Num::MAX => self.left(&self.now, need, care) == Num::MAX,
+            left => left > Num::ZERO,
+        };
+        if Need::ALL.into_iter().all(is_borne_out) {
+            return (hopeful, spare);
+        }
+        let forecast = self.with_menus();
+        (forecast, forecast.spare(self.now, care))
     }
 
     /// The ticks that what is `left` lasts, or below zero those by which it falls short.

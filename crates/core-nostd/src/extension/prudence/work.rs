@@ -279,7 +279,14 @@ impl Reader<'_> {
             };
             store.map(Trip::Call)
         };
-        match Forecast::new(self, agent).choose_trip(&mut search)? {
+        // With no hazards about, one who leaves its node needs only the plan that it makes as it sets out.
+        let is_plain = matches!(self.errand[agent], Errand::Gather { .. })
+            && self.intent(agent).leeway.is_some();
+        let trip = match is_plain {
+            true => search(&|_| true).ok_or(None)?,
+            false => Forecast::new(self, agent).choose_trip(&mut search)?,
+        };
+        match trip {
             Trip::Call(store) => Ok(store),
             _ => Err(None),
         }

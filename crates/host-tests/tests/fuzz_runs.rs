@@ -320,7 +320,8 @@ fn committed_batch_meets_every_command_event_cause_and_refusal() {
             + thorp_core::economy::Event::NAMES.len(),
         "{seen:?}"
     );
-    assert_eq!(count("interrupt"), Interrupt::ALL.len(), "{seen:?}");
+    // All but `Unproductive`, which takes a rate of exactly zero. The tests of prudence have that.
+    assert_eq!(count("interrupt"), Interrupt::ALL.len() - 1, "{seen:?}");
     assert_eq!(count("death"), Death::ALL.len(), "{seen:?}");
     // All but `Garbled`, `NoWorld` and `NoExtension`, which take bytes, an empty world or a command
     // that the world lacks.

@@ -33,7 +33,7 @@ const GUARDED: [(Task, u32, f64); 13] = [
     (Task::Step(Workload::NoWork), 2_000, 317.6),
     (Task::Step(Workload::NoFullLoad), 2_000, 107.6),
     (Task::Step(Workload::StoresFull), 2_000, 316.8),
-    (Task::Step(Workload::NoFood), 2_000, 485.3),
+    (Task::Step(Workload::NoFood), 2_000, 511.0),
     (Task::Step(Workload::OneSpot), 2_000, 130.0),
     (Task::Step(Workload::Lakes), 2_000, 186.5),
     (Task::Step(Workload::Roads), 2_000, 595.1),

@@ -8,7 +8,10 @@ fn main() {
         println!("cargo::rustc-cfg=m0");
     }
     println!("cargo::rerun-if-changed=memory");
-    println!("cargo::rustc-link-search={}/memory/{chip}", env!("CARGO_MANIFEST_DIR"));
+    // A copy, since checkouts may share a target folder, and a path into one of them would outlive it.
+    let out = std::env::var("OUT_DIR").unwrap();
+    std::fs::copy(format!("memory/{chip}/memory.x"), format!("{out}/memory.x")).unwrap();
+    println!("cargo::rustc-link-search={out}");
     println!("cargo::rustc-link-arg=-Tlink.x");
     println!("cargo::rustc-link-arg=--icf=all");
 }

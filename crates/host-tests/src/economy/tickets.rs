@@ -116,6 +116,9 @@ fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
             _ => {}
         }
     }
+    let may_keep_room = |agent: &Agent<'_>| agent.load().is_some() || agent.node().is_some();
+    let is_prudent = view.conduct() == thorp_core::Conduct::Prudent;
+    let keepers = Vec::from_iter(view.agents().filter(|it| is_prudent && may_keep_room(it)));
     for place in places(view) {
         let id = place.id();
         assert_eq!(place.crew(), crews.remove(&id).unwrap_or(0), "the crew of {id:?}");
@@ -124,7 +127,7 @@ fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
             let [coming, going] =
                 [&mut coming, &mut going].map(|it| it.remove(&(id, item)).unwrap_or(0));
             let stock = place.store().stock(item);
-            let kept: u32 = view.agents().map(|agent| agent.kept_room(id, item)).sum();
+            let kept: u32 = keepers.iter().map(|agent| agent.kept_room(id, item)).sum();
             let owned = (coming + kept + to_be_made(view, &place, item), going);
             assert_eq!((stock.reserved, place.outgoing(item)), owned, "{item:?} in {id:?}");
             assert!(stock.held + going <= stock.amount, "{item:?} in {id:?} is overbooked");

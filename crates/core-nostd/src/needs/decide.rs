@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A unit of food that an agent has with it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Carried {
     Pocket(ItemId),
     Load(ItemId),

@@ -155,9 +155,8 @@ impl Referee {
         let is_quiet = events.is_empty();
         // A prudent agent may leave food that would harm it, and may turn from one need to the other.
         let is_prudent = view.conduct() == Conduct::Prudent;
-        let stall = stall_of(agent).filter(|&it| {
-            is_prompt && is_quiet && !(is_prudent && it == Stall::StarvingBesideFood)
-        });
+        let stall = (is_prompt && is_quiet).then(|| stall_of(agent)).flatten();
+        let stall = stall.filter(|&it| !(is_prudent && it == Stall::StarvingBesideFood));
         let record = self.of(agent.id());
         let so_far =
             record.stall.filter(|&(old, _)| Some(old) == stall).map_or(0, |(_, steps)| steps);

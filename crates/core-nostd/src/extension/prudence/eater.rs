@@ -19,7 +19,7 @@ use crate::{
 /// A thrifty dish has at most so many wasted points for each that is used.
 const MOST_WASTE: i32 = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meal {
     Carried(Carried),
     At(Site, ItemId),

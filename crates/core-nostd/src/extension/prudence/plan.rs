@@ -22,6 +22,9 @@ const MOST_STOPS: usize = 8;
 /// A stop must have it arrive with this share of a meter more, unless less makes the trip possible.
 const LEAST_GAIN: i32 = 16;
 
+/// A plan takes searches of its own, so one choice gives up after so many that fail, the best first.
+const MOST_REFUSALS: usize = 16;
+
 /// A place to go to, and the time that its work there takes.
 #[derive(Clone, Copy)]
 pub(super) struct Visit {
@@ -180,12 +183,12 @@ impl Planner<'_, '_, '_> {
                 Err(Lack::Health) => self.after_visit(body, self.care, true),
                 outcome => outcome,
             };
-            let need = match outcome {
+            let (need, lack) = match outcome {
                 Ok(after) => return Ok((start(first, self.care), after)),
-                Err(Lack::Of(need, _)) => need,
+                Err(Lack::Of(need, lack)) => (need, lack),
                 Err(_) => break,
             };
-            let Some((stop, fed)) = self.meal(body, need).or_else(|| self.rest(body)) else {
+            let Some((stop, fed)) = self.meal(body, need, lack).or_else(|| self.rest(body)) else {
                 break;
             };
             (first, body) = (first.or(Some(stop)), fed);
@@ -221,7 +224,7 @@ impl Planner<'_, '_, '_> {
     /// The meal that is nearest to the visit's place, of those that help. A larder comes before the rest.
     ///
     /// Each has it arrive with more than the last, so it never goes round in circles.
-    fn meal(&self, body: Body, need: Need) -> Option<(Stop, Body)> {
+    fn meal(&self, body: Body, need: Need, lack: Num) -> Option<(Stop, Body)> {
         let (forecast, state, place) = (self.forecast, self.forecast.state, self.visit.place);
         let full = state.full(forecast.agent, need);
         let unfed = forecast.walk(body, place)?.level(need);
@@ -229,7 +232,8 @@ impl Planner<'_, '_, '_> {
             let gain = forecast.walk(fed, place).map_or(Num::ZERO, |it| it.level(need) - unfed);
             match gain >= share(full, LEAST_GAIN) {
                 true => forecast.without_margin().gets_away(fed, Care::Daring).is_ok(),
-                false => gain > Num::ZERO && self.after_visit(fed, self.care, false).is_ok(),
+                // That takes a search, which a gain far short of the `lack` is not worth.
+                false => gain > share(lack, 2) && self.after_visit(fed, self.care, false).is_ok(),
             }
         };
         let rate = if need == Need::Energy { forecast.costs[0] } else { forecast.rates.hunger };
@@ -261,7 +265,7 @@ impl Planner<'_, '_, '_> {
 
 /// The best that a `search` finds, unless the agent `refuses` that, or has a `misgiving` about it and can do
 /// better.
-pub(super) fn choose<T: Copy>(
+pub(super) fn choose<T: Copy + PartialEq>(
     mut search: impl FnMut(&dyn Fn(T) -> bool) -> Option<T>,
     misgiving: &dyn Fn(T) -> Option<TurnedDown>,
     refusal: &dyn Fn(T) -> Option<TurnedDown>,
@@ -272,9 +276,17 @@ pub(super) fn choose<T: Copy>(
         Some(_) => 2,
     };
     let best = search(&|_| true).ok_or(None)?;
-    let refused = refusal(best);
-    let to_beat = if refused.is_some() { 3 } else { gravity(best) };
-    (0..to_beat)
-        .find_map(|most| search(&|it| gravity(it) <= most && refusal(it).is_none()))
-        .map_or(refused.map_or(Ok(best), |why| Err(Some(why))), Ok)
+    let why = refusal(best);
+    let mut refused = heapless::Vec::<T, MOST_REFUSALS>::from_iter(why.map(|_| best));
+    for most in 0..if why.is_some() { 3 } else { gravity(best) } {
+        while !refused.is_full()
+            && let Some(next) = search(&|it| !refused.contains(&it) && gravity(it) <= most)
+        {
+            if refusal(next).is_none() {
+                return Ok(next);
+            }
+            _ = refused.push(next);
+        }
+    }
+    why.map_or(Ok(best), |why| Err(Some(why)))
 }

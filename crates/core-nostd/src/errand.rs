@@ -118,6 +118,11 @@ impl Errand {
         )
     }
 
+    /// Whether it leads to gathering, crafting or building.
+    pub(crate) fn is_work(self) -> bool {
+        matches!(self, Self::Gather { .. } | Self::Extension(ExtensionErrand { is_work: true, .. }))
+    }
+
     /// Whether it gives way to anything else.
     pub(crate) fn is_leisure(self) -> bool {
         matches!(self, Self::None | Self::Wander { .. } | Self::Loiter { .. })

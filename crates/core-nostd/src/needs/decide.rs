@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A unit of food that an agent has with it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Carried {
     Pocket(ItemId),
     Load(ItemId),

@@ -136,9 +136,7 @@ impl Agent<'_> {
             }
             Some(Site::Store(store)) => {
                 let shelf = &state.shelves[state.shelf_cell(store, item)];
-                let is_its_own = state.stores[store].faction.is_none_or(|it| it == self.faction())
-                    && !state.is_building_site(store);
-                (shelf.stock, shelf.held, is_its_own, rules.deposit_range)
+                (shelf.stock, shelf.held, state.offers_meals(agent, store), rules.deposit_range)
             }
         };
         let is_sought =

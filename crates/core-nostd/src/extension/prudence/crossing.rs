@@ -94,10 +94,24 @@ impl Forecast<'_, '_> {
         });
     }
 
-    /// A route takes a search, so where no zone is a hazard the straight line stands in for it.
-    fn crossings(&self, mut from: Point, to: Point, bits: u16) -> Crossings {
+    /// Whether a hazard lies near enough for a `way` of that length to touch it.
+    fn may_meet_hazard(&self, from: Point, to: Point, way: Square) -> bool {
+        // The length is only an estimate.
+        let radius = (way.wide_root() / 8 * 5).try_into().unwrap_or(u32::MAX);
+        let centre = from.towards(to, Num::ONE, Num::whole(2));
+        let mut is_near = false;
+        let wanted = WantedZones { centre, radius, buffs: self.hazards };
+        self.state.search_zones(wanted, &mut |_, _, _| is_near = true);
+        is_near
+    }
+
+    /// A route takes a search, so with no hazard near the straight line stands in for it.
+    fn crossings(&self, mut from: Point, to: Point, way: Square, bits: u16) -> Crossings {
         let mut crossings = [None; _];
-        if let Some(ways) = self.state.ways().filter(|_| self.hazards != 0) {
+        if let Some(ways) = self.state.ways()
+            && self.hazards != 0
+            && self.may_meet_hazard(from, to, way)
+        {
             ways.each_bend(from, to, &mut |bend| {
                 self.add_leg(&mut crossings, core::mem::replace(&mut from, bend), bend, bits);
             });
@@ -109,7 +123,7 @@ impl Forecast<'_, '_> {
     pub(super) fn crosses_hazard(&self, from: Point, to: Point) -> bool {
         self.hazards != 0
             && (self.is_hazard_at(to)
-                || self.crossings(from, to, self.hazards).iter().any(Option::is_some))
+                || self.crossings(from, to, Square::ANY, self.hazards).iter().any(Option::is_some))
     }
 
     /// One who lacks the energy for a way through a hazard keeps this much until it is there.
@@ -119,12 +133,12 @@ impl Forecast<'_, '_> {
     }
 
     /// What zones add to a walk that makes the agent `after` out of `before`.
-    pub(super) fn through_zones(&self, before: Body, mut after: Body) -> Body {
+    pub(super) fn through_zones(&self, before: Body, mut after: Body, way: Square) -> Body {
         let bits = self.hazards
             | self.zone_bits(|buff| self.state.buff_stats[buff.index()].overlaps(OF_A_WALK));
         if bits != 0 {
             for (crossing, (bit, buff)) in
-                self.crossings(before.at, after.at, bits).into_iter().zip(self.zone_buffs())
+                self.crossings(before.at, after.at, way, bits).into_iter().zip(self.zone_buffs())
             {
                 if let Some(crossing) = crossing {
                     after =

@@ -19,7 +19,7 @@ use crate::{
 /// A thrifty dish has at most so many wasted points for each that is used.
 const MOST_WASTE: i32 = 3;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Meal {
     Carried(Carried),
     At(Site, ItemId),
@@ -344,7 +344,8 @@ impl<'f, 'a> Eater<'f, 'a> {
         let is_good = |item: ItemId, dish: &Dish| match must {
             true => dish.is_wholesome() || forecast.menu(self.need).foods.contains(item.index()),
             false => {
-                likes && dish.is_wholesome() && forecast.fit(dish).wasted <= forecast.fit(dish).used
+                let Fit { used, wasted } = forecast.fit(dish);
+                likes && dish.is_wholesome() && wasted <= used
             }
         };
         let carried = forecast.dishes(self.need).filter_map(|(item, dish)| {

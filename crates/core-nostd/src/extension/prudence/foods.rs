@@ -252,9 +252,10 @@ impl Forecast<'_, '_> {
         if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
             return Menu::EMPTY;
         }
-        let (rate, more) = match need {
-            Need::Energy => (self.costs[0], Num::ZERO),
-            Need::Hunger => (self.rates.hunger, self.starving_allowance(self.now.health)),
+        let rate = self.walking_drain(need);
+        let more = match need {
+            Need::Energy => Num::ZERO,
+            Need::Hunger => self.starving_allowance(self.now.health),
         };
         let within_reach = |foods: IndexSet| {
             let in_pockets = self.in_pockets(&foods, need);

@@ -266,6 +266,11 @@ impl<'f, 'a> Forecast<'f, 'a> {
         }
     }
 
+    /// What a tick on the move takes of the need's meter.
+    pub(super) fn walking_drain(&self, need: Need) -> Rate {
+        if need == Need::Energy { self.costs[0] } else { self.rates.hunger }
+    }
+
     /// The speed by which [ways](crate::movement::Ways::way) are measured.
     fn top_speed(&self) -> Rate {
         self.rates.speed.times(self.state.ask_ways(Num::ONE, |ways| ways.top_speed()))
@@ -326,7 +331,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
             let starving = lasts(-after.satiation, self.rates.hunger).min(time);
             after.energy = after.energy - self.toll_of_starving(spent(self.costs[0], starving));
         }
-        self.through_zones(body, after)
+        self.through_zones(body, after, way)
     }
 
     /// What it takes more of the `energy` for a walk, if starving slows that.

@@ -198,9 +198,15 @@ impl Sim<'_> {
     fn wait_for_round(&mut self, agent: usize, pause: Ticks) {
         let (now, interval) = (self.now(), self.header.rules.retry_interval);
         let skipped = Ticks((pause.0 / interval.0).saturating_sub(1) * interval.0);
-        let began = now.minus(self.time_into_round()).plus(skipped);
+        let next_round = now.minus(self.time_into_round()).plus(interval);
+        self.put_search_off(agent, next_round.plus(skipped).since(now));
+    }
+
+    /// Has it search for food again after a `delay`.
+    pub(super) fn put_search_off(&mut self, agent: usize, delay: Ticks) {
+        let began = self.now().plus(delay).minus(self.header.rules.retry_interval);
         (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, began);
-        self.wake_within(agent, Due::NEEDS, began.plus(interval).since(now));
+        self.wake_within(agent, Due::NEEDS, delay);
     }
 
     /// Eats or rests before a trip. It says no if a policy would not let it.
@@ -236,12 +242,5 @@ impl Sim<'_> {
         let snack = |need| Eater::new(&state, agent, need).snack();
         let carried = snack(Need::Hunger).or_else(|| is_tied.then(|| snack(Need::Energy))?);
         carried.inspect(|&carried| self.eat_carried(agent, carried)).is_some()
-    }
-
-    /// Puts its search for food off until the next tick.
-    pub(super) fn search_next_tick(&mut self, agent: usize) {
-        let began = self.now().plus(Ticks(1)).minus(self.header.rules.retry_interval);
-        (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, began);
-        self.wake_within(agent, Due::NEEDS, Ticks(1));
     }
 }

@@ -116,11 +116,16 @@ impl Forecast<'_, '_> {
         if nears_hazard { self.energy_before_hazard() } else { self.energy_in_hand() }
     }
 
-    /// The energy at which a rest on its way ends. In a hazard it takes no more than it must.
+    /// The energy at which a rest on its way ends. It means to get to work fresh, but in a hazard it takes no
+    /// more than it must.
     pub(super) fn energy_to_go_on(&self) -> Num {
         let ample = self.now.energy + self.energy_in_hand();
         let way = self.energy_for_the_way().filter(|_| !self.is_hazard_at(self.now.at));
-        way.map_or(ample, |way| ample.max(way + self.energy_in_hand()))
+        let on_arrival = match self.state.errand[self.agent].is_work() {
+            true => self.state.kind(self.agent).tiring_level().max(self.energy_in_hand()),
+            false => self.energy_in_hand(),
+        };
+        way.map_or(ample, |way| ample.max(way + on_arrival))
             .min(self.state.full(self.agent, Need::Energy))
     }
 }

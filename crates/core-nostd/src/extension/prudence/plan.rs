@@ -1,11 +1,14 @@
 //! The plan for a trip: whether an agent sets out, eats or rests first, or declines.
 
+use core::cmp::min_by_key;
+
 use super::{
     foods::Plenty,
-    forecast::{Body, Care, Forecast, Place, lasts, share, sum},
+    forecast::{Body, Care, Forecast, Place, lasts, share, spent, sum},
 };
 use crate::{
     ItemId, Num, Ticks, TurnedDown,
+    movement::Reach,
     needs::{Lookout, Need},
     state::Site,
 };
@@ -21,9 +24,6 @@ const WORK_FOR_A_WALK: u32 = 2;
 const MOST_STOPS: usize = 8;
 /// A stop must have it arrive with this share of a meter more, unless less makes the trip possible.
 const LEAST_GAIN: i32 = 16;
-
-/// A plan takes searches of its own, so one choice gives up after so many that fail, the best first.
-const MOST_REFUSALS: usize = 16;
 
 /// A place to go to, and the time that its work there takes.
 #[derive(Clone, Copy)]
@@ -112,6 +112,9 @@ impl Forecast<'_, '_> {
         if in_one_go.is_some_and(|body| self.gets_away(body, care).is_ok()) {
             return Ok(Start::Now(care));
         }
+        if visits.iter().any(|visit| self.is_beyond_all_food(visit.place)) {
+            return Err(TurnedDown::TooFar);
+        }
         let with_stops = |waits_for_growth| {
             let (mut body, mut first) = (self.now, None);
             for &visit in visits {
@@ -123,6 +126,31 @@ impl Forecast<'_, '_> {
             Ok::<_, Lack>(first.unwrap_or(Start::Now(care)))
         };
         Ok(with_stops(false).or_else(|_| with_stops(true))?)
+    }
+
+    /// Whether it could not get to a place and away again, even after a full meal at the food that is nearest to
+    /// it. That spares planning stops for what is plainly too far.
+    fn is_beyond_all_food(&self, place: Place) -> bool {
+        let (state, bare) = (self.state, self.without_margin());
+        let best_level = |need: Need| {
+            let start = |range| state.start_search_from(place.at, Reach::endless(range));
+            let (foods, max) =
+                (&self.menus[need as usize].foods, state.max(self.agent, need.meter()));
+            if foods.is_empty() {
+                return max;
+            }
+            let has_any = |_, _, unheld| unheld > 0;
+            let food = state.nearest_food(self.agent, foods, Lookout::Unheld, start, has_any);
+            let own = (place.range, self.now.at.square_to(place.at));
+            let (range, way) = food.map_or(own, |(site, _, way)| {
+                min_by_key(own, (place.range + self.table_at(place.at, site).range, way), |it| it.1)
+            });
+            let time = bare.stretch(place.at, Place { range, ..place }, way).1;
+            max - spent(self.walking_drain(need), time)
+        };
+        let [energy, satiation] = Need::ALL.map(best_level);
+        let at = self.stands_at(place);
+        bare.spare(Body { at, energy, satiation, ..self.now }, Care::Daring).short().is_some()
     }
 
     /// Whether a meal there would take a worker's unit while workers have their turns, which is when one with
@@ -236,8 +264,7 @@ impl Planner<'_, '_, '_> {
                 false => gain > share(lack, 2) && self.after_visit(fed, self.care, false).is_ok(),
             }
         };
-        let rate = if need == Need::Energy { forecast.costs[0] } else { forecast.rates.hunger };
-        let time = sum(lasts(full - unfed, rate), Ticks(1));
+        let time = sum(lasts(full - unfed, forecast.walking_drain(need)), Ticks(1));
         let start =
             |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
         let (site, item, _) = [Plenty::Larder, Plenty::Crumbs].into_iter().find_map(|least| {
@@ -265,7 +292,7 @@ impl Planner<'_, '_, '_> {
 
 /// The best that a `search` finds, unless the agent `refuses` that, or has a `misgiving` about it and can do
 /// better.
-pub(super) fn choose<T: Copy + PartialEq>(
+pub(super) fn choose<T: Copy>(
     mut search: impl FnMut(&dyn Fn(T) -> bool) -> Option<T>,
     misgiving: &dyn Fn(T) -> Option<TurnedDown>,
     refusal: &dyn Fn(T) -> Option<TurnedDown>,
@@ -277,16 +304,8 @@ pub(super) fn choose<T: Copy + PartialEq>(
     };
     let best = search(&|_| true).ok_or(None)?;
     let why = refusal(best);
-    let mut refused = heapless::Vec::<T, MOST_REFUSALS>::from_iter(why.map(|_| best));
-    for most in 0..if why.is_some() { 3 } else { gravity(best) } {
-        while !refused.is_full()
-            && let Some(next) = search(&|it| !refused.contains(&it) && gravity(it) <= most)
-        {
-            if refusal(next).is_none() {
-                return Ok(next);
-            }
-            _ = refused.push(next);
-        }
-    }
-    why.map_or(Ok(best), |why| Err(Some(why)))
+    let to_beat = if why.is_some() { 3 } else { gravity(best) };
+    (0..to_beat)
+        .find_map(|level| search(&|it| gravity(it) == level && refusal(it).is_none()))
+        .map_or(why.map_or(Ok(best), |why| Err(Some(why))), Ok)
 }

@@ -230,7 +230,7 @@ impl Sim<'_> {
         // Nobody eats twice in a tick.
         if has_eaten {
             self.follow_goal(agent);
-            self.search_next_tick(agent);
+            self.put_search_off(agent, Ticks(1));
         }
         self.review_within(agent, self.time_to_next_review(agent, &outlook));
     }

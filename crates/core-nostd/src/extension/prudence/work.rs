@@ -39,10 +39,15 @@ impl Forecast<'_, '_> {
         Visit { place: self.place_of(from, Site::Store(store), range), work: Ticks(0) }
     }
 
+    /// Where it would stand to use a place, if it went straight there.
+    pub(super) fn stands_at(&self, place: Place) -> Point {
+        self.stretch(self.now.at, place, self.now.at.square_to(place.at)).0
+    }
+
     /// Whether it would stand in a hazard there.
     pub(super) fn hazard_at(&self, place: Place) -> Option<TurnedDown> {
-        let stands_at = || self.stretch(self.now.at, place, self.now.at.square_to(place.at)).0;
-        (self.hazards != 0 && self.is_hazard_at(stands_at())).then_some(TurnedDown::Harmful)
+        (self.hazards != 0 && self.is_hazard_at(self.stands_at(place)))
+            .then_some(TurnedDown::Harmful)
     }
 
     pub(super) fn misgiving(&self, trip: Trip) -> Option<TurnedDown> {
@@ -98,8 +103,8 @@ impl Forecast<'_, '_> {
     }
 
     fn require_productive_at(&self, place: Place) -> Result<(), TurnedDown> {
-        let stands_at = || self.stretch(self.now.at, place, self.now.at.square_to(place.at)).0;
-        if self.stops_work_at(stands_at) { Err(TurnedDown::Unproductive) } else { Ok(()) }
+        let stops = self.stops_work_at(|| self.stands_at(place));
+        if stops { Err(TurnedDown::Unproductive) } else { Ok(()) }
     }
 
     /// The visit to a node, and the units that it would take there.

@@ -83,8 +83,7 @@ impl<T: HoldsTerrain> Ways for T {
     }
 
     fn speed_at(&self, at: Point) -> Num {
-        let map = self.read().map();
-        map.speed(map.grid().tile_at(at))
+        self.read().map().speed_at(at)
     }
 
     fn each_bend(&self, mut from: Point, to: Point, visit: &mut dyn FnMut(Point)) {
@@ -232,8 +231,12 @@ impl Map<'_> {
             .is_some_and(|mix| mix.is_even() || self.line_cost(from, to) <= by_centre())
     }
 
+    fn speed_at(&self, at: Point) -> Num {
+        self.speed(self.grid().tile_at(at))
+    }
+
     fn on_its_ground(&self, from: Point, stretch: Stretch) -> Stretch {
-        Stretch { pace: stretch.pace.times(self.speed(self.grid().tile_at(from))), ..stretch }
+        Stretch { pace: stretch.pace.times(self.speed_at(from)), ..stretch }
     }
 
     /// The moves along a stretch up to the first that ends on a ground of another speed, unless they
@@ -248,7 +251,7 @@ impl Map<'_> {
         {
             // Rounding may take it over the edge a move sooner.
             let is_sooner =
-                self.speed(grid.tile_at(leg.furthest(from, moves - 1))) != self.speed(start.tile());
+                self.speed_at(leg.furthest(from, moves - 1)) != self.speed(start.tile());
             leg.moves = moves - u16::from(is_sooner);
         }
         Some(leg)

@@ -13,11 +13,9 @@ const NEGLIGIBLE: Cost = 14;
 /// A ground counts as quicker than a line if it is so by one part in so many.
 const HARDLY_QUICKER: u32 = 64;
 
-/// A clear line.
+/// A clear line that is not [ideal](Map::is_ideal).
 #[derive(Clone, Copy)]
 pub(super) enum Line {
-    /// It is all over the quickest ground of the map.
-    Ideal,
     GoodEnough(Cost),
     /// Another way may cost less, but none less than `floor`.
     Beatable {
@@ -27,16 +25,18 @@ pub(super) enum Line {
 }
 
 impl Map<'_> {
-    /// `None` unless it is clear.
+    /// The mean weight of the line's ground, with 16 fraction bits. It is `None` unless the line is clear.
     #[inline]
-    pub(super) fn by_line(&self, from: Place, to: Place) -> Option<Line> {
-        let weight = self.mean_weight(from, to, self.mix_along(from, to, Clearance::ROUTE)?);
-        let is_ideal = weight == u32::from(self.survey.mix.lightest) << 16;
-        Some(if is_ideal { Line::Ideal } else { self.judge_line(from, to, weight) })
+    pub(super) fn line_weight(&self, from: Place, to: Place) -> Option<u32> {
+        Some(self.mean_weight(from, to, self.mix_along(from, to, Clearance::ROUTE)?))
     }
 
-    /// Its `weight` has 16 fraction bits.
-    fn judge_line(&self, from: Place, to: Place, weight: u32) -> Line {
+    /// Whether a line of that `weight` is all over the quickest ground of the map.
+    pub(super) fn is_ideal(&self, weight: u32) -> bool {
+        weight == u32::from(self.survey.mix.lightest) << 16
+    }
+
+    pub(super) fn judge_line(&self, from: Place, to: Place, weight: u32) -> Line {
         let length = from.square_to(to).wide_root();
         let cost = cost_of(length, weight);
         let is_negligible = |floor: Cost| floor >= cost - cost / NEGLIGIBLE;

@@ -9,6 +9,7 @@ mod by_tiles;
 mod flood;
 mod follow_doors;
 mod open_list;
+mod recent;
 mod route;
 mod scratch;
 mod straighten;
@@ -85,16 +86,25 @@ impl Router<'_> {
         to: Place,
         most: impl FnOnce() -> Cost,
     ) -> Option<Estimate> {
-        let (mut best, floor) = match self.map.by_line(from, to) {
-            Some(Line::Ideal) => return Some(Estimate::Ideal),
-            Some(Line::GoodEnough(cost)) => return Some(Estimate::Cost(cost)),
+        let weight = self.map.line_weight(from, to);
+        if weight.is_some_and(|it| self.map.is_ideal(it)) {
+            return Some(Estimate::Ideal);
+        }
+        let mut search = self.scratch.lock();
+        if let Some(cost) = search.ways.cost(from, to) {
+            return Some(Estimate::Cost(cost));
+        }
+        let (mut best, floor) = match weight.map(|it| self.map.judge_line(from, to, it)) {
+            Some(Line::GoodEnough(cost)) => {
+                search.ways.remember(from, to, cost);
+                return Some(Estimate::Cost(cost));
+            }
             Some(Line::Beatable { cost, floor }) => (Some(cost), floor),
             None if self.map.connects(from.tile(), to.tile()) => (None, 0),
             None => return None,
         };
         let most = Some(most()).filter(|&most| most >= floor)?;
         let to_beat = |best: Option<Cost>| best.map_or(most, |best| best.min(most));
-        let mut search = self.scratch.lock();
         let nearby = self.map.by_tiles(&mut search.tiles, from, to, to_beat(best));
         best = nearby.iter().filter_map(|it| Some(it.found?.0)).chain(best).min();
         if !nearby.is_some_and(|nearby| nearby.is_final) {
@@ -102,13 +112,22 @@ impl Router<'_> {
             best = found.map(|found| found.cost).or(best);
         }
         // A search goes from centre to centre, and so may end below the floor that ruled others out.
-        best.map(|cost| Estimate::Cost(cost.max(floor)))
+        let cost = best?.max(floor);
+        // Past `most`, a longer search might have found less.
+        if cost <= most {
+            search.ways.remember(from, to, cost);
+        }
+        Some(Estimate::Cost(cost))
     }
 
     /// All that can be said of a route with no search.
     pub(super) fn classify(&self, from: Place, to: Place) -> TripKind {
-        match self.map.by_line(from, to) {
-            Some(Line::Ideal | Line::GoodEnough(_)) => TripKind::Straight,
+        let weight = self.map.line_weight(from, to);
+        if weight.is_some_and(|it| self.map.is_ideal(it)) {
+            return TripKind::Straight;
+        }
+        match weight.map(|it| self.map.judge_line(from, to, it)) {
+            Some(Line::GoodEnough(_)) => TripKind::Straight,
             Some(Line::Beatable { cost, .. }) => {
                 TripKind::Search(Trip { from, to, line: Some(cost) })
             }

@@ -4,7 +4,10 @@
 
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use super::open_list::{Heads, OpenList};
+use super::{
+    open_list::{Heads, OpenList},
+    recent::RecentWays,
+};
 use crate::{extension::terrain::map::OWN_SLOTS, profile::try_lock};
 
 /// A clone starts at zero, since another thread may be in the middle of a search.
@@ -47,6 +50,7 @@ pub(crate) struct LastSearch {
     is_locked: AtomicBool,
     doors: Heads,
     tiles: Heads,
+    ways: RecentWays,
     /// That of the map which they were made in.
     version: [Word; 2],
 }
@@ -86,12 +90,14 @@ impl<'a> Scratch<'a> {
             is_locked: &last.is_locked,
             doors: OpenList::new(doors, &last.doors),
             tiles: OpenList::new(tiles, &last.tiles),
+            ways: &last.ways,
         };
         let version = [version as u32, (version >> 32) as u32];
         if last.version.each_ref().map(Word::get) != version {
             last.version.iter().zip(version).for_each(|(word, half)| word.set(half));
             search.doors.clear();
             search.tiles.clear();
+            search.ways.clear();
         }
         search
     }
@@ -102,6 +108,7 @@ pub(super) struct Search<'a> {
     is_locked: &'a AtomicBool,
     pub(super) doors: OpenList<'a>,
     pub(super) tiles: OpenList<'a>,
+    pub(super) ways: &'a RecentWays,
 }
 
 impl Drop for Search<'_> {

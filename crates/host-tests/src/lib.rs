@@ -13,11 +13,12 @@ pub mod terrain;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// Plays each of the seeds from 1 to 20, on four threads.
-pub fn on_twenty_seeds(play: fn(u64)) {
+/// Plays each of the `seeds`, on four threads.
+pub fn side_by_side(seeds: impl Iterator<Item = u64> + Clone + Send, play: fn(u64)) {
     std::thread::scope(|scope| {
-        for first in [1, 6, 11, 16] {
-            scope.spawn(move || (first..first + 5).for_each(play));
+        for first in 0..4 {
+            let own = seeds.clone().skip(first).step_by(4);
+            scope.spawn(move || own.for_each(play));
         }
     });
 }

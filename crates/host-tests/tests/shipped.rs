@@ -153,7 +153,7 @@ fn live_a_day(seed: u64) {
 
 #[test]
 fn the_village_lives_and_works_for_a_day_on_twenty_seeds() {
-    thorp_tests::on_twenty_seeds(live_a_day);
+    thorp_tests::side_by_side(1..=20, live_a_day);
 }
 
 #[test]

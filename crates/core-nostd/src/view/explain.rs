@@ -1,6 +1,6 @@
 //! Why an agent does what it does, from the code that decides it.
 
-use core::{cmp, fmt};
+use core::{cell::LazyCell, cmp, fmt};
 
 use super::{Agent, Order};
 use crate::{
@@ -212,11 +212,13 @@ impl<'a> Agent<'a> {
         let misgiving = move |node| {
             state.ask_prudence(|it, state| it.misgiving(state, slot, Trip::Gather(node))).flatten()
         };
-        let best = state.is_prudent().then(|| state.standard_node(slot, deliverable)).flatten();
-        let borne = best.and_then(misgiving);
+        let of_the_best =
+            LazyCell::new(move || state.standard_node(slot, deliverable).map(misgiving));
         let verdict = move |node| {
             state.verdict(slot, node, &deliverable)?;
-            misgiving(node).filter(|&it| best.is_some() && Some(it) != borne).map_or(Ok(()), Err)
+            misgiving(node)
+                .filter(|&it| of_the_best.is_some_and(|best| best != Some(it)))
+                .map_or(Ok(()), Err)
         };
         let nodes = (0..state.node_slots()).filter(move |&node| state.nodes[node].item.is_some());
         nodes.map(move |node| (state.node_id(node), verdict(node)))

@@ -1,5 +1,7 @@
 //! What prudent conduct costs and delivers, against simple.
 
+use std::sync::LazyLock;
+
 use thorp_core::{Conduct, Event, EventKind, HeapWorld};
 use thorp_tests::{crowd, habitat::Habitat};
 use thorp_tools::{Override, Scenario};
@@ -11,11 +13,13 @@ use crate::{
 
 pub(crate) const PART: &str = "prudence";
 const MOST_COST: f64 = 1.5;
-/// What CI allows for each task. The habitats miss the target, so their limit only keeps the cost from growing.
-const LIMITS: [(usize, f64); 3] = [(0, MOST_COST), (1, MOST_COST), (2, 1.7)];
+/// CI holds the first tasks to that.
+const GUARDED: usize = 3;
 
-/// So many of the first habitats in which simple conduct does well.
-const HABITATS: usize = 8;
+/// The seeds of the first habitats in which simple conduct does well.
+static HABITATS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    (0..).filter(|&seed| Habitat::new(seed).play(Conduct::Simple).is_good()).take(8).collect()
+});
 
 /// A name, the ticks before it is measured, and those that are.
 const TASKS: [(&str, u32, u32); 4] = [
@@ -28,8 +32,7 @@ const TASKS: [(&str, u32, u32); 4] = [
 fn scenarios(name: &str, conduct: Conduct) -> Vec<Scenario> {
     let text = match name {
         "habitats" => {
-            let good = (0..).map(Habitat::new).filter(|it| it.play(Conduct::Simple).is_good());
-            return good.take(HABITATS).map(|it| it.scenario(conduct)).collect();
+            return HABITATS.iter().map(|&it| Habitat::new(it).scenario(conduct)).collect();
         }
         "crowd" => crowd::text(2_000),
         "realm" => crowd::realm(1_000),
@@ -75,10 +78,12 @@ pub(crate) fn rows() {
 
 /// Fails if prudence has grown too dear.
 pub(crate) fn guard() {
-    for (task, limit) in LIMITS {
-        let (name, [simple, prudent]) =
-            (TASKS[task].0, counts(task).expect("valgrind is not installed"));
+    for (task, (name, ..)) in TASKS.into_iter().enumerate().take(GUARDED) {
+        let [simple, prudent] = counts(task).expect("valgrind is not installed");
         println!("Prudence, {name}: {prudent:.1} instructions, against {simple:.1}");
-        assert!(prudent / simple <= limit, "in {name}, prudence costs over {limit} times as much");
+        assert!(
+            prudent / simple <= MOST_COST,
+            "in {name}, prudence costs over {MOST_COST} times as much"
+        );
     }
 }

@@ -27,8 +27,8 @@ pub(crate) type SmallStorage = Extended<
     (TerrainStorage<32, 64>, (EconomyStorage<32, 17, 5, 8, 5, 4>, PrudenceStorage<32, 17, 5>)),
 >;
 
-/// The longest script that any machine takes.
-pub(crate) const MOST_SCRIPT_BYTES: usize = 4 << 20;
+/// The longest script that any machine takes. With [`LargeStorage`] it fills the 16 MiB of the Cortex-M4's board.
+pub(crate) const MOST_SCRIPT_BYTES: usize = 4672 << 10;
 
 pub(crate) mod order {
     /// A command to give as the admin: a count, and so many of its bytes. The rest are zeros, which

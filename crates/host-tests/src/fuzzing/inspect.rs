@@ -61,7 +61,11 @@ fn read_economy(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
         items().for_each(|item| note(&(place.want(item), place.outgoing(item), place.takes(item))));
     }
     for agent in view.agents() {
-        note(&(agent.jobs(), agent.haul(), Vec::from_iter(agent.job_reasons())));
+        note(&(agent.jobs(), agent.haul()));
+    }
+    // A prudent agent may plan for every node, so in a large world only some are asked.
+    for agent in view.agents().step_by(1 + view.nodes().count() / 50) {
+        note(&Vec::from_iter(agent.job_reasons()));
     }
 }
 

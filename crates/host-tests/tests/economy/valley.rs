@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use thorp_core::{Activity, ItemId};
-use thorp_tests::economy::own_events;
+use thorp_tests::{economy::own_events, fuzzing, side_by_side};
 use thorp_tools::{Override, Run, Scenario, analysis::Flows};
 
 const MINUTE: u32 = 600;
@@ -61,9 +61,9 @@ fn workers_turn_to_their_second_jobs() {
     );
 }
 
-fn live_a_day(seed: u64) {
+fn live(seed: u64, hours: u32) {
     let mut run = Scenario::open("valley", &[Override::new("seed", seed)]).unwrap().start();
-    for hour in 0..24 {
+    for hour in 0..hours {
         let flows = play(&mut run, 60 * MINUTE);
         let made = ["plank", "flour", "bread"].map(|name| flows.of(item(&run, name)).made);
         assert!(made.iter().all(|&units| units > 600), "seed {seed}, hour {hour}: {made:?}");
@@ -72,8 +72,14 @@ fn live_a_day(seed: u64) {
 }
 
 #[test]
-fn the_valley_lives_and_works_for_a_day_on_twenty_seeds() {
-    thorp_tests::on_twenty_seeds(live_a_day);
+fn the_valley_lives_and_works_for_two_hours_on_twenty_seeds() {
+    side_by_side(1..=20, |seed| live(seed, 2));
+}
+
+/// A day takes long, so there is one seed unless more are chosen.
+#[test]
+fn the_valley_lives_and_works_for_a_day() {
+    side_by_side(fuzzing::seeds(1), |seed| live(seed, 24));
 }
 
 #[test]

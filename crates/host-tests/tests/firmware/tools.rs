@@ -13,7 +13,11 @@ use thorp_tests::cross::{self, Build, Emulator};
 
 use crate::worlds::HAMLET;
 
-static THORP: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The variable `THORP` may name one that is built already.
+static THORP: LazyLock<PathBuf> =
+    LazyLock::new(|| env::var_os("THORP").map_or_else(build, PathBuf::from));
+
+fn build() -> PathBuf {
     // In this test's own target folder and with its features, most of it is built already.
     let target = cross::scratch("").parent().unwrap().to_owned();
     Build::new("crates/host-tools")
@@ -22,7 +26,7 @@ static THORP: LazyLock<PathBuf> = LazyLock::new(|| {
         .env("CARGO_BUILD_BUILD_DIR", &target)
         .run()
         .unwrap()
-});
+}
 
 /// A folder to run `thorp` in, with `hamlet.toml` in it.
 pub(crate) struct Desk(TempDir);

@@ -144,3 +144,16 @@ fn a_worker_who_grows_hungry_on_her_way_sees_the_trip_through() {
     assert_eq!([simple.stock("ore"), prudent.stock("ore")], [0, 13]);
     assert!(prudent.level(Meter::Satiation) > 95.0);
 }
+
+#[test]
+fn near_work_is_found_behind_any_number_of_better_nodes_that_are_too_far() {
+    let far = |row| format!("{{ item = 'ore', at = [990, {row}], amount = 999, priority = 1 }}, ");
+    let text = format!(
+        "agents = [{{ name = 'ada', kind = 'folk', job = 'miner', at = [10, 10] }}]
+nodes = [{}{{ item = 'ore', at = [30, 10], amount = 999 }}]
+stores = [{{ name = 'camp', at = [10, 10], capacity = {{ ore = 999, bread = 99 }}, stock.bread = 99 }}]",
+        String::from_iter((0..50).map(far))
+    );
+    let tale = Tale::prudent(&text, &["kinds.folk.satiation.rate='-1/s'"], 100);
+    assert!(tale.stock("ore") > 0 && tale.furthest < 40.0, "{}", tale.furthest);
+}

@@ -252,20 +252,15 @@ impl Forecast<'_, '_> {
         if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
             return Menu::EMPTY;
         }
-        let rate = self.walking_drain(need);
-        let more = match need {
-            Need::Energy => Num::ZERO,
-            Need::Hunger => self.starving_allowance(self.now.health),
-        };
         let within_reach = |foods: IndexSet| {
             let in_pockets = self.in_pockets(&foods, need);
-            let time = lasts(self.now.level(need) + in_pockets + more, rate);
+            let time = self.longest_walk(&self.now, need, in_pockets);
             let plenty = (!foods.is_empty()).then(|| self.most_plenty(&foods, need, time))?;
             // A site that will run out is a step on the way to a larder, while it has enough for that.
             let further = || {
                 let top_up = self.supply_to_run_out(&foods, need, time)?;
                 let level = (self.now.level(need) + top_up).min(self.state.full(self.agent, need));
-                self.most_plenty(&foods, need, lasts(level + in_pockets, rate))
+                self.most_plenty(&foods, need, lasts(level + in_pockets, self.walking_drain(need)))
             };
             let plenty = if plenty == Some(Plenty::Meal) { plenty.max(further()) } else { plenty };
             let plenty = plenty.or((in_pockets > Num::ZERO).then_some(Plenty::Crumbs))?;

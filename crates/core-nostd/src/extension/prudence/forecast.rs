@@ -418,6 +418,15 @@ impl<'f, 'a> Forecast<'f, 'a> {
         spent(hunger, time)
     }
 
+    /// How long `body` could walk before a need kills it, with so much food `in_pockets`.
+    pub(super) fn longest_walk(&self, body: &Body, need: Need, in_pockets: Num) -> Ticks {
+        let more = match need {
+            Need::Energy => Num::ZERO,
+            Need::Hunger => self.starving_allowance(body.health),
+        };
+        lasts(body.level(need) + in_pockets + more, self.walking_drain(need))
+    }
+
     /// What `body` has left of a need's meter, beyond what it keeps in hand. Its pockets do not count.
     pub(super) fn left(&self, body: &Body, need: Need, care: Care) -> Num {
         let slack = self.slack(need.meter());

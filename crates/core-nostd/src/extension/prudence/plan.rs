@@ -3,7 +3,7 @@
 use core::cmp::min_by_key;
 
 use super::{
-    foods::Plenty,
+    foods::{Menu, Plenty},
     forecast::{Body, Care, Forecast, Place, lasts, share, spent, sum},
 };
 use crate::{
@@ -267,15 +267,21 @@ impl Planner<'_, '_, '_> {
         let time = sum(lasts(full - unfed, forecast.walking_drain(need)), Ticks(1));
         let start =
             |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
+        let Menu { foods, in_pockets, .. } = &forecast.menus[need as usize];
+        let longest = sum(forecast.longest_walk(&body, need, *in_pockets), Ticks(1));
+        let is_near = |site| {
+            let Place { at, range } = forecast.table_at(body.at, site);
+            body.at.square_to(at) <= forecast.reach_in(longest, range).by_air
+        };
         let (site, item, _) = [Plenty::Larder, Plenty::Crumbs].into_iter().find_map(|least| {
             let serves = |site, item, unheld| {
                 unheld > 0
+                    && is_near(site)
                     && forecast.has(least, site, item, need)
                     && !forecast.is_scarce(site, item)
                     && !forecast.would_cut_in_on_work(site)
                     && self.after_meal(body, need, site, item).is_some_and(helps)
             };
-            let foods = &forecast.menus[need as usize].foods;
             state.nearest_food(forecast.agent, foods, Lookout::Unheld, start, serves)
         })?;
 

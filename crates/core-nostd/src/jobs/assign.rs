@@ -43,7 +43,7 @@ named_enum! {
         LeftToNearer = "left-to-nearer",
         /// It lies in a harmful zone, and a prudent worker has other work.
         Harmful = "harmful",
-        /// It is still growing back, and a prudent worker has other work.
+        /// It is still growing back, or upkeep is still making room for its item, and a prudent worker has other work.
         Growing = "growing",
     }
 }

@@ -56,6 +56,8 @@ plain_data! {
         TooFar,
         /// It is prudent, and a zone at the food or on the way would kill it or hold it fast.
         Deadly,
+        /// It is prudent, and waits for food of which less is wasted.
+        Wasteful,
     }
 }
 
@@ -81,6 +83,9 @@ impl fmt::Display for NoMeal {
             Self::Shared => "food is scarce, and the neediest go first",
             Self::TooFar => "the food is too far to get there and on alive",
             Self::Deadly => "a zone at the food, or on the way, would kill or trap it",
+            Self::Wasteful => {
+                "most of the food to hand would be wasted, so it waits for other food"
+            }
         })
     }
 }
@@ -136,7 +141,10 @@ impl Agent<'_> {
             }
             Some(Site::Store(store)) => {
                 let shelf = &state.shelves[state.shelf_cell(store, item)];
-                (shelf.stock, shelf.held, state.offers_meals(agent, store), rules.deposit_range)
+                // Unlike `offers_meals`, this leaves a claim aside, which has its own reason.
+                let is_its_own = state.stores[store].faction.is_none_or(|it| it == self.faction())
+                    && !state.is_building_site(store);
+                (shelf.stock, shelf.held, is_its_own, rules.deposit_range)
             }
         };
         let is_sought =

@@ -114,3 +114,20 @@ fn out_of_need_she_stops_at_food_that_is_far_or_does_not_fit() {
     let close_by = Tale::prudent(TWO_FOODS, &["nodes.1.amount=1", "nodes.loaves.at=[30, 10]"], 30);
     assert!(close_by.level(Meter::Satiation) > 70.0);
 }
+
+#[test]
+fn medicine_in_her_pocket_is_no_provision_for_a_trip() {
+    let text = "
+items.balm.food = { health = 60, satiation = 2 }
+items.potion.food = { health = 50, satiation = 20 }
+agents = [{ name = 'ada', kind = 'folk', job = 'miner', at = [10, 10], satiation = 55, pockets = { balm = 9, potion = 9 } }]
+nodes = [{ item = 'ore', at = [250, 10], amount = 999 }]
+stores = [{ name = 'camp', at = [10, 10], capacity = { ore = 999, bread = 999 }, stock.bread = 999 }]
+";
+    for hungry in [0, 30] {
+        let hunger = format!("kinds.folk.satiation={{ rate = '-20/min', hungry = {hungry} }}");
+        only_prudence(text, &[&hunger], 900, |it| {
+            it.eaten("balm") + it.eaten("potion") == 0 && it.stock("ore") > 0
+        });
+    }
+}

@@ -53,6 +53,16 @@ fn a_starving_agent_says_first_why_it_is_not_eating() {
 }
 
 #[test]
+fn one_who_saves_her_medicine_says_so() {
+    let text = "
+items.balm.food = { health = 60, satiation = 2 }
+agents = [{ name = 'ada', kind = 'folk', at = [10, 10], satiation = 29, pockets.balm = 9 }]
+nodes = [{ item = 'bread', at = [15, 10], amount = 0, max = 5, regrow = '60s' }]
+";
+    assert_eq!(Tale::prudent(text, &[], 12).ada().why_no_meal(), Some(NoMeal::Wasteful));
+}
+
+#[test]
 fn each_node_says_why_a_prudent_worker_declines_it_or_passes_it_over() {
     let text = "
 buffs.fumes.flat.active_health = '-20/s'
@@ -99,9 +109,15 @@ fn the_report_of_a_simple_run_names_the_key_where_it_would_help() {
     let with = |hunger| [&far_work[..], &[hunger]].concat();
     let turning = with("kinds.folk.satiation={ rate = '-0.5/s', hungry = 60, fed = 65 }");
     let dying = with("kinds.folk.energy={ low = 0, cost = '1/s' }");
+    let restless = with("kinds.folk.energy={ low = 0, cost = '1/s' }");
+    let poisoned =
+        ["items.bread.food.buffs=['sick']", "buffs.sick={ flat.active_health = '-3/s' }"];
+    for settings in [&restless[..], &poisoned] {
+        assert!(summary(Conduct::Simple, settings).contains(KEY), "{settings:?}");
+    }
     for (settings, words) in [
         (turning, "1 agent gave up an errand over and over"),
-        (dying, "1 agent died while there was food"),
+        (dying, "1 agent died while there was food or rest"),
     ] {
         let settings = [&settings[..], &["items.bread.food.energy=1"]].concat();
         let text = summary(Conduct::Simple, &settings);

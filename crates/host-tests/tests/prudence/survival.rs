@@ -1,6 +1,6 @@
 //! Staying alive: promises 1, 2, 3, 5, 11 and 12.
 
-use thorp_core::{Meter, Motion, Order};
+use thorp_core::{EventKind, Meter, Motion, Order};
 
 use crate::tale::{TRADES, Tale, only_prudence};
 
@@ -219,4 +219,16 @@ commands = [{ tick = 0, do = 'move', agent = 'ada', to = [990, 10], run = true }
         let tale = only_prudence(text, &settings, 100, |it| (365.0..385.0).contains(&it.x()));
         assert!(tale.has_said("walks until"));
     }
+}
+
+#[test]
+fn she_eats_where_she_stands_rather_than_starve_on_the_way_to_a_further_larder() {
+    let text = "
+agents = [{ name = 'ada', kind = 'folk', at = [10, 10], satiation = 5 }]
+nodes = [{ item = 'bread', at = [10, 10], amount = 999 }, { item = 'bread', at = [250, 10], amount = 999 }]
+commands = [{ tick = 0, do = 'move', agent = 'ada', to = [500, 10] }]
+";
+    let tale = Tale::prudent(text, &["kinds.folk.satiation.rate='-10/min'"], 300);
+    let starved = tale.events.iter().any(|it| matches!(it.kind, EventKind::StarvingBegan { .. }));
+    assert!(tale.furthest > 499.0 && !starved, "{:?}", tale.reasons);
 }

@@ -157,3 +157,14 @@ stores = [{{ name = 'camp', at = [10, 10], capacity = {{ ore = 999, bread = 99 }
     let tale = Tale::prudent(&text, &["kinds.folk.satiation.rate='-1/s'"], 100);
     assert!(tale.stock("ore") > 0 && tale.furthest < 40.0, "{}", tale.furthest);
 }
+
+#[test]
+fn a_trickle_of_room_does_not_keep_her_from_other_work() {
+    let text = "
+agents = [{ name = 'ada', kind = 'folk', job = 'any', at = [10, 10] }]
+nodes = [{ item = 'ore', at = [55, 10], amount = 999, priority = 1 }, { item = 'wood', at = [14, 10], amount = 999 }]
+stores = [{ name = 'camp', at = [10, 10], capacity = { ore = 100, wood = 999 }, stock.ore = 100, upkeep.ore = '3/min' }]
+";
+    let tale = Tale::prudent(text, &[], 600);
+    assert!(tale.stock("wood") > 200 && tale.stock("ore") > 90, "{}", tale.stock("wood"));
+}

@@ -6,7 +6,7 @@ use thorp_core::{
     Agent, AgentId, Death, Event, EventKind, Interrupt, ItemId, Meter, Num, Point, View, WorldKey,
 };
 
-use crate::living::{is_autonomous, size};
+use crate::living::{gains_by_resting, is_autonomous, size};
 
 /// An errand is given up over and over once an agent has turned round so often, no nearer than before.
 const MOST_TURNS: u32 = 3;
@@ -23,7 +23,8 @@ struct Attempts {
 /// Watches the events of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Mishaps {
-    /// The autonomous agents who starved or were exhausted while they had a way to food for that, or to where it grew.
+    /// The autonomous agents who starved, were poisoned or were exhausted while they had a way to food, to where
+    /// it grew, or to rest.
     pub deaths_beside_food: u32,
     /// The agents who have given up an errand over and over.
     pub turning_round: HashSet<AgentId>,
@@ -70,14 +71,16 @@ impl Mishaps {
 
     fn note_death(&mut self, world: &View<'_>, agent: AgentId, cause: Death) {
         let meter = match cause {
-            Death::Starvation => Meter::Satiation,
+            Death::Starvation | Death::Poison => Meter::Satiation,
             Death::Exhaustion => Meter::Energy,
             _ => return,
         };
-        let is_autonomous = |it: &Agent<'_>| is_autonomous(&world.kinds()[it.kind().index()]);
-        self.deaths_beside_food += u32::from(
-            world.agent(agent).is_some_and(|it| is_autonomous(&it) && has_food_for(&it, meter)),
-        );
+        let was_needless = |agent: Agent<'_>| {
+            let kind = &world.kinds()[agent.kind().index()];
+            let could_rest = meter == Meter::Energy && gains_by_resting(kind);
+            is_autonomous(kind) && (could_rest || has_food_for(&agent, meter))
+        };
+        self.deaths_beside_food += u32::from(world.agent(agent).is_some_and(was_needless));
     }
 
     /// One who is at its work, or nearer than ever, is getting somewhere.

@@ -94,7 +94,7 @@ pub fn write_summary(
 
 fn write_mishaps(mishaps: &Mishaps, out: &mut dyn Write) -> io::Result<()> {
     let counts = [
-        (mishaps.deaths_beside_food.into(), "died while there was food"),
+        (mishaps.deaths_beside_food.into(), "died while there was food or rest"),
         (mishaps.turning_round.len() as u64, "gave up an errand over and over"),
     ];
     let lines = counts.into_iter().filter(|&(agents, _)| agents > 0);

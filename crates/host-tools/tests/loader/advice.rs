@@ -92,6 +92,8 @@ fn a_low_that_leaves_no_tick_to_act_in_is_warned_of() {
     assert_deadly(low("0"), "it is 0, and a `villager` can spend 0.06 energy before it rests");
     assert_deadly(low("0.02"), "`low` is too low to act on in time: it is 0.02,");
     assert_eq!(low("0.1"), SAFE);
+    let prudent = ["kinds.villager.energy.low=0", "rules.conduct='prudent'"];
+    assert_eq!(outcome(village, &prudent, 6000), SAFE);
 
     let hermit = "kinds.hermit.energy = { cost = { idle = '2/tick' }, rest = '2/tick' }
         agents = [{ kind = 'hermit', at = [1, 1] }]";

@@ -16,9 +16,6 @@ use crate::{
     state::{Access, Site, State},
 };
 
-/// A thrifty dish has at most so many wasted points for each that is used.
-const MOST_WASTE: i32 = 3;
-
 #[derive(Clone, Copy)]
 pub(super) enum Meal {
     Carried(Carried),
@@ -107,8 +104,7 @@ impl<'f, 'a> Eater<'f, 'a> {
     }
 
     fn is_thrifty(&self, dish: &Dish) -> bool {
-        let Fit { used, wasted } = self.forecast.fit(dish);
-        share(wasted, MOST_WASTE) <= used
+        self.forecast.fit(dish).is_thrifty()
     }
 
     fn mostly_fits(&self, dish: &Dish) -> bool {
@@ -136,18 +132,26 @@ impl<'f, 'a> Eater<'f, 'a> {
             false => {
                 self.forecast.what_fits(dish, self.need.meter()) > Num::ZERO
                     && (self.is_thrifty(dish)
-                        || self.must
+                        || self.must && self.is_in_danger()
                         || self.prepares
                         || !self.has_thrifty_food())
             }
         }
     }
 
-    /// Whether there is such food within half of the time that it can go without.
+    /// Hunger leaves some time after its meter has run out, and a lack of energy none.
+    fn is_in_danger(&self) -> bool {
+        self.need == Need::Energy || self.forecast.state.is_starving(self.forecast.agent)
+    }
+
+    /// Whether there is such food within half of the time that it can go without, or all of it if it must eat.
     fn has_thrifty_food(&self) -> bool {
         let (forecast, need) = (&self.forecast, self.need);
         let foods = forecast.foods(need, |dish| dish.is_wholesome() && self.is_thrifty(dish));
-        let time = Ticks(lasts(forecast.now.level(need), forecast.drain(need)).0 / 2);
+        let time = match self.must {
+            true => lasts(forecast.now.level(need), forecast.walking_drain(need)),
+            false => Ticks(lasts(forecast.now.level(need), forecast.drain(need)).0 / 2),
+        };
         !foods.is_empty() && forecast.most_plenty(&foods, need, time) > Some(Plenty::Crumbs)
     }
 
@@ -238,8 +242,8 @@ impl<'f, 'a> Eater<'f, 'a> {
             return at_once;
         }
         let mut forecast = forecast.with_menus();
-        let is_in_time =
-            forecast.gets_to(now, place, self.need) && forecast.gets_on_from(site, item, self.need);
+        let is_in_time = forecast.bare().gets_to(now, place, self.need, Care::Daring)
+            && forecast.gets_on_from(site, item, self.need);
         forecast.menus[self.need as usize] = Menu::EMPTY;
         // The watch has put the two needs in order for one who must.
         if self.must {
@@ -327,6 +331,11 @@ impl<'f, 'a> Eater<'f, 'a> {
         harmful.or_else(|| (self.must && why != NoMeal::Harmful).then(last_hope)?).ok_or(why)
     }
 
+    /// Whether it could have a meal, were waste no matter.
+    pub(super) fn has_wasteful_food(&self) -> bool {
+        self.choose(&Dish::is_wholesome, false).is_ok()
+    }
+
     /// Where food will grow, if it can wait no longer to go there.
     pub(super) fn place_to_wait(&self) -> Option<Errand> {
         let (forecast, now) = (self.forecast.with_menus(), self.forecast.now);
@@ -342,7 +351,11 @@ impl<'f, 'a> Eater<'f, 'a> {
         let must = forecast.left(&forecast.now, self.need, Care::Comfortable) <= Num::ZERO;
         let likes = state.is(agent, self.need.flag());
         let is_good = |item: ItemId, dish: &Dish| match must {
-            true => dish.is_wholesome() || forecast.menu(self.need).foods.contains(item.index()),
+            true => {
+                (self.is_in_danger() || self.is_thrifty(dish))
+                    && (dish.is_wholesome()
+                        || forecast.menu(self.need).foods.contains(item.index()))
+            }
             false => {
                 let Fit { used, wasted } = forecast.fit(dish);
                 likes && dish.is_wholesome() && wasted <= used

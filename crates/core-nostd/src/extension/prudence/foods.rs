@@ -15,6 +15,9 @@ use crate::{
 /// It reckons with so many at one site, if the world has them.
 const MOST_EATERS: u32 = 8;
 
+/// A thrifty dish has at most so many wasted points for each that is used.
+const MOST_WASTE: i32 = 2;
+
 /// What one unit of a food would do, through its buffs too.
 #[derive(Clone, Copy)]
 pub(super) struct Dish {
@@ -27,6 +30,12 @@ pub(super) struct Dish {
 pub(super) struct Fit {
     pub(super) used: Num,
     pub(super) wasted: Num,
+}
+
+impl Fit {
+    pub(super) fn is_thrifty(self) -> bool {
+        share(self.wasted, MOST_WASTE) <= self.used
+    }
 }
 
 impl Dish {
@@ -230,10 +239,20 @@ impl Forecast<'_, '_> {
         Some(self.supply(site, item, need))
     }
 
+    /// Whether so much else of a food would be wasted that it is no provision for the need.
+    fn is_medicine(&self, item: ItemId, need: Need) -> bool {
+        self.dish(item, need).is_some_and(|mut dish| {
+            let gain = core::mem::take(&mut dish.changes[need.meter() as usize]);
+            let Fit { used, wasted } = self.fit(&dish);
+            !Fit { used: used + gain, wasted }.is_thrifty()
+        })
+    }
+
     fn in_pockets(&self, foods: &IndexSet, need: Need) -> Num {
         let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
         pockets.fold(Num::ZERO, |sum, pocket| {
-            let item = pocket.item.filter(|item| foods.contains(item.index()));
+            let item =
+                pocket.item.filter(|&it| foods.contains(it.index()) && !self.is_medicine(it, need));
             sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
         })
     }
@@ -252,15 +271,20 @@ impl Forecast<'_, '_> {
         if self.left(&self.now, need, Care::Comfortable) == Num::MAX {
             return Menu::EMPTY;
         }
+        let rate = self.walking_drain(need);
+        let more = match need {
+            Need::Energy => Num::ZERO,
+            Need::Hunger => self.starving_allowance(self.now.health),
+        };
         let within_reach = |foods: IndexSet| {
             let in_pockets = self.in_pockets(&foods, need);
-            let time = self.longest_walk(&self.now, need, in_pockets);
+            let time = lasts(self.now.level(need) + in_pockets + more, rate);
             let plenty = (!foods.is_empty()).then(|| self.most_plenty(&foods, need, time))?;
             // A site that will run out is a step on the way to a larder, while it has enough for that.
             let further = || {
                 let top_up = self.supply_to_run_out(&foods, need, time)?;
                 let level = (self.now.level(need) + top_up).min(self.state.full(self.agent, need));
-                self.most_plenty(&foods, need, lasts(level + in_pockets, self.walking_drain(need)))
+                self.most_plenty(&foods, need, lasts(level + in_pockets, rate))
             };
             let plenty = if plenty == Some(Plenty::Meal) { plenty.max(further()) } else { plenty };
             let plenty = plenty.or((in_pockets > Num::ZERO).then_some(Plenty::Crumbs))?;

@@ -94,7 +94,8 @@ pub(super) enum Care {
 /// the watch turns nobody round who keeps to one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Margin {
-    None,
+    /// Only the ticks to arrive and take a bite.
+    Bare,
     OfWatch,
     OfPlan,
 }
@@ -228,8 +229,8 @@ impl<'f, 'a> Forecast<'f, 'a> {
         Self { margin: Margin::OfWatch, ..self }
     }
 
-    pub(super) fn without_margin(&self) -> Self {
-        Self { margin: Margin::None, ..*self }
+    pub(super) fn bare(&self) -> Self {
+        Self { margin: Margin::Bare, ..*self }
     }
 
     pub(super) fn can_rest(&self) -> bool {
@@ -243,7 +244,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
     /// The time that is kept in hand. A meter that the regeneration pass changes is known only so late.
     pub(super) fn slack(&self, meter: Meter) -> Ticks {
         let own = match self.margin {
-            Margin::None => return Ticks(0),
+            Margin::Bare => Ticks(3),
             Margin::OfWatch => self.seconds(2),
             Margin::OfPlan => self.seconds(4),
         };
@@ -312,11 +313,11 @@ impl<'f, 'a> Forecast<'f, 'a> {
         // A route may not come in range before its very end, and its length is only an estimate.
         let (at, length, margin) = match self.state.are_ways_straight() {
             true => (to.at.towards(from, to.range, way), way - to.range, 32),
-            false if self.margin == Margin::None => (to.at, way - to.range, 0),
+            false if self.margin == Margin::Bare => (to.at, way - to.range, 0),
             false => (to.at, way, if self.margin == Margin::OfPlan { 5 } else { 8 }),
         };
         let time = lasts(length, self.top_speed());
-        (at, if self.margin == Margin::None { time } else { sum(time, Ticks(time.0 / margin + 1)) })
+        (at, if self.margin == Margin::Bare { time } else { sum(time, Ticks(time.0 / margin + 1)) })
     }
 
     pub(super) fn walk(&self, body: Body, to: Place) -> Option<Body> {
@@ -377,7 +378,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
 
     pub(super) fn health_in_hand(&self) -> Num {
         match self.margin {
-            Margin::None => Num::ZERO,
+            Margin::Bare => Num::ZERO,
             _ => share(self.state.max(self.agent, Meter::Health), HEALTH_IN_HAND),
         }
     }
@@ -418,15 +419,6 @@ impl<'f, 'a> Forecast<'f, 'a> {
         spent(hunger, time)
     }
 
-    /// How long `body` could walk before a need kills it, with so much food `in_pockets`.
-    pub(super) fn longest_walk(&self, body: &Body, need: Need, in_pockets: Num) -> Ticks {
-        let more = match need {
-            Need::Energy => Num::ZERO,
-            Need::Hunger => self.starving_allowance(body.health),
-        };
-        lasts(body.level(need) + in_pockets + more, self.walking_drain(need))
-    }
-
     /// What `body` has left of a need's meter, beyond what it keeps in hand. Its pockets do not count.
     pub(super) fn left(&self, body: &Body, need: Need, care: Care) -> Num {
         let slack = self.slack(need.meter());
@@ -435,7 +427,7 @@ impl<'f, 'a> Forecast<'f, 'a> {
             Need::Energy => {
                 let left = body.energy - spent(self.drain(need), slack);
                 // A short route may be much longer than its estimate.
-                let is_unsure = self.margin != Margin::None && !self.state.are_ways_straight();
+                let is_unsure = self.margin != Margin::Bare && !self.state.are_ways_straight();
                 if is_unsure { left - self.energy_in_hand() } else { left }
             }
             Need::Hunger if self.rates.hunger == Rate::ZERO => Num::MAX,

@@ -4,10 +4,10 @@ use super::{
     eater::{Eater, Meal},
     forecast::share,
     intent::{Concern, Urge},
-    plan::{Start, Stop},
+    plan::{LEAST_WORK_SECONDS, Start, Stop},
 };
 use crate::{
-    Interrupt, ItemId, NoMeal, Num, Ticks,
+    Interrupt, ItemId, NoMeal, Num, Phase, Ticks,
     errand::Errand,
     extension::Reader,
     movement::Reach,
@@ -57,12 +57,13 @@ impl Reader<'_> {
 
     /// For a hungry agent, with food within its reach.
     pub(super) fn why_no_meal(&self, agent: usize) -> Option<NoMeal> {
-        let intent = self.intent(agent);
-        match Eater::new(self, agent, Need::Hunger).meal() {
+        let (intent, eater) = (self.intent(agent), Eater::new(self, agent, Need::Hunger));
+        match eater.meal() {
             _ if intent.is_under_way && intent.is_daring && intent.concern == Concern::None => {
                 Some(NoMeal::WorksOn)
             }
             Ok(_) => intent.has_deferred.then_some(NoMeal::Shared),
+            Err(NoMeal::Harmful) if eater.has_wasteful_food() => Some(NoMeal::Wasteful),
             Err(why) => Some(why),
         }
     }
@@ -144,7 +145,8 @@ impl Sim<'_> {
         let concern = self.intent(agent).concern;
         if can_rest {
             // On its way it rests only when it must, which the watch sees to.
-            if !self.is_on_its_way(agent) {
+            let works_first = concern.urgent_need().is_none() && self.has_just_got_to_work(agent);
+            if !self.is_on_its_way(agent) && !works_first {
                 self.rest_here(agent);
             }
             return;
@@ -169,6 +171,16 @@ impl Sim<'_> {
             None if need == Need::Energy && !works_on => self.rest_here(agent),
             None => self.rest_if_recovering(agent),
         }
+    }
+
+    /// Whether it has worked for less than its way there took, and than a trip is worth making for. A rest
+    /// would cost it its place, and so the trip.
+    fn has_just_got_to_work(&self, agent: usize) -> bool {
+        let (work, now) = (&self.work[agent], self.now());
+        let is_arriving = self.status[agent].phase == Phase::Assigned;
+        let arrived = if is_arriving { now } else { work.phase_changed };
+        let least = self.header.tick_rate.seconds(LEAST_WORK_SECONDS);
+        self.errand[agent].is_work() && now.since(arrived) < arrived.since(work.issued).min(least)
     }
 
     fn rest_here(&mut self, agent: usize) {

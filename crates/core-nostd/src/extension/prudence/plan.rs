@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A trip is worth making only for so much work, unless there is less to do.
-const LEAST_WORK_SECONDS: u32 = 30;
+pub(super) const LEAST_WORK_SECONDS: u32 = 30;
 /// And so much for one who is there already.
 const LEAST_SECONDS_ON_THE_SPOT: u32 = 5;
 /// It prepares for as much work as so many walks there would take, unless there is less to do.
@@ -88,11 +88,10 @@ impl Forecast<'_, '_> {
         self.is_hazard_at(self.now.at) && self.escape(self.now).is_none()
     }
 
-    /// Whether `body` would get to a place before a need kills it, if only just.
-    pub(super) fn gets_to(&self, body: Body, place: Place, need: Need) -> bool {
-        let (bare, in_pockets) = (self.without_margin(), self.menus[need as usize].in_pockets);
-        bare.walk(body, place)
-            .is_some_and(|it| bare.left(&it, need, Care::Daring) + in_pockets > Num::ZERO)
+    /// Whether `body` would get to a place before a need runs out.
+    pub(super) fn gets_to(&self, body: Body, place: Place, need: Need, care: Care) -> bool {
+        let in_pockets = self.menus[need as usize].in_pockets;
+        self.walk(body, place).is_some_and(|it| self.left(&it, need, care) + in_pockets > Num::ZERO)
     }
 
     /// Plans the `visits` in their order, with at most so much `care`. Of what it does on the way, only the
@@ -131,7 +130,7 @@ impl Forecast<'_, '_> {
     /// Whether it could not get to a place and away again, even after a full meal at the food that is nearest to
     /// it. That spares planning stops for what is plainly too far.
     fn is_beyond_all_food(&self, place: Place) -> bool {
-        let (state, bare) = (self.state, self.without_margin());
+        let (state, bare) = (self.state, self.bare());
         let best_level = |need: Need| {
             let start = |range| state.start_search_from(place.at, Reach::endless(range));
             let (foods, max) =
@@ -239,7 +238,9 @@ impl Planner<'_, '_, '_> {
     /// The level at which `body` would sit down at a site, and the agent after its meal there.
     fn after_meal(&self, body: Body, need: Need, site: Site, item: ItemId) -> Option<(Num, Body)> {
         let (forecast, table) = (self.forecast, self.forecast.table_at(body.at, site));
-        let seated = forecast.gets_to(body, table, need).then(|| forecast.walk(body, table))??;
+        // With less to spare than that, the watch would turn it round.
+        let is_in_time = forecast.for_watch().gets_to(body, table, need, Care::Comfortable);
+        let seated = is_in_time.then(|| forecast.walk(body, table))??;
         let (level, full) =
             (seated.level(need).max(Num::ZERO), forecast.state.full(forecast.agent, need));
         let fills = self.waits_for_growth && forecast.grows_for(1, site, item, need);
@@ -259,7 +260,7 @@ impl Planner<'_, '_, '_> {
         let helps = |(_, fed): (Num, Body)| {
             let gain = forecast.walk(fed, place).map_or(Num::ZERO, |it| it.level(need) - unfed);
             match gain >= share(full, LEAST_GAIN) {
-                true => forecast.without_margin().gets_away(fed, Care::Daring).is_ok(),
+                true => forecast.bare().gets_away(fed, Care::Daring).is_ok(),
                 // That takes a search, which a gain far short of the `lack` is not worth.
                 false => gain > share(lack, 2) && self.after_visit(fed, self.care, false).is_ok(),
             }
@@ -268,7 +269,7 @@ impl Planner<'_, '_, '_> {
         let start =
             |range| state.start_search_from(place.at, forecast.reach_in(time, range + place.range));
         let Menu { foods, in_pockets, .. } = &forecast.menus[need as usize];
-        let longest = sum(forecast.longest_walk(&body, need, *in_pockets), Ticks(1));
+        let longest = lasts(body.level(need) + *in_pockets, forecast.walking_drain(need));
         let is_near = |site| {
             let Place { at, range } = forecast.table_at(body.at, site);
             body.at.square_to(at) <= forecast.reach_in(longest, range).by_air

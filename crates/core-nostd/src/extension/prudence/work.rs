@@ -50,13 +50,31 @@ impl Forecast<'_, '_> {
             .then_some(TurnedDown::Harmful)
     }
 
+    /// Whether upkeep is making room for an item, and has made less than half of a load or of the store's
+    /// capacity. That matters only to one who gathers other items too.
+    fn has_trickle_of_room(&self, item: ItemId, carry: u16) -> bool {
+        let (state, agent) = (self.state, self.agent);
+        let best_store = || {
+            let start = state.start_search_for_room(agent);
+            state.store_with_room(agent, item, carry.div_ceil(2), start, None)
+        };
+        state.job_items(agent) != item.alone()
+            && best_store().is_some_and(|store| {
+                let shelf = &state.shelves[state.shelf_cell(store, item)];
+                shelf.upkeep > Rate::ZERO
+                    && shelf.room() < shelf.capacity.min(carry.into()).div_ceil(2)
+            })
+    }
+
     pub(super) fn misgiving(&self, trip: Trip) -> Option<TurnedDown> {
         let at_store = |store| self.hazard_at(self.call_at(self.now.at, store).place);
         match trip {
             Trip::Gather(node) => {
                 self.hazard_at(self.place_to_work(Site::Node(node))).or_else(|| {
-                    let carry = self.state.kind(self.agent).carry;
-                    self.state.nodes[node].is_unripe(carry).then_some(TurnedDown::Growing)
+                    let (own, carry) = (&self.state.nodes[node], self.state.kind(self.agent).carry);
+                    let is_small =
+                        own.is_unripe(carry) || self.has_trickle_of_room(own.item?, carry);
+                    is_small.then_some(TurnedDown::Growing)
                 })
             }
             Trip::Work(store, _) => self.hazard_at(self.place_to_work(Site::Store(store))),

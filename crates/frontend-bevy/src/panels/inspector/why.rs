@@ -123,7 +123,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Err(TurnedDown::Unproductive) => "Yields nothing:",
             Err(TurnedDown::LeftToNearer) => "Left to a nearer worker:",
             Err(TurnedDown::Harmful) => "Passed over as harmful:",
-            Err(TurnedDown::Growing) => "Passed over as still growing:",
+            Err(TurnedDown::Growing) => "Passed over until there is more:",
             Err(other) => other.name(),
         };
         groups.entry(words).or_default().push(node);

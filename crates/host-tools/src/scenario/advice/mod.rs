@@ -13,8 +13,8 @@ mod yields;
 use std::{borrow::Cow, collections::BTreeSet};
 
 use thorp_core::{
-    Buff, Command, Faction, Food, HeapWorld, Issuer, ItemId, Kind, KindId, KindKey, Meter, Num,
-    Part, Point, Stat, View, WorldKey,
+    Buff, Command, Conduct, Faction, Food, HeapWorld, Issuer, ItemId, Kind, KindId, KindKey, Meter,
+    Num, Part, Point, Stat, View, WorldKey,
     economy::{self, RecipeId},
     extension::ExtensionCommand,
     terrain,
@@ -72,14 +72,19 @@ pub(super) fn advise(
         recipes_at_hand,
     };
     (adviser.at_hand, adviser.recipes_at_hand) = (adviser.raw_goods(), adviser.first_recipes());
+    let waits_for_thresholds = plan.tables.conduct == Conduct::Simple;
     for meter in [Meter::Energy, Meter::Satiation] {
         adviser.on_meals(meter);
         adviser.on_growth(meter);
         adviser.on_famine(meter);
-        adviser.on_late_meals(meter);
+        if waits_for_thresholds {
+            adviser.on_late_meals(meter);
+        }
     }
-    adviser.on_late_rest();
-    adviser.on_deadly_hunger();
+    if waits_for_thresholds {
+        adviser.on_late_rest();
+        adviser.on_deadly_hunger();
+    }
     adviser.on_population();
     adviser.on_nodes();
     adviser.on_jobs();

@@ -58,6 +58,7 @@
 //! | Going back in time | [`Rewind`], [`Recorder`], [`Recording`], [`View::diff`] |
 //! | Walls, water and roads | `terrain` |
 //! | Workshops, hauling, building and targets | `economy` |
+//! | Villagers who look ahead, as a game wants them | `prudence` |
 //! | Your own decisions | [`Policy`] |
 //!
 //! # Features
@@ -65,7 +66,7 @@
 //! All are off by default.
 //!
 //! - `alloc`: `HeapWorld`, which is sized at run time and allocates only when it is made.
-//! - `extensions`: worlds with `terrain` or an `economy`. `alloc` brings it.
+//! - `extensions`: worlds with `terrain`, an `economy` or `prudence`. `alloc` brings it.
 //! - `defmt`, `serde`: their traits for numbers, ids, commands, events and errors.
 //! - `small`: less flash, for worlds of a few dozen things. Results are the same.
 //! - `plain-scan`: `World::step_by_plain_scan`, for testing the index.

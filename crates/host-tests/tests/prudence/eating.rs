@@ -124,7 +124,7 @@ agents = [{ name = 'ada', kind = 'folk', job = 'miner', at = [10, 10], satiation
 nodes = [{ item = 'ore', at = [250, 10], amount = 999 }]
 stores = [{ name = 'camp', at = [10, 10], capacity = { ore = 999, bread = 999 }, stock.bread = 999 }]
 ";
-    for hungry in [0, 30] {
+    for hungry in [0, 30, 45] {
         let hunger = format!("kinds.folk.satiation={{ rate = '-20/min', hungry = {hungry} }}");
         only_prudence(text, &[&hunger], 900, |it| {
             it.eaten("balm") + it.eaten("potion") == 0 && it.stock("ore") > 0

@@ -67,7 +67,8 @@ fn prudent_villagers_live_and_work_where_simple_ones_often_do_not() {
 fn the_worlds_that_once_went_wrong_do_not() {
     let seeds = [
         35, 87, 151, 214, 219, 269, 379, 434, 495, 526, 588, 624, 627, 661, 807, 868, 872, 946,
-        1066, 1118, 1174, 1308, 1363, 1464, 1485, 1570, 2252, 2467, 2616, 2653, 3463, 7301, 8264,
+        1066, 1118, 1174, 1308, 1363, 1464, 1485, 1570, 2252, 2467, 2616, 2653, 3463, 6846, 7301,
+        8264,
     ];
     fuzzing::each_seed(seeds.into_iter(), |seed| {
         assert_eq!(Habitat::new(seed).play(Conduct::Prudent).faults(), [0; 4]);

@@ -134,7 +134,7 @@ impl<'f, 'a> Eater<'f, 'a> {
                     && (self.is_thrifty(dish)
                         || self.must && self.is_in_danger()
                         || self.prepares
-                        || !self.has_thrifty_food())
+                        || self.detour.is_none() && !self.has_thrifty_food())
             }
         }
     }

@@ -43,6 +43,12 @@ impl Dish {
         self.changes[meter as usize]
     }
 
+    /// Whether it would not be thrifty for one who only needs food.
+    fn is_medicine(&self) -> bool {
+        let used = self.change(Meter::Energy) + self.change(Meter::Satiation);
+        !Fit { used, wasted: self.change(Meter::Health) + self.change(Meter::Stamina) }.is_thrifty()
+    }
+
     pub(super) fn is_wholesome(&self) -> bool {
         self.changes.iter().all(|&change| change >= Num::ZERO)
     }
@@ -239,21 +245,12 @@ impl Forecast<'_, '_> {
         Some(self.supply(site, item, need))
     }
 
-    /// Whether so much else of a food would be wasted that it is no provision for the need.
-    fn is_medicine(&self, item: ItemId, need: Need) -> bool {
-        self.dish(item, need).is_some_and(|mut dish| {
-            let gain = core::mem::take(&mut dish.changes[need.meter() as usize]);
-            let Fit { used, wasted } = self.fit(&dish);
-            !Fit { used: used + gain, wasted }.is_thrifty()
-        })
-    }
-
     fn in_pockets(&self, foods: &IndexSet, need: Need) -> Num {
         let pockets = self.state.pockets[self.state.pocket_cells(self.agent)].iter();
         pockets.fold(Num::ZERO, |sum, pocket| {
-            let item =
-                pocket.item.filter(|&it| foods.contains(it.index()) && !self.is_medicine(it, need));
-            sum + item.map_or(Num::ZERO, |item| times(self.gain(item, need), pocket.count))
+            let item = pocket.item.filter(|item| foods.contains(item.index()));
+            let dish = item.and_then(|it| self.dish(it, need)).filter(|it| !it.is_medicine());
+            sum + dish.map_or(Num::ZERO, |it| times(it.change(need.meter()), pocket.count))
         })
     }
 

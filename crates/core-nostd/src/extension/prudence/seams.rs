@@ -136,14 +136,20 @@ impl Prudence for PrudentRules {
         }
         let intent = sim.intent_mut(agent);
         intent.is_order_new = new.is_order();
-        if old.is_ticket() && status.phase == Phase::Completed {
+        let is_done = old.is_ticket() && status.phase == Phase::Completed;
+        // One who has got its work done with time to spare has nothing to think over.
+        let is_carefree = is_done
+            && intent.leeway.is_some()
+            && intent.concern == Concern::None
+            && !status.flags.intersects(Flags::RECOVERING | Flags::HUNGRY);
+        if is_done {
             (intent.is_under_way, intent.rounds) = (false, intent.rounds.wrapping_add(1));
             // It may have put a meal off for that.
             sim.mind[agent].food_search = Search::Fresh;
         }
         if new.is_order()
             || new == Errand::Recover
-            || new.is_none() && !old.is_leisure()
+            || new.is_none() && !old.is_leisure() && !is_carefree
             || status.is_pausing()
         {
             sim.review_within(agent, Ticks(1));

@@ -191,15 +191,17 @@ impl Sim<'_> {
 
     pub(super) fn keep_watch(&mut self, agent: usize, has_changed: bool) {
         let now = self.now();
-        if has_changed || self.intent(agent).review.since(now) == Ticks(0) {
+        let mut review = self.intent(agent).review;
+        if has_changed || review.since(now) == Ticks(0) {
             self.intent_mut(agent).review = now.plus(Ticks::MAX);
             self.run_again(agent);
             match self.kind(agent).autonomous {
                 true => self.review(agent),
                 false => self.give_up_thinking(agent),
             }
+            review = self.intent(agent).review;
         }
-        self.wake_within(agent, Due::NEEDS, self.intent(agent).review.since(now));
+        self.wake_within(agent, Due::NEEDS, review.since(now));
     }
 
     fn give_up_thinking(&mut self, agent: usize) {

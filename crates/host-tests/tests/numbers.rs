@@ -283,3 +283,29 @@ proptest! {
         prop_assert!(b.is_within(distance + Num::DELTA, a));
     }
 }
+
+#[test]
+fn division_rounds_towards_zero_and_saturates() {
+    for (dividend, divisor, quotient) in [
+        ("7", "2", num("3.5")),
+        ("-1", "3", Num::from_bits(-21_845)),
+        ("30000", "0.5", Num::MAX),
+        ("-32768", "-1", Num::MAX),
+        ("1", "0", Num::MAX),
+        ("-0.00002", "0", Num::MIN),
+        ("0", "0", Num::ZERO),
+    ] {
+        assert_eq!(num(dividend) / num(divisor), quotient, "{dividend} / {divisor}");
+    }
+}
+
+#[test]
+fn abs_floor_and_the_sums_of_points_hold_at_their_limits() {
+    assert_eq!([num("-2.5"), Num::MIN].map(Num::abs), [num("2.5"), Num::MAX]);
+    let floors = [num("2.5"), num("-2.5"), Num::MIN, Num::MAX].map(Num::floor);
+    assert_eq!(floors, [2, -3, i16::MIN, i16::MAX].map(Num::whole));
+
+    const WELL: Point = Point::whole(3, -4);
+    assert_eq!(WELL + WELL * num("2") - Point::new(1, 1), Point::new(8, -13));
+    assert_eq!(WELL + Point::new(Num::MAX, Num::MIN), Point::new(Num::MAX, Num::MIN));
+}

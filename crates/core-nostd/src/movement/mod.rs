@@ -12,7 +12,7 @@ pub(crate) use way::{Course, Reach, Stretch, Ways, out_of_line};
 use crate::{
     Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
     errand::Errand,
-    state::{Access, Flags, Sim, State},
+    state::{Access, Flags, Sim, State, Velocity},
     wake::{Due, add_marks},
     wire::Blank,
 };
@@ -83,6 +83,27 @@ impl<A: Access> State<A> {
     }
 }
 
+impl<A: Access> State<A> {
+    /// Where the agent's next move ends, if that is a hop.
+    #[inline(always)]
+    fn end_of_hop(&self, agent: usize) -> Option<Point> {
+        let (to, range) = self.is(agent, Flags::HOPPING).then(|| self.destination(agent))??;
+        let (from, whole) = (self.position[agent], Stretch { to, range, pace: self.gait(agent).1 });
+        Some(match self.ways() {
+            Some(ways) => ways.hop(agent, from, whole),
+            None => hop(from, whole),
+        })
+    }
+
+    /// What the next step adds to the agent's place, unless something turns it first.
+    pub(crate) fn next_move(&self, agent: usize) -> Point {
+        let along = |velocity| Num::from_wide_bits(displacement(velocity, self.age() as u8, 1));
+        let Velocity { x, y } = self.velocity[agent];
+        let on_its_leg = Point { x: along(x), y: along(y) };
+        self.end_of_hop(agent).map_or(on_its_leg, |to| to - self.position[agent])
+    }
+}
+
 impl Sim<'_> {
     #[inline(never)]
     pub(crate) fn movement_stage(&mut self) {
@@ -104,15 +125,8 @@ impl Sim<'_> {
     /// Makes the tick's move for an agent whose velocity does not. It has [`Due::BODY`], and the
     /// metabolism stage comes to it before anything reads its place.
     pub(crate) fn hop(&mut self, agent: usize) {
-        if self.is(agent, Flags::HOPPING)
-            && let Some((to, range)) = self.destination(agent)
-        {
-            let (from, whole) =
-                (self.position[agent], Stretch { to, range, pace: self.gait(agent).1 });
-            self.position[agent] = match self.ways() {
-                Some(ways) => ways.hop(agent, from, whole),
-                None => hop(from, whole),
-            };
+        if let Some(to) = self.end_of_hop(agent) {
+            self.position[agent] = to;
         }
     }
 

@@ -64,6 +64,18 @@ impl Num {
         self.0.to_num()
     }
 
+    /// It without its sign.
+    #[must_use]
+    pub const fn abs(self) -> Self {
+        Self(self.0.saturating_abs())
+    }
+
+    /// The highest whole number that is not above it.
+    #[must_use]
+    pub const fn floor(self) -> Self {
+        Self(self.0.floor())
+    }
+
     pub(crate) const fn from_wide_bits(bits: i64) -> Self {
         if bits > i32::MAX as i64 {
             Self::MAX
@@ -116,6 +128,17 @@ impl ops::Mul for Num {
 
     fn mul(self, other: Self) -> Self {
         Self(self.0.saturating_mul(other.0))
+    }
+}
+
+/// Rounds towards zero. Division by zero saturates, and zero divided by zero is zero.
+impl ops::Div for Num {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        let dividend = i64::from(self.to_bits()) << 16;
+        let quotient = dividend.checked_div(other.to_bits().into());
+        Self::from_wide_bits(quotient.unwrap_or(dividend.signum() * i64::MAX))
     }
 }
 

@@ -1,4 +1,4 @@
-use core::fmt;
+use core::{fmt, ops};
 
 use super::Num;
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
 };
 
 record! {
-    /// A place in the world, measured from its corner.
+    /// A place in the world, measured from its corner, or the way from one place to another.
     #[derive(Default, Hash)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -101,6 +101,11 @@ impl Point {
         Self { x: x.into(), y: y.into() }
     }
 
+    /// The point at whole coordinates, for a constant.
+    pub const fn whole(x: i16, y: i16) -> Self {
+        Self { x: Num::whole(x), y: Num::whole(y) }
+    }
+
     /// The Euclidean distance, rounded down.
     pub fn distance(self, other: Self) -> Num {
         self.square_to(other).root()
@@ -136,6 +141,30 @@ impl Point {
 
     pub(crate) fn is_inside(self, size: Self) -> bool {
         self.clamped_to(size) == self
+    }
+}
+
+impl ops::Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl ops::Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl ops::Mul<Num> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: Num) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
     }
 }
 

@@ -159,6 +159,11 @@ impl<'a> Agent<'a> {
         self.state.position[self.slot]
     }
 
+    /// How far it goes along each axis in the next tick, unless something turns or stops it first.
+    pub fn velocity(&self) -> Point {
+        self.state.next_move(self.slot)
+    }
+
     /// Where it started, which it wanders around.
     pub fn home(&self) -> Point {
         self.state.mind[self.slot].home

@@ -1,6 +1,7 @@
 //! Reading a world: the three registries, its rules, and why an agent does what it does.
 
 mod agent;
+mod debug;
 mod explain;
 mod no_meal;
 mod site;

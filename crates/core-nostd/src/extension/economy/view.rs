@@ -1,5 +1,7 @@
 //! What a host can read of the economy.
 
+use core::fmt;
+
 use super::{
     Columns, Haul, Jobs, Plan, PlanId, Recipe, RecipeId, StoreSettings, Trade,
     plan::PlannedShelf,
@@ -314,5 +316,22 @@ impl Agent<'_> {
     pub fn can_haul(&self, job: JobId, haul: Haul) -> Option<Haul> {
         let (state, agent) = self.parts();
         Economy::of(state)?.allowed_haul(agent, job, haul)
+    }
+}
+
+impl fmt::Debug for Economy<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Economy").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Workplace<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workplace")
+            .field("store", &self.store())
+            .field("plan", &self.plan())
+            .field("batch", &self.batch())
+            .field("progress", &self.progress())
+            .finish_non_exhaustive()
     }
 }

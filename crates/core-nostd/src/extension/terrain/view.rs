@@ -1,5 +1,7 @@
 //! What a host can ask of terrain.
 
+use core::fmt;
+
 use super::{
     Grid, GroundId, Region, Tile,
     ground::{GRASS_WEIGHT, TILE_LENGTH},
@@ -134,5 +136,11 @@ impl<'a> Terrain<'a> {
     fn tile_at(&self, at: Point) -> Option<Tile> {
         let grid = self.router.map.grid();
         grid.contains(at).then(|| grid.tile_at(at))
+    }
+}
+
+impl fmt::Debug for Terrain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terrain").field("grid", &self.grid()).finish_non_exhaustive()
     }
 }

@@ -414,3 +414,17 @@ fn commands_beside_the_recorders_calls_never_make_a_false_recording() {
     assert_eq!(replay.verify(), Ok(Verdict::Confirmed));
     assert_eq!(replay.at(replay.recording().last_tick()).unwrap().world().hash(), hash);
 }
+
+#[test]
+fn commands_that_repeat_are_recorded_once_and_go_on_past_the_end() {
+    let text = "items.coin = {}
+        kinds.cat = { health = {} }
+        agents = [{ name = 'cats', kind = 'cat', count = 2, at = [9, 9] }]
+        commands = [{ tick = 10, every = 70, do = 'give', agent = 'cats', item = 'coin', amount = 1 }]";
+    let start = || Scenario::parse("cats", text).unwrap().start();
+    let bytes = record(start(), 220);
+    let replay = Replay::open(&bytes).unwrap();
+    let hash = after(start(), 500).world().hash();
+    assert_eq!(after(replay.start().unwrap(), 500).world().hash(), hash);
+    assert_eq!(after(replay.at(Tick(150)).unwrap(), 350).world().hash(), hash);
+}

@@ -32,6 +32,7 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+mod cue;
 #[cfg(feature = "file")]
 pub mod file;
 #[cfg(feature = "import")]

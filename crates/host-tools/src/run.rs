@@ -7,36 +7,7 @@ use thorp_core::{
     Tick, economy::Event::SiteFinished, extension::ExtensionEvent,
 };
 
-use crate::{Instruction, Names, NotGiven, names::Spawned, scenario::read_instruction};
-
-/// One entry of a scenario's `[[commands]]`.
-#[derive(Clone, Debug)]
-pub(crate) struct Cue {
-    pub(crate) tick: Tick,
-    pub(crate) line: Option<usize>,
-    pub(crate) verb: &'static str,
-    pub(crate) issuer: Issuer,
-    pub(crate) command: Command,
-    /// The things in `command` that other cues spawn, and whose ids are not known before that.
-    pub(crate) late_names: Vec<String>,
-    /// The name of what `command` spawns.
-    pub(crate) spawn_name: Option<String>,
-    /// Commands for what `command` spawns.
-    pub(crate) settings: Vec<Command>,
-}
-
-impl Cue {
-    /// Its command, and then its settings.
-    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
-        [&self.command].into_iter().chain(&self.settings)
-    }
-
-    /// One of the core's commands, as it is.
-    pub(crate) fn plain(tick: Tick, issuer: Issuer, command: Command) -> Self {
-        let (verb, late_names, settings) = (command.name(), Vec::new(), Vec::new());
-        Self { tick, line: None, verb, issuer, command, late_names, spawn_name: None, settings }
-    }
-}
+use crate::{Instruction, Names, NotGiven, cue::Cue, names::Spawned, scenario::read_instruction};
 
 /// A scenario's command that the world refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +33,7 @@ pub struct Run {
     title: String,
     world: HeapWorld,
     names: Names,
-    /// In the order in which they are given.
+    /// In the order in which they are given, and then those that repeat, which are always to come.
     cues: Arc<[Cue]>,
     next_cue: usize,
     /// The host's own sections, each set from its tick on. Only a recording brings more than one.
@@ -93,7 +64,7 @@ impl Checkpoint {
 
 impl Run {
     pub(crate) fn new(title: String, world: HeapWorld, names: Names, mut cues: Vec<Cue>) -> Self {
-        cues.sort_by_key(|cue| cue.tick);
+        cues.sort_by_key(|cue| (cue.repeats(), cue.tick));
         Self {
             title,
             world,
@@ -140,7 +111,8 @@ impl Run {
         self.sections.push((tick, sections.map(|it| (it.tag(), it.bytes().into())).collect()));
     }
 
-    /// The scenario's commands that were refused since it was started or loaded.
+    /// The scenario's commands that were refused since it was started or loaded. One that repeats, or is
+    /// for a group, stands here once for each cause.
     pub fn refused(&self) -> &[Refused] {
         &self.refused
     }
@@ -178,18 +150,23 @@ impl Run {
 
     /// Gives the scenario's commands for the tick that the world stands at, and runs one tick.
     pub fn step(&mut self, events: &mut impl Sink) {
-        for due in self.due_cues() {
-            let cue = self.cues[due].clone();
-            if let Err(refusal) = self.give_cue(&cue, events) {
-                self.refused.push(Refused {
-                    tick: cue.tick,
-                    line: cue.line,
-                    verb: cue.verb,
-                    refusal,
-                });
+        for cue in self.cues_now() {
+            for own in cue.for_each_member() {
+                if let Err(refusal) = self.give_cue(&own, events) {
+                    self.note_refusal(&cue, refusal);
+                }
             }
         }
         self.step_without_cues(events);
+    }
+
+    fn note_refusal(&mut self, cue: &Cue, refusal: Refusal) {
+        let refused = Refused { tick: self.world.tick(), line: cue.line, verb: cue.verb, refusal };
+        let is_known =
+            || self.refused.iter().any(|&it| Refused { tick: refused.tick, ..it } == refused);
+        if !cue.repeats() && cue.group.is_none() || !is_known() {
+            self.refused.push(refused);
+        }
     }
 
     /// Gives a recorded command. If it is a spawn of the scenario's, its name is given too.
@@ -292,10 +269,19 @@ impl Run {
         Ok(())
     }
 
+    /// Of those that do not repeat.
     fn due_cues(&self) -> Range<usize> {
-        let now = self.world.tick();
-        self.next_cue
-            ..self.next_cue + self.cues_to_come().iter().take_while(|cue| cue.tick <= now).count()
+        let is_due = |cue: &&Cue| !cue.repeats() && cue.tick <= self.world.tick();
+        self.next_cue..self.next_cue + self.cues_to_come().iter().take_while(is_due).count()
+    }
+
+    /// The scenario's commands for the tick that the world stands at.
+    pub(crate) fn cues_now(&self) -> Vec<Cue> {
+        let (now, mut due) = (self.world.tick(), self.cues[self.due_cues()].to_vec());
+        let repeating = self.cues.iter().rev().take_while(|cue| cue.repeats());
+        due.extend(repeating.filter(|cue| cue.next_from(now) == Some(now)).cloned());
+        due.sort_by_key(|cue| cue.rank);
+        due
     }
 
     pub(crate) fn give_cue(
@@ -328,11 +314,6 @@ impl Run {
         self.refused.clone_from(&other.refused);
         self.given.clone_from(&other.given);
         self.last_given.clone_from(&other.last_given);
-    }
-
-    /// The scenario's commands for the tick that the world stands at.
-    pub(crate) fn cues_now(&self) -> &[Cue] {
-        &self.cues[self.due_cues()]
     }
 
     /// Changes the world, and leaves no note of it.

@@ -3,13 +3,16 @@
 
 use std::{
     io::{self, Write},
+    num::NonZero,
     sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
-use thorp_core::{Command, HeapWorld, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Tick};
+use thorp_core::{
+    Command, HeapWorld, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Table, Tick,
+};
 
-use crate::{Names, Run, names::SavedNames, run::Cue};
+use crate::{Names, Run, cue::Cue, names::SavedNames};
 
 const NAMES_TAG: [u8; 4] = *b"name";
 const CUES_TAG: [u8; 4] = *b"cues";
@@ -58,6 +61,12 @@ struct SavedCue {
     late_names: Vec<String>,
     spawn_name: Option<String>,
     settings: Vec<[u8; Command::BYTES]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    every: Option<NonZero<u64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rank: Option<NonZero<u32>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    group: Option<[u32; 2]>,
 }
 
 impl SavedCue {
@@ -70,12 +79,24 @@ impl SavedCue {
             late_names: cue.late_names.clone(),
             spawn_name: cue.spawn_name.clone(),
             settings: cue.settings.iter().map(|setting| setting.to_bytes()).collect(),
+            every: cue.every,
+            rank: NonZero::new(cue.rank),
+            group: cue.group,
         }
     }
 
     fn into_cue(self) -> Option<Cue> {
+        if self
+            .group
+            .is_some_and(|[first, count]| first.saturating_add(count) > Table::Agents.most())
+        {
+            return None;
+        }
         Some(Cue {
             tick: Tick(self.tick),
+            every: self.every,
+            rank: self.rank.map_or(0, NonZero::get),
+            group: self.group,
             line: None,
             verb: thorp_core::schema::Verb::named(&self.verb)?.name,
             issuer: self.player.map_or(Issuer::Admin, Issuer::Player),

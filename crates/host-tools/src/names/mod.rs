@@ -279,6 +279,15 @@ impl Names {
         })
     }
 
+    /// The first slot and the count of the agents that a scenario places as this group.
+    pub(crate) fn agents_of(&self, group: &str) -> Option<[u32; 2]> {
+        let series = self.last_series_up_to(group, 1).filter(|it| it.first == 1)?;
+        match (self.named(group)?, series.named) {
+            (Named::Group, Named::Placed(Sort::Agent, first)) => Some([first, series.count]),
+            _ => None,
+        }
+    }
+
     /// The first and last name of each series of a sort, for suggestions.
     pub(crate) fn samples(&self, sort: Sort) -> impl Iterator<Item = Cow<'_, str>> {
         let of_sort = self.series.iter().filter(move |series| {

@@ -11,7 +11,7 @@ use super::{
     input::{Input, MOST_HASHES, Turn},
     order::{Outbox, Reader},
 };
-use crate::{Hook, NotApplied, Played, Run, Timeline, run::Cue};
+use crate::{Hook, NotApplied, Played, Run, Timeline, cue::Cue};
 
 /// A tick that has been played with the commands of all, and will never be taken back.
 #[derive(Clone, Copy, Debug)]
@@ -129,7 +129,7 @@ impl Game {
         }
 
         let orders = self.reader.read(turn, &self.players);
-        let (scripted, mut events) = (self.run.cues_now().to_vec(), Vec::new());
+        let (scripted, mut events) = (self.run.cues_now(), Vec::new());
         play(&mut self.run, &orders, &mut events);
         self.ticks += 1;
         let hash = self.run.world().hash();
@@ -139,6 +139,7 @@ impl Game {
         for _ in orders.iter().filter(|&&(seat, _)| Some(seat) == self.seat) {
             self.outbox.note_happened();
         }
+        let scripted = scripted.iter().flat_map(Cue::for_each_member);
         let cues: Vec<Cue> = orders.into_iter().map(|(_, cue)| cue).chain(scripted).collect();
         feed(Confirmed { run: &self.run, hash, events: &events, cues: &cues });
     }

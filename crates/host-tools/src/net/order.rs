@@ -10,7 +10,7 @@ use super::{
     config::MOST_PLAYERS,
     input::{ORDER_BYTES, Turn},
 };
-use crate::{run::Cue, text::excerpt};
+use crate::{cue::Cue, text::excerpt};
 
 const MOST_WAITING: usize = 10_000;
 /// More than a spawn with a shelf for each item takes.

@@ -19,7 +19,7 @@ use super::{
     role::{Parts, Player, Spectator},
     watchdog::Watchdog,
 };
-use crate::{Instruction, Run, run::Cue, scenario::read_instruction};
+use crate::{Instruction, Run, cue::Cue, scenario::read_instruction};
 
 /// How long a refused peer goes on greeting, so that the others learn what differs too.
 const REFUSAL_TIME: Duration = Duration::from_secs(1);

@@ -21,7 +21,7 @@ pub use recorder::RunRecorder;
 use source::Source;
 use thorp_core::{Command, Entry, Issuer, RULES_VERSION, Recording, StateHash, Thing, Tick};
 
-use crate::{Run, run::Cue};
+use crate::{Run, cue::Cue};
 
 /// What playing a whole recording again has shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,7 +139,10 @@ impl<'a> Replay<'a> {
         let recorded =
             self.commands().map(|it| it.map(|(tick, by, command)| Cue::plain(tick, by, command)));
         let end = self.recording.last_tick();
-        let later = last.cues_to_come().iter().filter(|cue| cue.tick >= end).cloned();
+        let later = last
+            .cues_to_come()
+            .iter()
+            .filter_map(|cue| Some(Cue { tick: cue.next_from(end)?, ..cue.clone() }));
         let mut run =
             first.with_cues(recorded.chain(later.map(Ok)).collect::<Result<_, _>>()?, &last);
         for nth in (1..keyframes.len())

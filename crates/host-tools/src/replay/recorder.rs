@@ -6,7 +6,7 @@ use std::{
 
 use thorp_core::{Recorder, Tick, Ticks};
 
-use crate::{Run, run::Cue};
+use crate::{Run, cue::Cue};
 
 /// Records a [`Run`] as it goes. Each keyframe is a save, but a long list of commands still to come
 /// stands only in the first. [`Replay`](super::Replay) gives every tick with its own.

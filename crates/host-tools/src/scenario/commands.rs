@@ -1,5 +1,7 @@
 //! `[[commands]]`, read by the core's schema.
 
+use std::num::NonZero;
+
 use thorp_core::{
     AgentId, Command, Issuer, Meter, NodeId, NodeKey, NodeSpec, Point, Thing, Tick,
     economy::{self, StoreKey},
@@ -16,8 +18,8 @@ use super::{
     values::Vocabulary,
 };
 use crate::{
+    cue::{self, Cue},
     names::{Named, Sort},
-    run::Cue,
     text::{excerpt, suggestion},
 };
 
@@ -54,6 +56,7 @@ pub(super) struct CueReader<'r, 'a> {
     /// A running world checks commands against its tables by itself.
     pub(super) tables: Option<&'r Tables>,
     pub(super) entry: &'r Fields<'a>,
+    group: Option<[u32; 2]>,
     late_names: Vec<String>,
     settings: Vec<Command>,
 }
@@ -70,7 +73,31 @@ impl Vocabulary<'_> {
             cues.extend(self.cues_of(entry, Some(tables), &tables.economy, start)?);
             Ok(())
         })?;
+        cue::rank(&mut cues);
         Ok(cues)
+    }
+
+    /// A count of ticks, or a duration.
+    fn ticks(&self, field: &Field<'_>, most: u64) -> Result<u64> {
+        if field.value.as_str().is_none_or(|it| it.trim().parse::<f64>().is_ok()) {
+            return field.whole(0..=most);
+        }
+        let ticks = Some(self.duration(field)?.0.into()).filter(|&it| it <= most);
+        ticks.ok_or_else(|| field.expected(format_args!("at most {most} ticks")))
+    }
+
+    fn every(&self, entry: &Fields<'_>) -> Result<Option<NonZero<u64>>> {
+        entry.optional("every", |every| {
+            let ticks = NonZero::new(self.ticks(every, u64::MAX)?)
+                .ok_or_else(|| every.error("it must be at least one tick"))?;
+            match entry.get("name") {
+                Some(name) => {
+                    Err(name
+                        .error("a name stands for one thing, so a command with `every` has none"))
+                }
+                None => Ok(ticks),
+            }
+        })
     }
 
     /// With `tables` the entry is a scenario's, and its tick counts from `start`. Without, it is
@@ -83,17 +110,27 @@ impl Vocabulary<'_> {
         start: Tick,
     ) -> Result<Vec<Cue>> {
         let verb = verb_of(entry)?;
-        let common =
-            if tables.is_some() { &["tick", "do", "player"][..] } else { &["do", "player"] };
+        let common = if tables.is_some() {
+            &["tick", "every", "do", "player"][..]
+        } else {
+            &["do", "player"]
+        };
         entry.allow(&[common, &keys_of(verb)])?;
         let tick = match tables {
-            Some(_) => Tick(start.0 + entry.require("tick")?.whole(0..=u64::MAX - start.0)?),
+            Some(_) => Tick(start.0 + self.ticks(&entry.require("tick")?, u64::MAX - start.0)?),
             None => start,
         };
+        let every = self.every(entry)?;
         let player = entry.read("player", |player| player.whole(0..=Issuer::LAST_PLAYER))?;
 
-        let mut reader =
-            CueReader { words: *self, tables, entry, late_names: Vec::new(), settings: Vec::new() };
+        let mut reader = CueReader {
+            words: *self,
+            tables,
+            entry,
+            group: None,
+            late_names: Vec::new(),
+            settings: Vec::new(),
+        };
         let commands = match verb.name {
             "spawn-node" => vec![reader.spawn_node()?],
             "spawn-store" => vec![reader.spawn_store(economy)?],
@@ -110,6 +147,9 @@ impl Vocabulary<'_> {
         let spawn_name = entry.read("name", Field::name)?.map(String::from);
         let cue = |command| Cue {
             tick,
+            every,
+            rank: 0,
+            group: reader.group,
             line: entry.source.line(entry.place.offset),
             verb,
             issuer: player.map_or(Issuer::Admin, Issuer::Player),
@@ -261,10 +301,16 @@ impl CueReader<'_, '_> {
         Err(self.entry.error(format_args!("give exactly one of {}", keys.join(" and "))))
     }
 
-    /// The slot of the thing that the entry names. One that is yet to be spawned has none.
+    /// The slot of the thing that the entry names. One that is yet to be spawned has none, and a group has
+    /// that of its first agent.
     fn slot(&mut self, sort: Sort) -> Result<u32> {
         let field = self.entry.require(sort.word())?;
         let (name, names) = (field.text()?, self.words.names);
+        let may_be_group = sort == Sort::Agent && self.tables.is_some();
+        if let Some(group @ [first, _]) = names.agents_of(name).filter(|_| may_be_group) {
+            self.group = Some(group);
+            return Ok(first);
+        }
         let running = names.thing(name).and_then(Sort::of).filter(|_| self.tables.is_none());
         match names.named(name).or(running.map(|(sort, ..)| Named::Spawned(sort))) {
             Some(Named::Placed(own, slot)) if own == sort => Ok(slot),

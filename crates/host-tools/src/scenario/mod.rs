@@ -45,8 +45,8 @@ use values::Vocabulary;
 
 use crate::{
     Instruction, Names, NotGiven, Run,
+    cue::Cue,
     map::{MapFiles, Reading},
-    run::Cue,
     text::{self, ReadError},
 };
 

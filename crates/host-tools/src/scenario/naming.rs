@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     Names, ScenarioError,
+    cue::Cue,
     names::{Named, Sort},
-    run::Cue,
     text::excerpt,
 };
 
@@ -58,9 +58,9 @@ impl Names {
         Ok(())
     }
 
-    /// Makes up a name for what each command spawns without one.
+    /// Makes up a name for what each command spawns without one, unless it repeats.
     pub(super) fn name_spawns(&mut self, cues: &mut [Cue]) {
-        for cue in cues.iter_mut().filter(|cue| cue.spawn_name.is_none()) {
+        for cue in cues.iter_mut().filter(|cue| cue.spawn_name.is_none() && !cue.repeats()) {
             let (sort, stem) = match cue.command {
                 Command::SpawnAgent { kind, .. } => (Sort::Agent, self.of_kind(kind).to_owned()),
                 Command::SpawnNode { item, .. } => (Sort::Node, self.of_item(item).to_owned()),

@@ -13,7 +13,7 @@ use super::{
     terrain::TerrainPlan,
     things::{Entry, Things, total},
 };
-use crate::run::Cue;
+use crate::cue::Cue;
 
 /// The room that a world with plans has by default for sites, and for the nodes that they leave.
 const SPARE_SITES: u32 = 256;

@@ -4,10 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use thorp_core::{Command, Issuer, Refusal, Sink, Thing, Tick};
 
-use crate::{
-    Run,
-    run::{Checkpoint, Cue},
-};
+use crate::{Run, cue::Cue, run::Checkpoint};
 
 /// A branch of a [`Timeline`](crate::Timeline). The first is number 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

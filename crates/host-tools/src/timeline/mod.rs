@@ -196,7 +196,7 @@ impl<H: Hook> Timeline<H> {
 
     /// [`Self::give`], for a command that has been read. It must not stand in the past.
     #[cfg(feature = "net")]
-    pub(crate) fn give_cue(&mut self, cue: crate::run::Cue, events: &mut impl FnMut(Played)) {
+    pub(crate) fn give_cue(&mut self, cue: crate::cue::Cue, events: &mut impl FnMut(Played)) {
         // A refusal is among the events.
         let _ = self.log_and_give(Given::Cue(cue.into()), events);
     }

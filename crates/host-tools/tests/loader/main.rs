@@ -9,6 +9,7 @@ mod heap;
 mod long_files;
 mod maps;
 mod overrides;
+mod schedule;
 mod terrain;
 #[cfg(feature = "tiled")]
 mod tiled;

@@ -9,6 +9,7 @@ mod long_messages;
 mod network;
 mod party;
 mod processes;
+mod schedule;
 mod stalls;
 mod start;
 mod sync_test;

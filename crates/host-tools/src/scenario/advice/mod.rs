@@ -27,9 +27,9 @@ use super::{
 };
 use crate::{
     Names,
+    cue::Cue,
     living::{gains_by_resting, is_autonomous, living_cost, size},
     map::MOST_COVERED,
-    run::Cue,
 };
 
 struct Adviser<'a> {

@@ -18,7 +18,7 @@ const LARGE_FUZZ_RUNS: usize = 4;
 pub(crate) const TERRAIN_FUZZ_RUNS: usize = 8;
 /// The fuzz runs with an economy on a field, and those on a map.
 pub(crate) const ECONOMY_FUZZ_RUNS: usize = 4;
-/// The prudent fuzz runs with each mix of terrain and an economy.
+/// The small prudent fuzz runs with each mix of terrain and an economy. A large one takes an emulator minutes.
 const PRUDENT_FUZZ_RUNS: usize = 2;
 const FUZZ_TICKS: usize = 1000;
 
@@ -87,7 +87,8 @@ pub(crate) fn standard() -> &'static [Course] {
             }))
             .chain((0..4).flat_map(|mix| {
                 let first = FIRST_PRUDENT_SEED + mix * FIRST_TERRAIN_SEED;
-                lively_fuzz_runs((first..).take(2000)).take(PRUDENT_FUZZ_RUNS)
+                let small = (first..).take(2000).filter(|&it| !Recipe::new(it).is_large);
+                lively_fuzz_runs(small).take(PRUDENT_FUZZ_RUNS)
             }))
             .collect()
     });

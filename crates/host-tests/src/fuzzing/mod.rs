@@ -81,10 +81,12 @@ pub fn first_seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
 }
 
 /// `seeds`, and unless they are a range that was asked for, every second one again under prudent conduct.
+/// Of the large worlds, which take far longer, it is every eighth.
 pub fn with_prudent(seeds: impl Iterator<Item = u64> + Clone) -> impl Iterator<Item = u64> + Clone {
     let is_range = chosen_seeds().is_some_and(|it| it.contains(".."));
     let again = seeds.clone().step_by(2).filter(move |_| !is_range);
-    seeds.chain(again.map(|seed| seed + FIRST_PRUDENT_SEED))
+    let is_worth_it = |&seed: &u64| !Recipe::new(seed).is_large || seed % 8 == 0;
+    seeds.chain(again.map(|seed| seed + FIRST_PRUDENT_SEED).filter(is_worth_it))
 }
 
 fn first_ranges(count: u64) -> [Range<u64>; 4] {

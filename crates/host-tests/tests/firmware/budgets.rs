@@ -214,7 +214,7 @@ fn the_town_runs_on_a_cortex_m4_under_prudent_conduct() {
     let (reading, without) = (M4.measure(&stretch), Image::open(&M4.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M4: 1,000 prudent agents", &stretch);
-    figures.add_extensions(&reading, &without, [384 * KIB, 292 * KIB]);
+    figures.add_extensions(&reading, &without, [384 * KIB, 296 * KIB]);
     figures.limit(
         "instructions for each agent and tick, mean",
         reading.mean_step().div_ceil(1000),

@@ -59,6 +59,10 @@ pub(crate) enum Errand {
         node: u32,
     },
     RestOrder,
+    SteerOrder {
+        direction: Point,
+        run: bool,
+    },
     /// A ticket of an extension.
     Extension(ExtensionErrand),
 }
@@ -78,6 +82,7 @@ wire_enum!(Errand {
     10 => MoveOrder { to: Point, run: bool },
     11 => HarvestOrder { node: u32 },
     12 => RestOrder,
+    13 => SteerOrder { direction: Point, run: bool },
     ..Extension(ExtensionErrand)
 });
 
@@ -108,7 +113,22 @@ impl Errand {
     }
 
     pub(crate) fn is_order(self) -> bool {
-        matches!(self, Self::MoveOrder { .. } | Self::HarvestOrder { .. } | Self::RestOrder)
+        matches!(
+            self,
+            Self::MoveOrder { .. }
+                | Self::HarvestOrder { .. }
+                | Self::RestOrder
+                | Self::SteerOrder { .. }
+        )
+    }
+
+    pub(crate) fn is_order_to_run(self) -> bool {
+        matches!(self, Self::MoveOrder { run: true, .. } | Self::SteerOrder { run: true, .. })
+    }
+
+    /// Whether it only ever goes in straight lines.
+    pub(crate) fn takes_no_route(self) -> bool {
+        self.is_leisure() || matches!(self, Self::SteerOrder { .. })
     }
 
     pub(crate) fn is_ticket(self) -> bool {
@@ -138,6 +158,7 @@ impl<A: Access> State<A> {
                 Errand::Wander { to } | Errand::Go { to } | Errand::MoveOrder { to, .. } => {
                     return Some((to, Num::ZERO));
                 }
+                Errand::SteerOrder { direction, .. } => return Some((self.slide(agent, direction), Num::ZERO)),
                 Errand::Forage { .. } | Errand::HarvestOrder { .. } => rules.harvest_range,
                 Errand::Gather { .. } => rules.work_range,
                 Errand::Dine { .. } | Errand::Deliver { .. } => rules.deposit_range,

@@ -133,7 +133,7 @@ plain_data! {
     #[derive(PartialOrd, Ord, Hash)]
     pub struct TicketId(pub u64);
 
-    /// The side that an agent or a store belongs to. The player with the same number commands it.
+    /// The side that an agent or a store belongs to. By default the player with the same number commands it.
     #[derive(Default, PartialOrd, Ord, Hash)]
     pub struct Faction(pub u8);
 

@@ -60,6 +60,7 @@
 //! | Workshops, hauling, building and targets | `economy` |
 //! | Villagers who look ahead, as a game wants them | `prudence` |
 //! | Your own decisions | [`Policy`] |
+//! | Your own state and logic, and co-op | `game` |
 //!
 //! # Features
 //!
@@ -67,6 +68,7 @@
 //!
 //! - `alloc`: `HeapWorld`, which is sized at run time and allocates only when it is made.
 //! - `extensions`: worlds with `terrain`, an `economy` or `prudence`. `alloc` brings it.
+//! - `game`: the trait `Game`. It brings `extensions` and `serde`.
 //! - `defmt`, `serde`: their traits for numbers, ids, commands, events and errors.
 //! - `small`: less flash, for worlds of a few dozen things. Results are the same.
 //! - `plain-scan`: `World::step_by_plain_scan`, for testing the index.
@@ -124,7 +126,9 @@ pub use command::{Command, Refusal};
 pub use conduct::Conduct;
 pub use event::{Event, EventKind, EventQueue, Sink};
 #[cfg(feature = "extensions")]
-pub use extension::{economy, prudence, terrain};
+pub use extension::{economy, game, prudence, terrain};
+#[cfg(feature = "game")]
+pub use game::{Game, Turn};
 pub use id::{
     AgentId, BuffId, Faction, Issuer, ItemId, JobId, KindId, NodeId, StoreId, Thing, TicketId,
 };
@@ -141,6 +145,8 @@ pub use rules::{
     Assignment, Buff, Domain, Food, FoodKey, Invalid, Item, Job, Kind, KindKey, Meter, Part,
     RuleKey, Rules, Stat, Unit, UpTo, Value, WorldKey,
 };
+#[cfg(feature = "alloc")]
+pub use snapshot::CarryError;
 pub use snapshot::{
     BufferTooSmall, Difference, HostSection, LoadError, Snapshot, StateHash, Subject,
 };

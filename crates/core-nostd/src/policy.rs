@@ -19,7 +19,7 @@ use crate::{
 /// standard rule.
 ///
 /// A policy has no state, so a world can be saved and rewound without it. What it must remember
-/// goes in the 32-bit word of an agent or a node. Its functions must depend on their arguments
+/// goes in the 32-bit word of a thing, or in the state of a game (see `game`). Its functions must depend on their arguments
 /// alone, and keep clear of floats if machines are to agree.
 ///
 /// ```
@@ -44,8 +44,8 @@ pub trait Policy: 'static {
     /// behaviour its own, and leave 0 to [`Standard`].
     const ID: PolicyId;
 
-    /// What the agent is after. It is asked in every tick, for each autonomous agent that is awake
-    /// and under no order. `standard` is what its needs say.
+    /// What the agent is after. It is asked in every tick, for each autonomous agent that is under no
+    /// order, and is awake or sleeps by [`Goal::Sleep`]. `standard` is what its needs say.
     fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {
         let _ = agent;
         standard
@@ -136,6 +136,8 @@ plain_data! {
         Idle,
         /// Give up work, walk to a place, and stay there.
         GoTo(Point),
+        /// Give up work, and sleep for as long as this is the goal. A starving agent follows its needs.
+        Sleep,
     }
 }
 
@@ -151,6 +153,7 @@ impl Goal {
             Self::Rest => Aim::Rest,
             Self::Idle => Aim::Idle,
             Self::GoTo(_) => Aim::Go,
+            Self::Sleep => Aim::Sleep,
         }
     }
 }
@@ -313,13 +316,33 @@ pub struct AnyPolicy {
     id: PolicyId,
     /// `None` for the standard policy, which is then never called.
     pub(crate) hooks: Option<&'static Hooks>,
+    #[cfg(feature = "alloc")]
+    is_absent: bool,
 }
 
 impl AnyPolicy {
     /// The policy `P`.
     pub fn of<P: Policy>() -> Self {
         let is_standard = TypeId::of::<P>() == TypeId::of::<Standard>();
-        Self { id: P::ID, hooks: (!is_standard).then_some(&HooksOf::<P>::HOOKS) }
+        Self {
+            id: P::ID,
+            hooks: (!is_standard).then_some(&HooksOf::<P>::HOOKS),
+            #[cfg(feature = "alloc")]
+            is_absent: false,
+        }
+    }
+
+    /// Stands in for the policy and the game of another program. A world under it loads that program's
+    /// snapshots, to be read and compared. Its steps do nothing, and it refuses every command.
+    #[cfg(feature = "alloc")]
+    pub fn absent(id: PolicyId) -> Self {
+        Self { id, hooks: None, is_absent: true }
+    }
+
+    /// Whether it was made by [`Self::absent`].
+    #[cfg(feature = "alloc")]
+    pub fn is_absent(self) -> bool {
+        self.is_absent
     }
 
     /// Its [`Policy::ID`].
@@ -346,6 +369,7 @@ impl<A: Access> State<A> {
         let Some(hooks) = self.hooks else { return standard };
         match (hooks.choose_goal)(&Agent::new(A::shared(self, hooks.share), agent), standard) {
             Goal::GoTo(to) => Goal::GoTo(to.clamped_to(self.header.size)),
+            Goal::Sleep if self.is_starving(agent) => standard,
             goal => goal,
         }
     }

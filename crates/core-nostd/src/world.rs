@@ -2,6 +2,10 @@
 
 use core::{fmt, marker::PhantomData};
 
+#[cfg(feature = "extensions")]
+use crate::extension::Extension;
+#[cfg(feature = "game")]
+use crate::game::{Deed, Stage};
 use crate::{
     Agent, AgentId, AnyPolicy, BuildError, Builder, Command, Heapless, Issuer, LoadError, Node,
     NodeId, Policy, Refusal, Setup, Sink, Snapshot, Standard, StateHash, Storage, Store, StoreId,
@@ -11,7 +15,7 @@ use crate::{
 
 /// A village: its rules, its state, and nothing else. See the [crate's tour](crate).
 pub struct World<S: Storage, P: Policy = Standard> {
-    storage: S,
+    pub(crate) storage: S,
     policy: PhantomData<fn() -> P>,
 }
 
@@ -116,39 +120,91 @@ impl<S: Storage, P: Policy> World<S, P> {
         command: Command,
         events: &mut impl Sink,
     ) -> Result<Option<Thing>, Refusal> {
-        let outcome = self.sim(events).apply(issuer, command);
-        self.storage.make_room();
-        outcome
+        #[cfg(feature = "game")]
+        if let Some(outcome) = self.play(Deed::Command(issuer, command), events) {
+            return outcome;
+        }
+        self.obey(issuer, command, events)
     }
 
     /// Runs one tick.
     pub fn step(&mut self, events: &mut impl Sink) {
-        let mut sim = self.sim(events);
-        if !sim.header.is_empty() {
-            sim.build_index();
-            sim.step();
-            self.make_room_after_step();
+        #[cfg(feature = "game")]
+        if self.play(Deed::Step, events).is_some() {
+            return;
         }
+        self.step_after(|sim| sim.build_index(), events);
     }
 
     /// Runs one tick the slow way, to test [`Self::step`] against: every search scans the whole
     /// world, and every stage visits every agent.
     #[cfg(feature = "plain-scan")]
     pub fn step_by_plain_scan(&mut self, events: &mut impl Sink) {
-        let mut sim = self.sim(events);
-        if !sim.header.is_empty() {
-            sim.drop_index();
-            sim.wake_everything();
-            sim.step();
-            self.make_room_after_step();
+        #[cfg(feature = "game")]
+        if self.play(Deed::StepByPlainScan, events).is_some() {
+            return;
         }
+        self.step_after(prepare_plain_scan, events);
     }
 
-    /// A building site may have become a node.
-    fn make_room_after_step(&mut self) {
+    /// Has the logic of the world's game see to the deed, if there is one.
+    #[cfg(feature = "game")]
+    fn play(
+        &mut self,
+        deed: Deed,
+        events: &mut dyn Sink,
+    ) -> Option<Result<Option<Thing>, Refusal>> {
+        let state = self.storage.rows().has(Extension::Game).then(|| self.storage.state(None))?;
+        let logic = state.extensions.game().filter(|_| state.has_game())?.logic();
+        Some(logic(self, deed, events))
+    }
+
+    fn obey(
+        &mut self,
+        issuer: Issuer,
+        command: Command,
+        events: &mut dyn Sink,
+    ) -> Result<Option<Thing>, Refusal> {
+        #[cfg(feature = "alloc")]
+        if self.is_read_only() {
+            return Err(Refusal::ReadOnly);
+        }
+        let outcome = self.sim(events).apply(issuer, command);
+        self.storage.make_room();
+        outcome
+    }
+
+    #[inline(always)]
+    fn step_after(&mut self, prepare: impl FnOnce(&mut Sim<'_>), events: &mut dyn Sink) {
+        let is_read_only = self.is_read_only();
+        let mut sim = self.sim(events);
+        if sim.header.is_empty() || is_read_only {
+            return;
+        }
+        prepare(&mut sim);
+        sim.step();
+        // A building site may have become a node.
         if self.storage.rows().has_economy() {
             self.storage.make_room();
         }
+    }
+
+    fn is_read_only(&self) -> bool {
+        cfg_select! {
+            feature = "alloc" => self.storage.policy().is_some_and(AnyPolicy::is_absent),
+            _ => false,
+        }
+    }
+
+    /// For a world that is part of the game with this name.
+    #[cfg(feature = "extensions")]
+    fn check_game(&self, name: Option<&str>) -> Result<(), LoadError> {
+        let own = cfg_select! {
+            feature = "game" => self.storage.state(None).extensions.game().map(|it| it.name()),
+            _ => None,
+        };
+        let is_known = name.is_none() || name == own || self.is_read_only();
+        is_known.then_some(()).ok_or(LoadError::OtherGame)
     }
 
     /// Becomes the world in a snapshot, in place.
@@ -161,6 +217,10 @@ impl<S: Storage, P: Policy> World<S, P> {
 
     /// [`Self::load`], for a snapshot that is open already.
     pub fn load_snapshot(&mut self, snapshot: &Snapshot<'_>) -> Result<(), LoadError> {
+        #[cfg(feature = "extensions")]
+        if snapshot.header.extensions.has(Extension::Game) {
+            self.check_game(snapshot.game_name())?;
+        }
         self.check_fit(&snapshot.header)?;
         self.storage.clear();
         self.storage.set_header(snapshot.header);
@@ -169,9 +229,11 @@ impl<S: Storage, P: Policy> World<S, P> {
     }
 
     /// Becomes a copy of another world, in place and with no decoding: the way to roll back. It
-    /// fails, and changes nothing, only if that needs more room or runs under another policy.
+    /// fails, and changes nothing, only if that needs more room or is of another policy or game.
     pub fn copy_from<T: Storage>(&mut self, other: &World<T, P>) -> Result<(), LoadError> {
         let other = other.storage.state(None);
+        #[cfg(feature = "extensions")]
+        self.check_game(other.game_name())?;
         self.check_fit(other.header)?;
         self.storage.copy_from(&other);
         Ok(())
@@ -217,6 +279,33 @@ impl<S: Storage, P: Policy> World<S, P> {
     /// A store, unless it was removed.
     pub fn store(&self, id: StoreId) -> Option<Store<'_>> {
         self.view().store(id)
+    }
+}
+
+#[cfg(feature = "plain-scan")]
+fn prepare_plain_scan(sim: &mut Sim<'_>) {
+    sim.drop_index();
+    sim.wake_everything();
+}
+
+#[cfg(feature = "game")]
+impl<S: Storage, P: Policy> Stage for World<S, P> {
+    fn view(&self) -> View<'_> {
+        self.view()
+    }
+
+    fn perform(&mut self, deed: Deed, events: &mut dyn Sink) -> Result<Option<Thing>, Refusal> {
+        match deed {
+            Deed::Command(issuer, command) => return self.obey(issuer, command, events),
+            Deed::Step => self.step_after(|sim| sim.build_index(), events),
+            #[cfg(feature = "plain-scan")]
+            Deed::StepByPlainScan => self.step_after(prepare_plain_scan, events),
+        }
+        Ok(None)
+    }
+
+    fn edit(&mut self, edit: &mut dyn FnMut(&mut Sim<'_>)) {
+        edit(&mut self.storage.sim(None, &mut ()));
     }
 }
 

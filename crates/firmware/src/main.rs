@@ -5,6 +5,7 @@
 #![no_main]
 
 mod board;
+mod packing;
 mod request;
 mod saves;
 mod village;

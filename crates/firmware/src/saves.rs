@@ -7,11 +7,13 @@
 use core::mem;
 
 use defmt::warn;
+use lzss::SliceReader;
 use thorp_core::{HostSection, LoadError, Snapshot};
 
 use crate::{
     World,
     board::{Bank, BankFull},
+    packing::Packing,
 };
 
 /// The world to start from, as `build.rs` has packed it.
@@ -62,13 +64,10 @@ impl Saves {
         Draft::new(&mut self.spare)
     }
 
+    // Inlined, the window would lie under each load.
+    #[inline(never)]
     pub fn draft_built_in(&mut self) -> Result<(), BankFull> {
-        let (mut draft, mut packed) = (self.draft(), BUILT_IN.iter());
-        while let Some(&byte) = packed.next() {
-            let count = if byte == 0 { packed.next().map_or(0, |&count| count) } else { 1 };
-            (0..count).try_for_each(|_| draft.write(&[byte]))?;
-        }
-        draft.finish()
+        Packing::decompress(SliceReader::new(BUILT_IN), self.draft()).or(Err(BankFull))
     }
 
     /// Loads the finished draft, and keeps it if that works.
@@ -136,5 +135,18 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self) -> Result<(), BankFull> {
         self.write(&[0xff; 3])?;
         if self.len - 3 <= self.bank.bytes().len() { Ok(()) } else { Err(BankFull) }
+    }
+}
+
+impl lzss::Write for Draft<'_> {
+    type Output = ();
+    type Error = BankFull;
+
+    fn write(&mut self, byte: u8) -> Result<(), BankFull> {
+        self.write(&[byte])
+    }
+
+    fn finish(self) -> Result<(), BankFull> {
+        self.finish()
     }
 }

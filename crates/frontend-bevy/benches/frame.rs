@@ -31,6 +31,7 @@ impl Bench {
             ..RawInput::default()
         };
         let start = Instant::now();
+        self.viewer.pass_time(FRAME, FRAME, &mut Vec::new(), &mut |_| {});
         let mut output = self.ctx.run_ui(input, |ui| self.viewer.show(ui));
         let shapes = std::mem::take(&mut output.shapes);
         std::hint::black_box(self.ctx.tessellate(shapes, output.pixels_per_point));

@@ -18,9 +18,11 @@
 //! # Ok::<(), thorp_tools::ScenarioError>(())
 //! ```
 //!
+//! A [`Loader`] opens the same files for a game with logic of its own.
+//!
 //! # Features
 //!
-//! - `cli` (on by default): the `thorp` command. It brings the others.
+//! - `cli` (on by default): the `thorp` command, and a game's own. It brings the others.
 //! - `file`: telling saves, recordings and scenarios apart, and reading the first two.
 //! - `import`: reading `.ngaoblueprint` files.
 //! - `net` (on by default): network games, in lockstep or with rollback.
@@ -29,12 +31,15 @@
 //!
 //! What is hidden from these pages serves Thorp's own programs, and may change in any release.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod analysis;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod cue;
 #[cfg(feature = "file")]
 pub mod file;
+mod game;
 #[cfg(feature = "import")]
 pub mod import;
 mod instruction;
@@ -51,10 +56,11 @@ mod scenario;
 #[doc(hidden)]
 pub mod text;
 mod timeline;
+mod tween;
 
+pub use game::{Carried, Loader, NotCarried};
 pub use instruction::{Instruction, NotGiven, rule_name, value_text};
-#[doc(hidden)]
-pub use map::MapFiles;
+pub(crate) use map::MapFiles;
 pub use names::Names;
 pub use replay::{
     Divergence, FieldDiff, Fields, Mismatch, Replay, ReplayError, RunRecorder, Verdict,
@@ -63,3 +69,4 @@ pub use run::{Refused, Run};
 pub use save::SaveError;
 pub use scenario::{Override, Scenario, ScenarioError, Warning};
 pub use timeline::{BranchId, BranchInfo, Hook, NotApplied, Played, Sample, Timeline, Unreachable};
+pub use tween::Tween;

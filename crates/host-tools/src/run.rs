@@ -88,6 +88,12 @@ impl Run {
         &self.world
     }
 
+    /// Whether it is of another program's game or policy, and so stands still. Only a loader
+    /// [for reading](crate::Loader::for_reading) gives such a run.
+    pub fn is_read_only(&self) -> bool {
+        self.world.policy().is_absent()
+    }
+
     /// The names of what is in it.
     pub fn names(&self) -> &Names {
         &self.names
@@ -227,6 +233,11 @@ impl Run {
     pub(crate) fn with_cues(mut self, cues: Vec<Cue>, later: &Self) -> Self {
         self.names.spawned.clone_from(&later.names.spawned);
         Self { sections: self.sections, ..Self::new(self.title, self.world, self.names, cues) }
+    }
+
+    /// The same run in a world that it has been carried over into.
+    pub(crate) fn with_world(self, world: HeapWorld, names: Names) -> Self {
+        Self { world, names, ..self }
     }
 
     /// Has the last so many of `cues` to come, if there are as many.

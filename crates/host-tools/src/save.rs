@@ -8,11 +8,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use thorp_core::{
-    Command, HeapWorld, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Table, Tick,
-};
+use thorp_core::{Command, HostSection, Issuer, LoadError, OutOfMemory, Snapshot, Table, Tick};
 
-use crate::{Names, Run, cue::Cue, names::SavedNames};
+use crate::{Loader, Names, Run, cue::Cue, names::SavedNames};
 
 const NAMES_TAG: [u8; 4] = *b"name";
 const CUES_TAG: [u8; 4] = *b"cues";
@@ -42,6 +40,9 @@ pub enum SaveError {
     /// Its checksum is right, but the commands still to come cannot be read.
     #[error("its list of commands still to come cannot be read")]
     Commands,
+    /// This version of its game cannot read its state, or would lose some of it.
+    #[error("its state is from another version of the game, and must be carried over")]
+    GameState,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,17 +146,17 @@ impl Run {
 
     /// Goes on from a save, or from a bare snapshot, whose things are then numbered.
     pub fn from_save(bytes: &[u8]) -> Result<Self, SaveError> {
-        Self::from_keyframe(bytes, None)
+        Loader::new().load(bytes)
     }
 
     /// `first_cues` are the commands still to come in the first keyframe of its recording.
     pub(crate) fn from_keyframe(
         bytes: &[u8],
         first_cues: Option<&Arc<[Cue]>>,
+        loader: Loader,
     ) -> Result<Self, SaveError> {
         let snapshot = Snapshot::open(bytes)?;
-        let mut world = HeapWorld::with_capacity(snapshot.capacity_needed())?;
-        world.load_snapshot(&snapshot)?;
+        let world = loader.world_of(&snapshot)?;
         let section = |tag| {
             snapshot
                 .host_sections()

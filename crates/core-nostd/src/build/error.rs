@@ -57,6 +57,12 @@ plain_data! {
         /// A recipe, a plan or a workshop is wrong.
         #[cfg(feature = "extensions")]
         Economy(crate::economy::Flaw),
+        /// The storage or the policy is not that of the game.
+        #[cfg(feature = "extensions")]
+        OtherGame,
+        /// The game's state does not fit in its `STATE_BYTES`, or cannot be read back.
+        #[cfg(feature = "extensions")]
+        GameState,
     }
 }
 
@@ -93,6 +99,12 @@ impl fmt::Display for BuildError {
             Self::Extension(shortage) => shortage.fmt(f),
             #[cfg(feature = "extensions")]
             Self::Economy(flaw) => flaw.fmt(f),
+            #[cfg(feature = "extensions")]
+            Self::OtherGame => f.write_str("the world's storage or policy is not that of the game"),
+            #[cfg(feature = "extensions")]
+            Self::GameState => f.write_str(
+                "the game's state does not fit in its STATE_BYTES, or cannot be read back",
+            ),
             #[cfg(feature = "extensions")]
             Self::Tiles => write!(
                 f,

@@ -2,8 +2,8 @@
 
 use super::{Command, Refusal};
 use crate::{
-    AgentId, Domain, EventKind, Faction, Interrupt, Issuer, ItemId, Meter, NodeSpec, Num, Part,
-    Point, Table, Thing, Ticks,
+    Domain, EventKind, Faction, Interrupt, Issuer, ItemId, Meter, NodeSpec, Num, Part, Point,
+    Table, Thing, Ticks,
     errand::Errand,
     rules::Least,
     state::{Access, Sim, Site, State},
@@ -27,21 +27,26 @@ impl<A: Access> State<A> {
             Some(Thing::Store(id)) => self.stores[self.store_slot(id)?].faction,
             Some(Thing::Node(_)) | None => None,
         };
-        if owner.is_none_or(|owner| owner == Faction(player)) {
+        if owner.is_none() || owner == self.faction_of(player) {
             Ok(())
         } else {
             Err(Refusal::OtherFaction)
         }
     }
 
-    fn live(&self, id: AgentId) -> Result<usize, Refusal> {
-        let agent = self.agent_slot(id)?;
-        self.require_live(agent).map(|()| agent)
+    /// The faction that a player commands: that of its number, unless the world says otherwise.
+    pub(crate) fn faction_of(&self, player: u8) -> Option<Faction> {
+        #[cfg(feature = "extensions")]
+        if let Some(players) = self.players() {
+            return players.faction_of(player);
+        }
+        Some(Faction(player))
     }
 
-    fn awake(&self, id: AgentId) -> Result<usize, Refusal> {
-        let agent = self.agent_slot(id)?;
-        self.require_awake(agent).map(|()| agent)
+    /// The agent, if it can take an order to go there.
+    fn walker(&self, agent: usize, to: Point) -> Result<usize, Refusal> {
+        self.inside(to)?;
+        self.has(agent, Part::Movement).then_some(agent).ok_or(Refusal::MissingPart(Part::Movement))
     }
 
     fn require_way(&self, agent: usize, to: Point) -> Result<(), Refusal> {
@@ -71,54 +76,53 @@ impl Sim<'_> {
 
     fn obey(&mut self, issuer: Issuer, command: Command) -> Result<Option<Thing>, Refusal> {
         self.show_to_extensions(command)?;
+        // The agent that it is given to, as far as it is fit for one command or another.
+        let present = match command.subject() {
+            Some(Thing::Agent(id)) => self.agent_slot(id),
+            _ => Err(Refusal::UnknownAgent),
+        };
+        let live = present.and_then(|agent| self.require_live(agent).map(|()| agent));
+        let awake = present.and_then(|agent| self.require_awake(agent).map(|()| agent));
         match command {
-            Command::Move { agent, to, run } => {
-                let agent = self.awake(agent)?;
-                self.inside(to)?;
-                if !self.has(agent, Part::Movement) {
-                    return Err(Refusal::MissingPart(Part::Movement));
-                }
+            Command::Move { to, run, .. } => {
+                let agent = self.walker(awake?, to)?;
                 self.require_way(agent, to)?;
                 self.turn_to(agent, Errand::MoveOrder { to, run }, Interrupt::Order);
             }
-            Command::Harvest { agent, node } => {
-                let (agent, node) = (self.agent_slot(agent)?, self.node_slot(node)?);
+            Command::Steer { direction, .. } if direction == Point::ZERO => self.stop(live?),
+            Command::Steer { direction, run, .. } => {
+                let agent = self.walker(awake?, Point::ZERO)?;
+                self.turn_to(agent, Errand::SteerOrder { direction, run }, Interrupt::Order);
+            }
+            Command::SetHome { at, .. } => {
+                self.open_ground(at)?;
+                self.mind[present?].home = at;
+            }
+            Command::Harvest { node, .. } => {
+                let (agent, node) = (present?, self.node_slot(node)?);
                 self.may_eat_at(agent, node)?;
                 self.require_way(agent, self.entrance(Site::Node(node)))?;
                 self.turn_to(agent, Errand::HarvestOrder { node: node as u32 }, Interrupt::Order);
             }
-            Command::Rest { agent } => {
-                self.turn_to(self.awake(agent)?, Errand::RestOrder, Interrupt::Order)
-            }
-            Command::Stop { agent } => {
-                let agent = self.live(agent)?;
-                if self.errand[agent].is_order() {
-                    self.set_errand(agent, Errand::None);
-                }
-            }
-            Command::Drop { agent } => self.lose_load(self.live(agent)?),
-            Command::Sleep { agent } => self.set_asleep(self.live(agent)?, true),
-            Command::Wake { agent } => self.set_asleep(self.live(agent)?, false),
-            Command::Eat { agent, item } => {
-                let agent = self.awake(agent)?;
+            Command::Rest { .. } => self.turn_to(awake?, Errand::RestOrder, Interrupt::Order),
+            Command::Stop { .. } => self.stop(live?),
+            Command::Drop { .. } => self.lose_load(live?),
+            Command::Sleep { .. } => self.sleep_until_woken(live?),
+            Command::Wake { .. } => self.set_asleep(live?, false),
+            Command::Eat { item, .. } => {
+                let agent = awake?;
                 self.pocket_with(agent, item)?;
                 self.edible(agent, item)?;
                 self.eat_from_pocket(agent, item);
             }
-            Command::Equip { agent, item } => self.set_equipped(self.live(agent)?, item, true)?,
-            Command::Unequip { agent, item } => {
-                self.set_equipped(self.live(agent)?, item, false)?
-            }
-            Command::SetJob { agent, job } => {
+            Command::Equip { item, .. } => self.set_equipped(live?, item, true)?,
+            Command::Unequip { item, .. } => self.set_equipped(live?, item, false)?,
+            Command::SetJob { job, .. } => {
                 self.known_job(job)?;
-                self.set_job(self.agent_slot(agent)?, job);
+                self.set_job(present?, job);
             }
-            Command::SetPriority { agent, priority } => {
-                self.set_priority(self.agent_slot(agent)?, priority)
-            }
-            Command::SetAvailable { agent, available } => {
-                self.set_available(self.agent_slot(agent)?, available)
-            }
+            Command::SetPriority { priority, .. } => self.set_priority(present?, priority),
+            Command::SetAvailable { available, .. } => self.set_available(present?, available),
             Command::Claim { site } => self.claim(issuer, self.site(site)?)?,
             Command::Release { site } if issuer == Issuer::Admin => {
                 self.release_all(self.site(site)?)
@@ -129,9 +133,9 @@ impl Sim<'_> {
             }
             Command::Custom { tag, value } => self.emit(EventKind::Custom { issuer, tag, value }),
 
-            Command::Place { agent, at } => {
+            Command::Place { at, .. } => {
                 self.open_ground(at)?;
-                self.place(self.agent_slot(agent)?, at);
+                self.place(present?, at);
             }
             Command::SetNode { node, key, value } => {
                 self.set_node(self.node_slot(node)?, key, value)?
@@ -142,13 +146,13 @@ impl Sim<'_> {
             Command::SetUpkeep { store, item, rate } => {
                 self.set_upkeep(self.store_slot(store)?, item, rate)?
             }
-            Command::Damage { agent, amount } => {
-                let agent = self.live(agent)?;
+            Command::Damage { amount, .. } => {
+                let agent = live?;
                 self.meter_to_lower(agent, Meter::Health, amount)?;
                 self.change_meter(agent, Meter::Health, -amount, Change::DAMAGE);
             }
-            Command::Spend { agent, meter, amount, quiet } => {
-                let agent = self.live(agent)?;
+            Command::Spend { meter, amount, quiet, .. } => {
+                let agent = live?;
                 if self.meter_to_lower(agent, meter, amount)? < amount {
                     return Err(Refusal::NotEnough);
                 }
@@ -160,29 +164,25 @@ impl Sim<'_> {
                 );
             }
             Command::Give { to, item, amount } => self.give(to, item, amount)?,
-            Command::Threat { agent, duration } => {
+            Command::Threat { duration, .. } => {
                 Domain::of::<Ticks>(Least::Zero).check(duration.into())?;
-                self.threaten(self.live(agent)?, duration);
+                self.threaten(live?, duration);
             }
-            Command::Buff { agent, buff } => {
-                let agent = self.live(agent)?;
+            Command::Buff { buff, .. } => {
+                let agent = live?;
                 self.known_buff(buff)?;
                 if self.timed_buff_cells(agent).is_empty() {
                     return Err(Refusal::Full(Table::TimedBuffs));
                 }
                 self.start_buff(agent, buff);
             }
-            Command::Unbuff { agent, buff } => {
+            Command::Unbuff { buff, .. } => {
                 self.known_buff(buff)?;
-                self.end_buff(self.agent_slot(agent)?, buff);
+                self.end_buff(present?, buff);
             }
-            Command::SetStat { agent, stat, value } => {
-                self.set_own_stat(self.agent_slot(agent)?, stat, value)?
-            }
-            Command::SetActive { agent, active } => {
-                self.set_signed_in(self.agent_slot(agent)?, active)
-            }
-            Command::Revive { agent } => self.revive(self.agent_slot(agent)?)?,
+            Command::SetStat { stat, value, .. } => self.set_own_stat(present?, stat, value)?,
+            Command::SetActive { active, .. } => self.set_signed_in(present?, active),
+            Command::Revive { .. } => self.revive(present?)?,
             Command::SetRule { key, value } => self.set_rule(key, value)?,
             Command::SpawnAgent { kind, at, job, faction } => {
                 let agent = self.spawn_agent(kind, at, job, faction)?;
@@ -203,14 +203,28 @@ impl Sim<'_> {
                 Thing::Node(id) => self.remove_node(self.node_slot(id)?),
                 Thing::Store(id) => self.remove_store(self.store_slot(id)?),
             },
-            Command::SetWord { thing, word } => match thing {
-                Thing::Agent(id) => self.mind[self.agent_slot(id)?].word = word,
-                Thing::Node(id) => self.edit_node(self.node_slot(id)?, |node| node.word = word),
-                Thing::Store(_) => return Err(Refusal::WrongTarget),
-            },
+            Command::SetWord { thing, word } => self.set_word(thing, word)?,
             Command::Extension(command) => return self.obey_extension(issuer, command),
         }
         Ok(None)
+    }
+
+    fn stop(&mut self, agent: usize) {
+        if self.errand[agent].is_order() {
+            self.set_errand(agent, Errand::None);
+        }
+    }
+
+    pub(crate) fn set_word(&mut self, thing: Thing, word: u32) -> Result<(), Refusal> {
+        match thing {
+            Thing::Agent(id) => self.mind[self.agent_slot(id)?].word = word,
+            Thing::Node(id) => self.edit_node(self.node_slot(id)?, |node| node.word = word),
+            #[cfg(feature = "extensions")]
+            Thing::Store(id) => self.set_store_word(id, word)?,
+            #[cfg(not(feature = "extensions"))]
+            Thing::Store(_) => return Err(Refusal::WrongTarget),
+        }
+        Ok(())
     }
 
     fn give(&mut self, to: Thing, item: ItemId, amount: u32) -> Result<(), Refusal> {

@@ -17,7 +17,7 @@ commands! {
     /// A change that a player or the admin asks for. See [`World::apply`](crate::World::apply).
     ///
     /// [`Command::needs_admin`] tells those that only the admin may give. Players may give the
-    /// rest, to the agents and stores of the faction with their number and to stores of none.
+    /// rest, to the agents and stores of [their faction](crate::View::faction_of) and to stores of none.
     pub enum Command {
         // No command has tag 0, so that bytes that are all zero are never one.
         /// Orders an agent to walk, or `run`, to a place.
@@ -94,8 +94,14 @@ commands! {
         34 SpawnStore "spawn-store" by Admin { at: Point, faction: Option<Faction> = None }
         /// Removes a thing. All that it held is lost.
         35 Remove "remove" by Admin { thing: Thing }
-        /// Sets the host's word of an agent or a node.
-        36 SetWord "set-word" by Admin { thing: Thing [Agent, Node], word "value": u32 }
+        /// Sets the host's word of a thing. Stores have words only in a world with the extension `game`.
+        36 SetWord "set-word" by Admin { thing: Thing, word "value": u32 }
+
+        /// Orders an agent to keep walking, or to `run`, in a direction, sliding along walls. Its length
+        /// does not matter, and a direction of zero ends the order.
+        37 Steer "steer" by Player { agent: AgentId, direction: Point as Direction, run: bool = false }
+        /// Sets the place that an agent wanders around.
+        38 SetHome "set-home" by Player { agent: AgentId, at: Point }
     } else {
         /// A command of an extension. A world without that refuses it.
         Extension(ExtensionCommand)

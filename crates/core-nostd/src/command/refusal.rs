@@ -86,6 +86,9 @@ plain_data! {
         NotABuildingSite,
         /// The workshop would have no room for what a recipe, or its batch, uses or makes.
         NeededByRecipe,
+        /// The world can only be read, since its policy is [absent](crate::AnyPolicy::absent).
+        #[cfg(feature = "alloc")]
+        ReadOnly,
     }
 }
 
@@ -133,6 +136,8 @@ impl Refusal {
             Self::BuildingSite => "building-site",
             Self::NotABuildingSite => "not-a-building-site",
             Self::NeededByRecipe => "needed-by-recipe",
+            #[cfg(feature = "alloc")]
+            Self::ReadOnly => "read-only",
         }
     }
 }
@@ -162,7 +167,7 @@ impl fmt::Display for Refusal {
             Self::UnknownBuff => "there is no such buff",
             Self::UnknownKind => "there is no such kind",
             Self::UnknownJob => "there is no such job",
-            Self::WrongTarget => "that cannot be done to this sort of thing",
+            Self::WrongTarget => "that cannot be done to this sort of thing in this world",
             Self::OutsideWorld => "the place is outside the world",
             Self::Dead => "the agent is dead",
             Self::NotDead => "the agent is not dead",
@@ -186,6 +191,8 @@ impl fmt::Display for Refusal {
             Self::BuildingSite => "that cannot be done to a building site",
             Self::NotABuildingSite => "the store is not a building site",
             Self::NeededByRecipe => "a recipe needs more capacity than that",
+            #[cfg(feature = "alloc")]
+            Self::ReadOnly => "the world can only be read, since this program lacks its game",
         })
     }
 }

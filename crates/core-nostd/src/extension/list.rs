@@ -76,6 +76,8 @@ macro_rules! extensions {
         #[derive(Clone)]
         pub(crate) struct HeapExtensions {
             $($(#[$cfg])* $module: Option<$module::OnHeap>,)*
+            #[cfg(feature = "game")]
+            pub(crate) hosted: Option<alloc::boxed::Box<dyn game::Hosted>>,
         }
 
         #[cfg(feature = "alloc")]
@@ -87,6 +89,8 @@ macro_rules! extensions {
                         true => Some($module::OnHeap::new(capacity)?),
                         false => None,
                     },)*
+                    #[cfg(feature = "game")]
+                    hosted: None,
                 })
             }
         }
@@ -99,6 +103,16 @@ macro_rules! extensions {
 
             fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder> {
                 match extension { $($(#[$cfg])* Extension::$variant => Some(self.$module.as_mut()?),)* }
+            }
+
+            #[cfg(feature = "game")]
+            fn game(&self) -> Option<&dyn game::Hosted> {
+                self.hosted.as_deref()
+            }
+
+            #[cfg(feature = "game")]
+            fn game_mut(&mut self) -> Option<(&mut dyn game::Hosted, &mut dyn Holder)> {
+                Some((self.hosted.as_deref_mut()?, self.game.as_mut()?))
             }
         }
     };

@@ -31,6 +31,8 @@ list::extensions! {
         Terrain terrain,
         #[cfg(feature = "extensions")]
         Prudence prudence,
+        #[cfg(feature = "extensions")]
+        Game game,
     }
     with_commands {
         #[cfg(feature = "extensions")]

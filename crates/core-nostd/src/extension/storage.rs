@@ -2,6 +2,8 @@
 
 use core::panic::RefUnwindSafe;
 
+#[cfg(feature = "game")]
+use super::game::Hosted;
 use super::{AnyColumns, Extension, Seams, Tickets};
 use crate::{
     Capacity, Heapless, Policy, Sink, Storage, Table, World,
@@ -51,6 +53,18 @@ pub(crate) trait Holder: Send + Sync + RefUnwindSafe {
 pub(crate) trait Holders: Send + Sync + RefUnwindSafe {
     fn holder(&self, extension: Extension) -> Option<&dyn Holder>;
     fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder>;
+
+    /// The game whose logic it has.
+    #[cfg(feature = "game")]
+    fn game(&self) -> Option<&dyn Hosted> {
+        None
+    }
+
+    /// The same, with the columns that have its state.
+    #[cfg(feature = "game")]
+    fn game_mut(&mut self) -> Option<(&mut dyn Hosted, &mut dyn Holder)> {
+        None
+    }
 }
 
 impl dyn Holders {
@@ -76,6 +90,10 @@ impl dyn Holders {
     /// They have the lengths of `rows` already.
     pub(crate) fn copy_from(&mut self, other: &State<Shared<'_>>, rows: &Capacity) {
         self.each(|extension, holder| holder.copy_from(other.columns_of(extension), rows));
+        #[cfg(feature = "game")]
+        if rows.has(Extension::Game) {
+            self.decode_game();
+        }
     }
 }
 
@@ -118,6 +136,16 @@ impl<X: Holders, Y: Holders> Holders for (X, Y) {
 
     fn holder_mut(&mut self, extension: Extension) -> Option<&mut dyn Holder> {
         self.0.holder_mut(extension).or_else(|| self.1.holder_mut(extension))
+    }
+
+    #[cfg(feature = "game")]
+    fn game(&self) -> Option<&dyn Hosted> {
+        if self.0.holder(Extension::Game).is_some() { self.0.game() } else { self.1.game() }
+    }
+
+    #[cfg(feature = "game")]
+    fn game_mut(&mut self) -> Option<(&mut dyn Hosted, &mut dyn Holder)> {
+        if self.0.holder(Extension::Game).is_some() { self.0.game_mut() } else { self.1.game_mut() }
     }
 }
 

@@ -32,6 +32,11 @@ impl Pace {
         Self((self.0 * bits(factor)).div_ceil(1 << 16).min(self.0.max(fastest)))
     }
 
+    /// The length of one move, rounded up.
+    pub(super) fn stride(self) -> Num {
+        Num::from_wide_bits(self.0.div_ceil(1 << EXTRA_BITS) as i64)
+    }
+
     /// A distance that so many moves are sure to cover.
     pub(crate) fn covers(self, moves: u64) -> Num {
         let bits = (self.0.saturating_mul(moves) >> EXTRA_BITS) as i64;

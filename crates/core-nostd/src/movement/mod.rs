@@ -1,6 +1,7 @@
 //! The movement stage, and steering: making an agent's motion agree with its errand.
 
 mod leg;
+mod slide;
 mod wander;
 mod way;
 
@@ -68,7 +69,7 @@ impl<A: Access> State<A> {
     /// It runs when it is told to and has the stamina; else it walks.
     #[inline]
     fn gait(&self, agent: usize) -> (Motion, Pace) {
-        if let Errand::MoveOrder { run: true, .. } = self.errand[agent]
+        if self.errand[agent].is_order_to_run()
             && let Some(pace) = self.running_pace(agent)
         {
             return (Motion::Running, pace);
@@ -192,8 +193,8 @@ impl Sim<'_> {
     #[cold]
     #[inline(never)]
     fn set_off_by_route(&mut self, agent: usize, whole: Stretch, motion: Motion) {
-        let (from, is_stroll) = (self.position[agent], self.errand[agent].is_leisure());
-        match self.ways_mut().map(|ways| ways.course(agent, from, whole, is_stroll)) {
+        let (from, is_straight) = (self.position[agent], self.errand[agent].takes_no_route());
+        match self.ways_mut().map(|ways| ways.course(agent, from, whole, is_straight)) {
             Some(Course::Walk(leg)) => self.start_leg(agent, leg, motion),
             Some(Course::Wait) => {
                 self.stand(agent, Motion::Idle);

@@ -98,8 +98,8 @@ pub(crate) trait Ways {
 
     fn awaits_route(&self, agent: usize) -> bool;
 
-    /// The first leg of the `whole` walk that is left to the agent. A stroll takes no route.
-    fn course(&mut self, agent: usize, from: Point, whole: Stretch, is_stroll: bool) -> Course;
+    /// The first leg of the `whole` walk that is left to the agent. A straight one takes no route.
+    fn course(&mut self, agent: usize, from: Point, whole: Stretch, is_straight: bool) -> Course;
 
     /// Where the leg ends that [`Self::course`] gave as a hop.
     fn hop(&self, agent: usize, from: Point, whole: Stretch) -> Point;

@@ -90,7 +90,7 @@ impl<A: Access> State<A> {
             && match self.status[agent].aim {
                 Aim::Work | Aim::Idle => true,
                 Aim::Eat => self.has_searched_for_food(agent),
-                Aim::Recover | Aim::Rest | Aim::Go => false,
+                Aim::Recover | Aim::Rest | Aim::Go | Aim::Sleep => false,
             }
     }
 
@@ -111,7 +111,7 @@ impl<A: Access> State<A> {
         }
         match goal {
             Goal::Work | Goal::Eat => errand.is_leisure() || errand.is_ticket(),
-            Goal::Idle => errand.is_leisure(),
+            Goal::Idle | Goal::Sleep => errand.is_leisure(),
             Goal::Recover | Goal::Rest => matches!(errand, Errand::None | Errand::Recover),
             Goal::GoTo(to) => {
                 errand.is_none() || matches!(errand, Errand::Go { to: own } if own == to)
@@ -132,10 +132,12 @@ impl Sim<'_> {
             }
         }
         self.watch(agent, has_changed);
+        if !self.is(agent, Flags::ASLEEP) || self.status[agent].aim == Aim::Sleep {
+            self.follow_goal(agent);
+        }
         if self.is(agent, Flags::ASLEEP) {
             return false;
         }
-        self.follow_goal(agent);
         let Some(carried) = self.carried_meal(agent) else { return false };
         self.eat_carried(agent, carried);
         self.update_needs(agent);
@@ -160,7 +162,9 @@ impl Sim<'_> {
         }
 
         if self.status[agent].aim != goal.aim() {
-            self.status[agent].aim = goal.aim();
+            if core::mem::replace(&mut self.status[agent].aim, goal.aim()) == Aim::Sleep {
+                self.set_asleep(agent, false);
+            }
             self.mind[agent].food_search = Search::Fresh;
             self.wake_after_aim(agent);
         }
@@ -176,6 +180,7 @@ impl Sim<'_> {
             self.abandon(agent, cause);
         }
         match goal {
+            Goal::Sleep => self.set_asleep(agent, true),
             _ if !self.errand[agent].is_none() => {}
             Goal::Rest => self.set_errand(agent, Errand::Recover),
             Goal::GoTo(to)

@@ -96,6 +96,9 @@ fn root_by_bits(mut rest: u64) -> u64 {
 }
 
 impl Point {
+    /// The world's corner, or no way at all.
+    pub const ZERO: Self = Self::whole(0, 0);
+
     /// The point at `x`, `y`.
     pub fn new(x: impl Into<Num>, y: impl Into<Num>) -> Self {
         Self { x: x.into(), y: y.into() }

@@ -67,6 +67,8 @@ macro_rules! arguments {
         pub enum FieldSort {
             /// A thing of one of these sorts.
             Thing(&'static [ThingSort]),
+            /// Which way to go. Its argument is an [`Argument::Place`].
+            Direction,
             $(#[$doc] $(#[$cfg])? $variant,)*
         }
 

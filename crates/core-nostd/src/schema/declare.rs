@@ -3,15 +3,15 @@
 /// Defines an enum of commands. A line reads `TAG Variant "name" by WHO { fields }`, and `WHO` is
 /// `Player` or `Admin`.
 ///
-/// A field reads `name "key": Type [Sorts] = default`. The key is needed only where it is not the
-/// name, the sorts only for a `Thing` that cannot be all three, and the default only for a field
+/// A field reads `name "key": Type as Sort [Sorts] = default`. The key is needed only where it is not the
+/// name, the sort only where it is not the type's, the sorts only for a `Thing` that cannot be all three, and the default only for a field
 /// that may be left out. A command acts on the first thing that it names.
 macro_rules! commands {
     (
         $(#[$meta:meta])*
         pub enum $name:ident {
             $($(#[doc = $doc:literal])* $tag:literal $variant:ident $text:literal by $who:ident {
-                $($field:ident $($key:literal)?: $type:ty $([$($sort:ident),*])? $(= $default:expr)?),*
+                $($field:ident $($key:literal)?: $type:ty $(as $as_sort:ident)? $([$($sort:ident),*])? $(= $default:expr)?),*
             })*
         }
         $(else { $(#[$nested_meta:meta])* $nested:ident($nested_type:ty) })?
@@ -42,6 +42,7 @@ macro_rules! commands {
                     fields: &[$(Field {
                         key: [$($key,)? stringify!($field)][0],
                         sort: [
+                            $($crate::schema::FieldSort::$as_sort,)?
                             $($crate::schema::FieldSort::Thing(&[$($crate::schema::ThingSort::$sort),*]),)?
                             <$type as FieldType>::SORT,
                         ][0],

@@ -4,6 +4,8 @@
 //! bytes, a `u32` length and its contents. The last holds the XXH32 of all bytes before its
 //! contents.
 
+#[cfg(feature = "alloc")]
+mod carry;
 mod diff;
 mod frozen;
 mod read;
@@ -11,6 +13,8 @@ mod write;
 
 use core::fmt;
 
+#[cfg(feature = "alloc")]
+pub use carry::CarryError;
 pub use diff::{Difference, Subject};
 pub use read::{LoadError, Snapshot};
 pub use write::BufferTooSmall;

@@ -48,6 +48,9 @@ plain_data! {
         Impossible(Violation),
         /// The storage lacks one of the world's extensions, or room in it.
         Extension(Shortage),
+        /// The world is part of a game whose logic the storage lacks.
+        #[cfg(feature = "extensions")]
+        OtherGame,
     }
 }
 
@@ -78,6 +81,8 @@ impl fmt::Display for LoadError {
                 write!(f, "it needs a storage with room for {needed} {table}")
             }
             Self::Extension(shortage) => shortage.fmt(f),
+            #[cfg(feature = "extensions")]
+            Self::OtherGame => f.write_str("it is part of a game whose logic this program lacks"),
             Self::Impossible(violation) => write!(f, "its contents are impossible: {violation}"),
         }
     }
@@ -97,8 +102,8 @@ fn next_section<'a>(bytes: &mut &'a [u8]) -> Option<(Tag, &'a [u8])> {
 pub struct Snapshot<'a> {
     pub(crate) header: Header,
     /// The sections after the header and the list of extensions, and before the checksum's.
-    sections: &'a [u8],
-    bytes: &'a [u8],
+    pub(super) sections: &'a [u8],
+    pub(super) bytes: &'a [u8],
 }
 
 impl<'a> Snapshot<'a> {
@@ -178,7 +183,7 @@ impl<'a> Snapshot<'a> {
         core::iter::from_fn(move || next_section(&mut rest))
     }
 
-    fn state_sections(&self) -> impl Iterator<Item = (Tag, &'a [u8])> + use<'a> {
+    pub(crate) fn state_sections(&self) -> impl Iterator<Item = (Tag, &'a [u8])> + use<'a> {
         self.all_sections().filter(|&(tag, bytes)| HostSection::new(tag, bytes).is_none())
     }
 

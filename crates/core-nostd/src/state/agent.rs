@@ -107,6 +107,7 @@ pub(crate) enum Aim {
     Rest,
     Idle,
     Go,
+    Sleep,
 }
 
 blank!(Aim = Aim::Work);
@@ -117,6 +118,7 @@ wire_enum!(Aim {
     3 => Rest,
     4 => Idle,
     5 => Go,
+    6 => Sleep,
 });
 
 /// Where an agent stands with its search for food, or for work.

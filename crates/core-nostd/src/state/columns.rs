@@ -450,6 +450,17 @@ heapless_impl!(Default {
     }
 });
 
+#[cfg(all(feature = "alloc", feature = "game"))]
+impl Heap {
+    pub(crate) fn hosting(
+        mut self,
+        game: Option<alloc::boxed::Box<dyn crate::game::Hosted>>,
+    ) -> Self {
+        self.extensions.hosted = game;
+        self
+    }
+}
+
 #[cfg(feature = "alloc")]
 impl Storage for Heap {
     fn capacity(&self) -> Capacity {

@@ -25,6 +25,13 @@ plain_data! {
         Harvest(NodeId),
         /// To rest.
         Rest,
+        /// To keep going.
+        Steer {
+            /// Which way.
+            direction: Point,
+            /// Whether it runs while it has stamina.
+            run: bool,
+        },
     }
 
     /// One round of work: gathering a load and delivering it.
@@ -164,7 +171,7 @@ impl<'a> Agent<'a> {
         self.state.next_move(self.slot)
     }
 
-    /// Where it started, which it wanders around.
+    /// The place that it wanders around, which at first is where it started.
     pub fn home(&self) -> Point {
         self.state.mind[self.slot].home
     }
@@ -188,6 +195,7 @@ impl<'a> Agent<'a> {
                 Some(Order::Harvest(self.state.node_id(node as usize)))
             }
             Errand::RestOrder => Some(Order::Rest),
+            Errand::SteerOrder { direction, run } => Some(Order::Steer { direction, run }),
             _ => self.state.ask_prudence(|it, state| it.suspended_order(state, self.slot))?,
         }
     }

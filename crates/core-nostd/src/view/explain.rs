@@ -38,7 +38,7 @@ plain_data! {
         Dead(Death),
         /// It is signed out.
         SignedOut,
-        /// It sleeps until it is woken.
+        /// It sleeps until it is woken, or the policy that sent it to sleep has another goal.
         Asleep,
         /// It follows its [`Agent::order`].
         Ordered,
@@ -178,9 +178,7 @@ impl<'a> Agent<'a> {
         match state.errand[agent] {
             _ if !self.is_active() => Reason::SignedOut,
             _ if self.is_asleep() => Reason::Asleep,
-            Errand::MoveOrder { .. } | Errand::HarvestOrder { .. } | Errand::RestOrder => {
-                self.reason_under_order()
-            }
+            errand if errand.is_order() => self.reason_under_order(),
             Errand::Forage { need, .. } | Errand::Dine { need, .. } if has_arrived => {
                 Reason::WaitingToEat(need.meter())
             }
@@ -192,7 +190,11 @@ impl<'a> Agent<'a> {
             Errand::Deliver { .. } => Reason::Delivering,
             Errand::AwaitRoom => self.reason_for_no_store(),
             _ if !state.kind(agent).autonomous => Reason::NotAutonomous,
-            _ if matches!(state.status[agent].aim, Aim::Rest | Aim::Idle | Aim::Go) => {
+            _ if matches!(
+                state.status[agent].aim,
+                Aim::Rest | Aim::Idle | Aim::Go | Aim::Sleep
+            ) =>
+            {
                 Reason::Policy
             }
             Errand::Recover if state.has_searched_for_food(agent) => Reason::RestingWithoutFood,
@@ -226,9 +228,11 @@ impl<'a> Agent<'a> {
 
     fn reason_under_order(&self) -> Reason {
         let (state, agent) = self.parts();
-        let is_on_track = self.order() == Some(Order::Rest)
-            || state.moves_left[agent] > 0
-            || state.has_arrived(agent);
+        let is_on_track = match self.order() {
+            Some(Order::Rest) => true,
+            Some(Order::Steer { .. }) => state.can_move(agent),
+            _ => state.moves_left[agent] > 0 || state.has_arrived(agent),
+        };
         match is_on_track {
             true => Reason::Ordered,
             false if self.has(Part::Movement) => Reason::CannotMove,

@@ -12,8 +12,8 @@ pub use no_meal::NoMeal;
 pub use site::{Node, Stock, Store};
 
 use crate::{
-    AgentId, Buff, Capacity, Item, ItemId, Job, Kind, Ledger, Limits, NodeId, Point, PolicyId,
-    Refusal, RuleKey, Rules, StoreId, Tick, TickRate, Value, Zone,
+    AgentId, Buff, Capacity, Faction, Issuer, Item, ItemId, Job, Kind, Ledger, Limits, NodeId,
+    Point, PolicyId, Refusal, RuleKey, Rules, StoreId, Tick, TickRate, Value, Zone,
     state::{Shared, State},
 };
 
@@ -52,6 +52,12 @@ impl<'a> View<'a> {
     /// The policy that it runs under.
     pub fn policy(&self) -> PolicyId {
         self.state.header.policy
+    }
+
+    /// The faction that a player commands. It is that with the player's number, unless the world was built
+    /// with other players for a faction; see `game`.
+    pub fn faction_of(&self, player: u8) -> Option<Faction> {
+        self.state.faction_of(player).filter(|_| player <= Issuer::LAST_PLAYER)
     }
 
     /// How far commands may grow it.

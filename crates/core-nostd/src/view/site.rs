@@ -122,6 +122,8 @@ pub struct Store<'a> {
     id: StoreId,
     state: &'a StoreState,
     shelves: &'a [Shelf],
+    #[cfg(feature = "extensions")]
+    word: u32,
     now: Tick,
 }
 
@@ -133,7 +135,14 @@ impl<'a> Store<'a> {
     /// For a slot that has one.
     pub(crate) fn in_slot(world: &State<Shared<'a>>, store: usize) -> Self {
         let (state, shelves) = (&world.stores[store], &world.shelves[world.shelf_cells(store)]);
-        Self { id: world.store_id(store), state, shelves, now: world.header.tick }
+        Self {
+            id: world.store_id(store),
+            state,
+            shelves,
+            #[cfg(feature = "extensions")]
+            word: world.store_word(store),
+            now: world.header.tick,
+        }
     }
 
     /// Its id.
@@ -149,6 +158,12 @@ impl<'a> Store<'a> {
     /// The faction that it serves, unless it is open to all.
     pub fn faction(&self) -> Option<Faction> {
         self.state.faction
+    }
+
+    /// The host's own word. It is 0 in a world without the extension `game`.
+    #[cfg(feature = "extensions")]
+    pub fn word(&self) -> u32 {
+        self.word
     }
 
     /// What it has of an item. All is zero for one that it does not take.

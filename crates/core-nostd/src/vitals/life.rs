@@ -75,6 +75,14 @@ impl Sim<'_> {
         }
     }
 
+    /// A sleep that the policy chose would end with the policy's next goal.
+    pub(crate) fn sleep_until_woken(&mut self, agent: usize) {
+        if self.status[agent].aim == Aim::Sleep {
+            self.status[agent].aim = Aim::Rest;
+        }
+        self.set_asleep(agent, true);
+    }
+
     pub(crate) fn set_signed_in(&mut self, agent: usize, is_signed_in: bool) {
         if self.is(agent, Flags::SIGNED_OUT) == is_signed_in {
             self.status[agent].flags.set(Flags::SIGNED_OUT, !is_signed_in);

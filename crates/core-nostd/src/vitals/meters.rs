@@ -2,7 +2,6 @@
 
 use crate::{
     Death, EventKind, Meter, Num, Part, Rate, Ticks,
-    errand::Errand,
     state::{Access, Search, Sim, State},
 };
 
@@ -108,7 +107,7 @@ impl Sim<'_> {
             Meter::Energy => self.die(agent, Death::Exhaustion),
             Meter::Health => self.die(agent, death),
             Meter::Stamina => {
-                if let Errand::MoveOrder { run: true, .. } = self.errand[agent] {
+                if self.errand[agent].is_order_to_run() {
                     self.steer(agent);
                 }
             }

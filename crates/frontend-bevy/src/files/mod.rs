@@ -19,7 +19,7 @@ pub(crate) use map_file::with_same_map;
 pub(crate) use open::{Opened, Wanted, open};
 pub(crate) use scenario_text::{Keeping, entries, set, with_edits};
 use thorp_tools::{
-    Scenario, ScenarioError,
+    Loader, Scenario, ScenarioError,
     file::{self, Draft},
     text::printable,
 };
@@ -71,7 +71,7 @@ pub(crate) fn shown(path: &Path) -> String {
 }
 
 impl Files {
-    fn new(path: &Path, scenario_text: Option<Arc<str>>) -> Self {
+    pub(crate) fn new(path: &Path, scenario_text: Option<Arc<str>>) -> Self {
         let mut files = Self {
             name: String::new(),
             folder: None,
@@ -127,7 +127,11 @@ impl Files {
     }
 
     /// The scenario as it is now, once for each change to it or its map. `now` is in seconds.
-    pub(crate) fn changed_source(&mut self, now: f64) -> Option<Result<Source, String>> {
+    pub(crate) fn changed_source(
+        &mut self,
+        now: f64,
+        loader: Loader,
+    ) -> Option<Result<Source, String>> {
         let watch = self.watch.as_mut()?;
         let (change, text) = (watch.poll(now)?, watch.read());
         let is_same = text.as_ref().is_ok_and(|text| *text == watch.text);
@@ -135,7 +139,7 @@ impl Files {
             watch.text = text.clone();
         }
         (!is_same || change == Change::Map || self.scenario_error.is_some())
-            .then(|| text.map(|text| Source::new(&watch.path, text)))
+            .then(|| text.map(|text| Source::new(&watch.path, text, loader)))
     }
 
     /// Whether saving `branch` there would write over changes that it does not have.

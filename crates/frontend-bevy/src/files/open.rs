@@ -8,9 +8,8 @@ use std::{
 
 use thorp_core::RULES_VERSION;
 use thorp_tools::{
-    Replay, ReplayError, Scenario,
+    Loader, Replay, ReplayError, Run, Scenario,
     file::{self, Format},
-    text,
 };
 
 use super::{Files, shown};
@@ -36,34 +35,34 @@ pub(crate) struct Opened {
     pub(crate) warnings: Vec<String>,
 }
 
-pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
+pub(crate) fn open(wanted: &Wanted, loader: Loader) -> Result<Opened, String> {
     let path = match wanted {
         Wanted::File(path) => path,
         Wanted::BuiltIn(name) => {
             let text = Scenario::built_in_text(name).unwrap_or_default().into();
-            return scenario(Source::new(Path::new(name), text), Files::new(Path::new(name), None));
+            return scenario(
+                Source::new(Path::new(name), text, loader),
+                Files::new(Path::new(name), None),
+            );
         }
     };
     let of_file = |problem: &dyn Display| format!("{}: {problem}", shown(path));
     let format = Format::of_file(path);
     if format == Format::Other {
-        let text: Arc<str> = match text::read(path, Scenario::MOST_BYTES) {
-            Ok(text) => text.into(),
-            // For a name that is nearly a built-in one, that has the better message.
-            Err(error) if !path.exists() => {
-                return Err(
-                    Scenario::open(path, &[]).map_or_else(|it| it.to_string(), |_| of_file(&error))
-                );
-            }
-            Err(error) => return Err(of_file(&error)),
-        };
-        return scenario(Source::new(path, text.clone()), Files::new(path, Some(text)));
+        let text: Arc<str> = Scenario::text_of(path).map_err(|error| error.to_string())?.into();
+        return scenario(Source::new(path, text.clone(), loader), Files::new(path, Some(text)));
     }
 
     let files = Files::new(path, None);
-    let replay = match file::open(path).map_err(|it| of_file(&it))? {
+    let can_step = |run: &Run| {
+        loader
+            .why_read_only(run)
+            .map_or(Ok(()), |why| Err(of_file(&format_args!("cannot be played: {why}"))))
+    };
+    let replay = match loader.for_reading().open_file(path).map_err(|it| of_file(&it))? {
         file::Opened::Recording(replay) => replay,
         file::Opened::Save(run) => {
+            can_step(&run)?;
             return Ok(Opened {
                 session: Session::new(*run, None, None),
                 files,
@@ -72,6 +71,7 @@ pub(crate) fn open(wanted: &Wanted) -> Result<Opened, String> {
         }
     };
     let (run, recording) = (replay.start().map_err(|it| of_file(&it))?, replay.recording());
+    can_step(&run)?;
     let cut_short = format!("it is cut short, and is read up to tick {}", recording.last_tick());
     let warnings = (!recording.is_finished()).then(|| of_file(&cut_short)).into_iter().collect();
     let recorded = recorded(&replay).map_err(|it| of_file(&it))?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use thorp_tools::{Instruction, Scenario};
+use thorp_tools::Instruction;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::{
@@ -43,8 +43,9 @@ pub(crate) fn with_edits(
         text.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
     // With a map that cannot be read, every edit would seem not to apply.
     source.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
-    let is_valid =
-        |document: &DocumentMut| Scenario::parse(&source.file, &document.to_string()).is_ok();
+    let is_valid = |document: &DocumentMut| {
+        source.loader.parse(&source.file, &document.to_string(), &[]).is_ok()
+    };
     // A command would undo a value that holds from the start, so a later edit of its key is one too.
     let own_commands = document.get_mut("commands").map(entries).unwrap_or_default();
     let mut commanded: HashSet<_> =

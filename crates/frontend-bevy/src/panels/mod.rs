@@ -62,6 +62,8 @@ enum DockTab {
 #[derive(Default)]
 pub(crate) struct Panels {
     pub(crate) is_help_open: bool,
+    /// There is then no menu, and no tab that needs the map or a file.
+    pub(crate) is_over_a_game: bool,
     side: SideTab,
     dock: DockTab,
     is_dock_shut: bool,
@@ -79,7 +81,9 @@ impl Panels {
     /// Leaves the middle of `ui` for the map.
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, files: &Files) {
         let window = ui.available_size();
-        Panel::top("menu").show(ui, |ui| menu::show(ui, desk, files, self.has_draft()));
+        if !self.is_over_a_game {
+            Panel::top("menu").show(ui, |ui| menu::show(ui, desk, files, self.has_draft()));
+        }
         Panel::right("side")
             .default_size((window.x * 0.22).clamp(340.0, 420.0))
             .size_range(320.0..=(window.x - LEAST_MAP_WIDTH).max(320.0))
@@ -111,7 +115,9 @@ impl Panels {
         ui.horizontal(|ui| {
             let tabs =
                 [(Inspect, "Inspect"), (Rules, "Rules"), (Tools, "Tools"), (Scenario, "Scenario")];
-            for (tab, name) in tabs {
+            for (tab, name) in
+                tabs.into_iter().take(if self.is_over_a_game { 2 } else { tabs.len() })
+            {
                 ui.selectable_value(&mut self.side, tab, name);
             }
         });
@@ -122,7 +128,7 @@ impl Panels {
         // Each thing is read from its top.
         let place = (shown as u8, desk.selected.filter(|_| shown == Inspect));
         ScrollArea::vertical().id_salt(place).auto_shrink(false).show(ui, |ui| match shown {
-            Inspect => inspector::show(ui, desk),
+            Inspect => inspector::show(ui, desk, self.is_over_a_game),
             Rules => self.rules.show(ui, desk),
             Tools => self.tools.show(ui, desk),
             Scenario => self.scenario.show(ui, desk),

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use thorp_core::{Event, StateHash, View};
-use thorp_tools::{Instruction, Played, Run, Scenario, ScenarioError, Timeline, net::Confirmed};
+use thorp_tools::{Loader, Played, Run, Scenario, ScenarioError, Timeline, net::Confirmed};
 
 use super::{Calendar, Chart, Deadline, Edit, Happening, Journal, Moment, Shadow, online::Online};
 
@@ -26,16 +26,17 @@ pub(crate) struct Source {
     pub(crate) as_read: Arc<str>,
     /// The path of its file, beside which its map is looked for, or else its built-in name.
     pub(crate) file: Arc<str>,
+    pub(crate) loader: Loader,
 }
 
 impl Source {
     /// What a file says, with no change.
-    pub(crate) fn new(file: &Path, text: Arc<str>) -> Self {
-        Self { as_read: text.clone(), text, file: file.to_string_lossy().into() }
+    pub(crate) fn new(file: &Path, text: Arc<str>, loader: Loader) -> Self {
+        Self { as_read: text.clone(), text, file: file.to_string_lossy().into(), loader }
     }
 
     pub(crate) fn parse(&self) -> Result<Scenario, ScenarioError> {
-        Scenario::parse(&self.file, &self.text)
+        self.loader.parse(&self.file, &self.text, &[])
     }
 }
 
@@ -63,6 +64,8 @@ pub(crate) struct Branch {
     pub(crate) has_unsaved_text: bool,
     /// What the user should be told.
     pub(super) problems: Vec<String>,
+    /// The events that have happened for the first time, until they are taken.
+    pub(super) new_events: Vec<Event>,
     pub(super) online: Option<Online>,
     timeline: Timeline,
     /// In order of moment. After a restart, the last ones are still to be given.
@@ -88,6 +91,7 @@ impl Branch {
             has_unsaved_edits: false,
             has_unsaved_text: false,
             problems: Vec::new(),
+            new_events: Vec::new(),
             online: None,
             timeline: Timeline::new(run),
             edits,
@@ -127,6 +131,7 @@ impl Branch {
             has_unsaved_edits: self.has_unsaved_edits && !edits.is_empty(),
             has_unsaved_text: self.has_unsaved_text,
             problems: Vec::new(),
+            new_events: Vec::new(),
             online: None,
             timeline,
             edits_given,
@@ -201,11 +206,10 @@ impl Branch {
     }
 
     /// Gives commands at its end.
-    pub(super) fn give(&mut self, instructions: Arc<[Instruction]>) {
-        let edit = Edit::new(self.now(), instructions);
+    pub(super) fn give(&mut self, edit: Edit) {
         if self.label.is_empty() {
             self.label = edit.in_words();
-        } else if self.fork.is_none() && self.edits.is_empty() {
+        } else if self.fork.is_none() && self.edits.is_empty() && edit.played.is_none() {
             self.label = format!("edited: {}", edit.in_words());
         }
         self.chart.forget_after(edit.moment);
@@ -214,7 +218,8 @@ impl Branch {
         self.give_due_edits();
     }
 
-    pub(super) fn step(&mut self) {
+    /// It shows `on_tick` the run after a tick that is new.
+    pub(super) fn step(&mut self, on_tick: &mut dyn FnMut(&Run)) {
         if self.online.is_some() {
             let next = self.now().plus(1);
             return self.timeline_in_view(next).step(&mut |_| {});
@@ -223,6 +228,7 @@ impl Branch {
             return self.timeline.step(&mut |_| {});
         }
         self.extend(|timeline, mut events| timeline.step(&mut events));
+        on_tick(self.timeline.run());
         self.check_against_recording();
         self.give_due_edits();
     }
@@ -313,7 +319,12 @@ impl Branch {
         while let Some(edit) = self.edits.get(self.edits_given).filter(|edit| edit.moment == now) {
             let (mut events, mut problem) = (Vec::new(), None);
             let known = self.timeline.run().commands_since_step().len();
-            for instruction in edit.instructions.iter() {
+            if let Some((issuer, command)) = edit.played {
+                // A refusal is among the events.
+                let _ =
+                    self.timeline.apply(issuer, command, &mut |played| events.push(played.event));
+            }
+            for instruction in edit.instructions.iter().filter(|_| edit.played.is_none()) {
                 let given =
                     self.timeline.give(instruction, &mut |played| events.push(played.event));
                 problem = problem.or(given.err().map(|error| (instruction.in_words(), error)));
@@ -331,6 +342,7 @@ impl Branch {
 
     /// Events of the tick `commanded` came of its commands.
     fn note(&mut self, events: &[Event], commanded: Moment) {
+        self.new_events.extend_from_slice(events);
         for event in events {
             let moment = self.calendar.moment(event.tick);
             self.journal.add(moment, moment == commanded, Happening::Event(event.kind));

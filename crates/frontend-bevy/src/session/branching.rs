@@ -47,13 +47,26 @@ impl Session {
     ) -> Result<Option<Thing>, NotGiven> {
         let mut trial = self.branch().run().clone();
         let spawned = instructions.iter().try_fold(None, |_, it| trial.give(it, &mut ()))?;
+        self.edit(Edit::new(self.branch().now(), instructions.into()));
+        Ok(spawned)
+    }
+
+    /// Gives a command of a player's, whose refusal is an event like any other.
+    #[cfg(feature = "window")]
+    pub(crate) fn apply(&mut self, issuer: thorp_core::Issuer, command: thorp_core::Command) {
+        let words = Instruction::of(issuer, command, self.branch().run());
+        let mut edit = Edit::new(self.branch().now(), [words].into());
+        edit.played = Some((issuer, command));
+        self.edit(edit);
+    }
+
+    fn edit(&mut self, edit: Edit) {
         if self.branch().is_in_the_past() {
             self.fork();
         }
         self.seeking = None;
-        self.branch_mut().give(instructions.into());
+        self.branch_mut().give(edit);
         self.world_changed();
-        Ok(spawned)
     }
 
     /// Starts a branch here, and compares it with the one that it leaves.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use thorp_core::{Command, Issuer};
 use thorp_tools::{Instruction, Run};
 
 use super::Moment;
@@ -12,13 +13,15 @@ use crate::words;
 pub(crate) struct Edit {
     pub(crate) moment: Moment,
     pub(crate) instructions: Arc<[Instruction]>,
+    /// The command of a player of the game under the panels. The instructions then only describe it.
+    pub(super) played: Option<(Issuer, Command)>,
     /// It is one command, for each node of a group.
     is_for_group: bool,
 }
 
 impl Edit {
     pub(super) fn new(moment: Moment, instructions: Arc<[Instruction]>) -> Self {
-        Self { moment, is_for_group: instructions.len() > 1, instructions }
+        Self { moment, is_for_group: instructions.len() > 1, instructions, played: None }
     }
 
     /// The same in a world from another text, in which its group may have more or fewer nodes.

@@ -14,10 +14,7 @@ mod reasons;
 mod shadow;
 mod trail;
 
-use std::{
-    cell::{Cell, OnceCell},
-    time::Duration,
-};
+use std::{sync::OnceLock, time::Duration};
 
 pub(crate) use branch::{Branch, BranchNumber, Recorded, Source};
 pub(crate) use chart::Chart;
@@ -28,7 +25,7 @@ pub(crate) use online::NO_BRANCHES;
 pub(crate) use pace::{Pace, SPEEDS};
 pub(crate) use reasons::Reasons;
 pub(crate) use shadow::Shadow;
-use thorp_core::{AgentId, StateHash, Tick};
+use thorp_core::{AgentId, Event, StateHash, Tick};
 use thorp_tools::{Run, net::Peer, report::Census};
 pub(crate) use trail::{TRAIL_SECONDS, Trail};
 
@@ -54,10 +51,10 @@ pub(crate) struct Session {
     seeking: Option<Moment>,
     pub(crate) trail: Option<Trail>,
     pub(crate) reasons: Reasons,
-    hash: Cell<Option<(Tick, StateHash)>>,
+    hash: OnceLock<(Tick, StateHash)>,
     hash_age: Duration,
-    census: OnceCell<Census>,
-    peer: Option<Peer>,
+    census: OnceLock<Census>,
+    pub(crate) peer: Option<Peer>,
 }
 
 impl Session {
@@ -73,9 +70,9 @@ impl Session {
             seeking: None,
             trail: None,
             reasons: Reasons::default(),
-            hash: Cell::new(None),
+            hash: OnceLock::new(),
             hash_age: Duration::ZERO,
-            census: OnceCell::new(),
+            census: OnceLock::new(),
             peer: None,
         };
         session.world_changed();
@@ -93,9 +90,7 @@ impl Session {
     /// That of this tick, or while time runs that of a tick just past: a hash costs several steps.
     pub(crate) fn hash(&self) -> (Tick, StateHash) {
         let world = self.branch().run().world();
-        let hash = self.hash.get().unwrap_or_else(|| (world.tick(), world.hash()));
-        self.hash.set(Some(hash));
-        hash
+        *self.hash.get_or_init(|| (world.tick(), world.hash()))
     }
 
     pub(crate) fn census(&self) -> &Census {
@@ -156,18 +151,46 @@ impl Session {
         std::mem::take(&mut self.branch_mut().problems)
     }
 
+    pub(crate) fn take_new_events(&mut self, events: &mut Vec<Event>) {
+        self.branches.iter_mut().for_each(|branch| events.append(&mut branch.new_events));
+    }
+
+    /// Takes a local game to an earlier tick at once, and plays on as before.
+    #[cfg(feature = "window")]
+    pub(crate) fn rewind_to(&mut self, tick: Tick) -> Result<(), String> {
+        let (calendar, end) = (self.branch().calendar, self.branch().end());
+        let target = calendar.moment(tick);
+        if self.peer.is_some() {
+            return Err(NO_BRANCHES.into());
+        } else if target > end {
+            return Err(format!(
+                "there are only the ticks from {} to {}",
+                calendar.tick(Moment::START),
+                calendar.tick(end)
+            ));
+        }
+        self.seeking = Some(target);
+        while self.is_seeking() {
+            self.seek(target, Deadline::after(MOST_STEP_TIME), &mut |_| {});
+        }
+        self.pace.settle();
+        self.world_changed();
+        Ok(())
+    }
+
     /// Does one frame's work, `elapsed` after the last.
-    pub(crate) fn advance(&mut self, elapsed: Duration) {
+    pub(crate) fn advance(&mut self, elapsed: Duration, on_tick: &mut dyn FnMut(&Run)) {
         let deadline = Deadline::after((elapsed / 2).clamp(STEP_TIME, MOST_STEP_TIME));
         let before = self.branch().now();
         if let Some(target) = self.seeking {
-            self.seek(target, deadline);
+            self.seek(target, deadline, on_tick);
         } else if self.pace.is_playing && !self.is_live() {
-            self.play(elapsed.as_secs_f64(), deadline);
+            self.play(elapsed.as_secs_f64(), deadline, on_tick);
         }
         if self.branch().now() != before {
             self.time_passed();
         }
+        self.pace.observe(&self.branches[self.current].world());
         self.age_hash(elapsed);
         if self.is_seeking() {
             return;
@@ -195,10 +218,10 @@ impl Session {
         Some(forecast.max(own.end()).max(other.end()))
     }
 
-    fn seek(&mut self, target: Moment, deadline: Deadline) {
+    fn seek(&mut self, target: Moment, deadline: Deadline, on_tick: &mut dyn FnMut(&Run)) {
         self.branch_mut().jump_towards(target);
         while self.branch().now() < target {
-            self.step();
+            self.step(on_tick);
             if deadline.has_passed() {
                 break;
             }
@@ -208,7 +231,7 @@ impl Session {
         }
     }
 
-    fn play(&mut self, elapsed_seconds: f64, deadline: Deadline) {
+    fn play(&mut self, elapsed_seconds: f64, deadline: Deadline, on_tick: &mut dyn FnMut(&Run)) {
         if elapsed_seconds <= 0.0 {
             return;
         }
@@ -222,10 +245,7 @@ impl Session {
                 return;
             }
             let is_last = done == due as u64;
-            if is_last {
-                self.pace.remember(&self.branches[self.current].world());
-            }
-            self.step();
+            self.step(on_tick);
             if self.branch().recorded_to() == Some(self.branch().now()) {
                 return self.set_playing(false);
             }
@@ -239,9 +259,9 @@ impl Session {
         self.pace.note_speed(speed, elapsed_seconds);
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, on_tick: &mut dyn FnMut(&Run)) {
         let branch = &mut self.branches[self.current];
-        branch.step();
+        branch.step(on_tick);
         if let Some(trail) = &mut self.trail {
             trail.observe(branch.now(), &branch.world());
         }
@@ -250,15 +270,16 @@ impl Session {
     fn age_hash(&mut self, elapsed: Duration) {
         self.hash_age += elapsed;
         let is_running = self.pace.is_playing || self.is_seeking();
-        let is_old = self.hash.get().is_some_and(|(tick, _)| tick != self.branch().world().tick());
+        let is_old = self.hash.get().is_some_and(|&(tick, _)| tick != self.branch().world().tick());
         if is_old && (!is_running || self.hash_age >= HASH_INTERVAL) {
-            self.hash.set(None);
+            self.hash.take();
             self.hash_age = Duration::ZERO;
         }
     }
 
     fn world_changed(&mut self) {
-        self.hash.set(None);
+        self.hash.take();
+        self.pace.observe(&self.branches[self.current].world());
         self.time_passed();
     }
 

@@ -70,7 +70,7 @@ impl Session {
     }
 
     /// The game goes on, whatever the user looks at.
-    pub(crate) fn keep_up(&mut self, elapsed: Duration) {
+    pub(crate) fn keep_up(&mut self, elapsed: Duration, on_tick: &mut dyn FnMut(&Run)) {
         let (is_live, Some(peer)) = (self.is_live(), &mut self.peer) else { return };
         let (branch, own) = (
             &mut self.branches[self.current],
@@ -80,6 +80,7 @@ impl Session {
         peer.update(elapsed, |tick| {
             has_news = true;
             branch.add_confirmed(&tick);
+            on_tick(tick.run());
             for event in tick.events() {
                 if let EventKind::CommandRejected { issuer, command, refusal, .. } = event.kind
                     && own.contains(&Some(issuer))
@@ -91,17 +92,11 @@ impl Session {
         });
         let Some(online) = &mut branch.online else { return };
         let has_stepped = online.newest.world().tick() != peer.newest().world().tick();
-        if is_live && has_stepped {
-            self.pace.remember(&online.newest.world().view());
-        }
         if has_news || has_stepped {
             online.newest.clone_from(peer.newest());
         }
         if is_live {
-            let fraction = peer.tick_fraction().into();
-            // In a stall the clock goes round again, and villagers must not walk back.
-            self.pace.fraction =
-                if has_stepped { fraction } else { self.pace.fraction.max(fraction) };
+            self.pace.fraction = peer.tick_fraction().into();
         }
         if is_live && (has_news || has_stepped) {
             self.time_passed();

@@ -52,7 +52,10 @@ impl Shadow {
             Course::Edited(run, edits) => {
                 while let Some(edit) = edits.pop_if(|edit| edit.moment == now) {
                     // The branch itself reports one that is refused.
-                    edit.instructions.iter().for_each(|it| _ = run.give(it, events));
+                    match edit.played {
+                        Some((issuer, command)) => _ = run.apply(issuer, command, events),
+                        None => edit.instructions.iter().for_each(|it| _ = run.give(it, events)),
+                    }
                 }
                 run.step(events);
             }

@@ -17,7 +17,8 @@ impl Viewer {
         let dropped = ctx.input(|it| it.raw.dropped_files.first().map(|file| file.path().into()));
         self.actions.extend(dropped.map(|path| Action::File(FileAction::Open(Wanted::File(path)))));
 
-        if let Some(source) = self.files.changed_source(ctx.input(|input| input.time)) {
+        if let Some(source) = self.files.changed_source(ctx.input(|input| input.time), self.loader)
+        {
             let (old, had_own_text) =
                 (self.session.branch().number.0, self.session.branch().has_unsaved_text);
             let reloaded = source.and_then(|source| {
@@ -82,7 +83,7 @@ impl Viewer {
         match action {
             FileAction::Choose(purpose) => self.files.choose(purpose),
             FileAction::Open(wanted) => {
-                let mut fresh = Self::of(files::open(&wanted)?);
+                let mut fresh = Self::of(files::open(&wanted, self.loader)?, self.loader);
                 fresh.files.take_over(&mut self.files);
                 fresh.map.overlays = self.map.overlays;
                 *self = fresh;
@@ -119,7 +120,7 @@ impl Viewer {
         let edits = branch.edits().to_vec();
         self.session.mark_edits_saved(&edits);
         self.session.mark_text_saved(&source.text);
-        let saved = Source::new(path, text);
+        let saved = Source::new(path, text, self.loader);
         let scenario = self.files.parse_and_watch(&saved);
         if edits.is_empty() {
             self.session.branch_mut().source = Some(saved);

@@ -6,9 +6,9 @@ mod file_actions;
 use std::{path::Path, time::Duration};
 
 use egui::{Pos2, Ui};
-use thorp_core::{Thing, Tick};
+use thorp_core::{Event, Thing, Tick};
 use thorp_tools::{
-    Run,
+    Loader, Run,
     net::{Peer, State},
 };
 
@@ -27,14 +27,16 @@ const LONGEST_FRAME: f32 = 0.25;
 
 /// The whole viewer, but for the window that it is drawn in.
 pub struct Viewer {
-    session: Session,
+    pub(crate) session: Session,
+    /// For the game whose files it opens.
+    loader: Loader,
     map: Map,
     panels: Panels,
     files: Files,
     notices: Notices,
-    selected: Option<Thing>,
+    pub(crate) selected: Option<Thing>,
     /// What has been asked for and is not yet done, the oldest first.
-    actions: Vec<Action>,
+    pub(crate) actions: Vec<Action>,
     /// The part of a tick that a held rewind has not yet gone back.
     rewind_owed: f64,
     is_typing: bool,
@@ -46,7 +48,29 @@ impl Viewer {
     /// Opens a scenario, a save or a recording, or with no path the village. The error is for
     /// the user.
     pub fn open(path: Option<&Path>) -> Result<Self, String> {
-        Ok(Self::of(files::open(&path.map_or(Wanted::BuiltIn("village"), Wanted::named))?))
+        Self::open_for(Loader::new(), path)
+    }
+
+    /// [`Self::open`], for a game.
+    pub fn open_for(loader: Loader, path: Option<&Path>) -> Result<Self, String> {
+        Ok(Self::of(
+            files::open(&path.map_or(Wanted::BuiltIn("village"), Wanted::named), loader)?,
+            loader,
+        ))
+    }
+
+    /// Only the panels, over a game that draws its world and has the keys and the files for itself.
+    #[cfg(feature = "window")]
+    pub(crate) fn over_a_game(session: Session) -> Self {
+        let opened =
+            files::Opened { session, files: Files::new(Path::new(""), None), warnings: Vec::new() };
+        let mut viewer = Self::of(opened, Loader::new());
+        viewer.panels.is_over_a_game = true;
+        viewer
+    }
+
+    pub(crate) fn is_over_a_game(&self) -> bool {
+        self.panels.is_over_a_game
     }
 
     /// Shows a network game from here on. The peer must have been made from [`Self::run`].
@@ -55,12 +79,13 @@ impl Viewer {
         self.files.stop_watching();
     }
 
-    fn of(opened: files::Opened) -> Self {
+    fn of(opened: files::Opened, loader: Loader) -> Self {
         let mut notices = Notices::default();
         notices.warn_of(&opened.warnings);
         Self {
             map: Map::new(&opened.session),
             session: opened.session,
+            loader,
             panels: Panels::default(),
             files: opened.files,
             notices,
@@ -73,7 +98,24 @@ impl Viewer {
         }
     }
 
-    /// Does one frame. The map's part of `ui` is left clear, for the [`Self::scene`] behind it.
+    /// Does the first part of a frame, which follows the last after so much time `in_game` and in `real`. It adds
+    /// the `events` that are new, and shows `on_tick` the run after each new tick.
+    pub fn pass_time(
+        &mut self,
+        in_game: Duration,
+        real: Duration,
+        events: &mut Vec<Event>,
+        on_tick: &mut dyn FnMut(&Run),
+    ) {
+        self.session.keep_up(real, on_tick);
+        self.session.watch(self.selected_agent().filter(|_| !self.is_over_a_game()));
+        self.session
+            .advance(if self.files.is_asking() { Duration::ZERO } else { in_game }, on_tick);
+        self.session.take_new_events(events);
+        self.session.take_problems().into_iter().for_each(|it| self.notices.fail(it));
+    }
+
+    /// Does the rest of a frame. The map's part of `ui` is left clear, for the [`Self::scene`] behind it.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         if !std::mem::replace(&mut self.has_style, true) {
@@ -82,15 +124,12 @@ impl Viewer {
         }
         let elapsed =
             Duration::from_secs_f32(ctx.input(|it| it.stable_dt.clamp(0.0, LONGEST_FRAME)));
+        let has_map = !self.is_over_a_game();
         // egui may lay one frame out twice.
-        if ctx.current_pass_index() == 0 {
+        if has_map && ctx.current_pass_index() == 0 {
             self.tend_files(&ctx);
-            self.session.keep_up(Duration::from_secs_f32(ctx.input(|it| it.unstable_dt.max(0.0))));
-            self.session.watch(self.selected_agent());
-            self.session.advance(if self.files.is_asking() { Duration::ZERO } else { elapsed });
-            self.session.take_problems().into_iter().for_each(|it| self.notices.fail(it));
         }
-        if !self.files.is_asking() && !self.panels.is_help_open {
+        if has_map && !self.files.is_asking() && !self.panels.is_help_open {
             shortcuts::read(&ctx, self.is_typing, &self.session, &mut self.map, &mut self.actions);
         }
 
@@ -101,10 +140,12 @@ impl Viewer {
         let mut desk = Desk::new(&self.session, self.selected, &mut self.actions);
         self.panels.show(ui, &mut desk, &self.files);
         let frame = ui.available_rect_before_wrap();
-        self.map.show(ui, &mut desk, self.panels.picking());
-        panels::map_bar(ui, frame, &mut desk, &mut self.map);
+        if has_map {
+            self.map.show(ui, &mut desk, self.panels.picking());
+            panels::map_bar(ui, frame, &mut desk, &mut self.map);
+            panels::ground_card(ui, frame, &desk, self.map.pointed_at);
+        }
         panels::game_card(ui, frame, &desk);
-        panels::ground_card(ui, frame, &desk, self.map.pointed_at);
         self.notices.show(&ctx, frame, self.files.scenario_error(), self.panels.picking_hint());
         self.files.show(&ctx, &mut desk, self.panels.has_draft());
 

@@ -9,6 +9,8 @@ mod saving;
 mod terrain;
 mod time;
 mod tools;
+#[cfg(feature = "window")]
+mod tutorial;
 mod user;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

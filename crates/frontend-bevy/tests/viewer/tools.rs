@@ -16,6 +16,8 @@ type Clicks = (&'static str, &'static [&'static str], &'static [(&'static str, &
 const CLICKS: &[Clicks] = &[
     ("move", &["dov"], &[]),
     ("harvest", &["bushes-1"], &[]),
+    ("steer", &[], &[("direction", "north")]),
+    ("set-home", &[], &[]),
     ("rest", &[], &[]),
     ("stop", &[], &[]),
     ("sleep", &[], &[]),

@@ -62,6 +62,10 @@ impl User {
             let whole = ui.ctx().viewport_rect();
             let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(whole));
             ui.set_clip_rect(whole);
+            if ui.ctx().current_pass_index() == 0 {
+                let elapsed = Duration::from_secs_f32(ui.input(|input| input.stable_dt));
+                viewer.pass_time(elapsed, elapsed, &mut Vec::new(), &mut |_| {});
+            }
             viewer.show(&mut ui);
         };
         let builder = Harness::builder().with_size(SIZE).with_step_dt(FRAME_SECONDS);

@@ -353,6 +353,7 @@ impl Picker<'_> {
                 ThingSort::Store => self.store().into(),
             },
             FieldSort::Place => self.point().into(),
+            FieldSort::Direction => (self.point() - self.point()).into(),
             FieldSort::Ground => self.ground().into(),
             FieldSort::Area => self.area().into(),
             FieldSort::Item => self.item().into(),

@@ -25,7 +25,15 @@ impl Policy for RandomPolicy {
     fn choose_goal(agent: &Agent<'_>, standard: Goal) -> Goal {
         let mut dice = dice(agent, 0, 17);
         let to = Point::new(dice.within(-4..=30) as i16, dice.within(-4..=30) as i16);
-        let goals = [Goal::Work, Goal::Recover, Goal::Eat, Goal::Rest, Goal::Idle, Goal::GoTo(to)];
+        let goals = [
+            Goal::Work,
+            Goal::Recover,
+            Goal::Eat,
+            Goal::Rest,
+            Goal::Idle,
+            Goal::GoTo(to),
+            Goal::Sleep,
+        ];
         if dice.percent(65) { standard } else { dice.pick(&goals) }
     }
 

@@ -4,11 +4,12 @@ mod draft;
 
 use std::{fs::File, io::Read, path::Path};
 
+pub use draft::Draft;
 #[doc(hidden)]
-pub use draft::{Draft, resolve};
+pub use draft::resolve;
 use thorp_core::{Recording, Snapshot};
 
-use crate::{Replay, ReplayError, Run, SaveError};
+use crate::{Loader, Replay, ReplayError, Run, SaveError};
 
 /// The longest file that is read into memory: 4 GiB. [`open`] takes a recording of any length.
 pub const MOST_BYTES: u64 = crate::save::MOST_BYTES;
@@ -77,11 +78,18 @@ impl Format {
 /// Loads a save, or opens a recording in memory that follows one keyframe and not the file. Any
 /// other file is refused by its first bytes.
 pub fn open(path: &Path) -> Result<Opened, Unread> {
-    let (file, start) = begin(path)?;
-    Ok(match Format::of(&start) {
-        Format::Recording => Opened::Recording(Replay::in_file(&start, file)?.into()),
-        _ => Opened::Save(Run::from_save(&read_on(file, start)?)?.into()),
-    })
+    Loader::new().open_file(path)
+}
+
+impl Loader {
+    /// [`file::open`](open), for its game.
+    pub fn open_file(&self, path: impl AsRef<Path>) -> Result<Opened, Unread> {
+        let (file, start) = begin(path.as_ref())?;
+        Ok(match Format::of(&start) {
+            Format::Recording => Opened::Recording(Replay::in_file(&start, file, *self)?.into()),
+            _ => Opened::Save(self.load(&read_on(file, start)?)?.into()),
+        })
+    }
 }
 
 /// Reads all the bytes of a save or a recording. Any other file is refused by its first bytes.

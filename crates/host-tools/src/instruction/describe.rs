@@ -44,6 +44,11 @@ impl Instruction {
             Argument::Recipe(recipe) => self.text(key, names.of_recipe(recipe)),
             Argument::Plan(plan) => self.text(key, names.of_plan(plan)),
             Argument::StoreKey(store_key) => self.text(key, store_key.name()),
+            Argument::Faction(faction)
+                if names.faction(&names.of_faction(faction)) == Some(faction) =>
+            {
+                self.text(key, &names.of_faction(faction))
+            }
             Argument::Faction(faction) => self.value(key, faction.0),
             Argument::Flag(flag) => self.value(key, flag),
             Argument::Units(units) => self.value(key, units),

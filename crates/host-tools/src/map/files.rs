@@ -16,11 +16,11 @@ const MOST_BYTES: u64 = 64 << 20;
 /// The texts of map files. Each is read once, so scenarios that share this see the same maps
 /// whatever happens to the files.
 #[derive(Default)]
-pub struct MapFiles(Mutex<HashMap<PathBuf, Arc<str>>>);
+pub(crate) struct MapFiles(Mutex<HashMap<PathBuf, Arc<str>>>);
 
 impl MapFiles {
     /// The files that have been read, in no order.
-    pub fn paths(&self) -> Vec<PathBuf> {
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
     }
 

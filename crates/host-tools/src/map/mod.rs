@@ -8,7 +8,7 @@ mod tiled;
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
-pub use files::MapFiles;
+pub(crate) use files::MapFiles;
 pub(crate) use files::Reading;
 use thorp_core::terrain::{GroundId, LONGEST_SIDE, Tile};
 

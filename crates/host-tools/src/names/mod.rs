@@ -2,6 +2,7 @@
 
 mod economy;
 mod grounds;
+mod patched;
 mod saved;
 
 use std::{
@@ -13,7 +14,7 @@ pub(crate) use grounds::GroundName;
 pub(crate) use saved::SavedNames;
 use serde::{Deserialize, Serialize};
 use thorp_core::{
-    AgentId, BuffId, ItemId, JobId, KindId, NodeId, StoreId, Thing, schema::ThingSort,
+    AgentId, BuffId, Faction, ItemId, JobId, KindId, NodeId, StoreId, Thing, schema::ThingSort,
 };
 
 /// Agent, node or store, as a save has it.
@@ -112,6 +113,8 @@ pub struct Names {
     pub(crate) jobs: Vec<String>,
     pub(crate) recipes: Vec<String>,
     pub(crate) plans: Vec<String>,
+    /// Only those that have a name.
+    pub(crate) factions: Vec<(String, Faction)>,
     /// None without terrain.
     pub(crate) grounds: Vec<GroundName>,
     series: Vec<Series>,
@@ -246,6 +249,22 @@ impl Names {
     /// The job with this name.
     pub fn job(&self, name: &str) -> Option<JobId> {
         JobId::from_index(position(&self.jobs, name)?)
+    }
+
+    /// The faction with this name.
+    pub fn faction(&self, name: &str) -> Option<Faction> {
+        self.factions.iter().find(|(own, _)| own == name).map(|&(_, faction)| faction)
+    }
+
+    /// The name of a faction, or else its number.
+    pub fn of_faction(&self, faction: Faction) -> Cow<'_, str> {
+        let named = self.factions.iter().find(|&&(_, own)| own == faction);
+        named.map_or_else(|| faction.0.to_string().into(), |(name, _)| name.into())
+    }
+
+    /// The things that commands have spawned with a name, by that. No other name changes in a run.
+    pub fn of_spawned(&self) -> impl Iterator<Item = (&str, Thing)> {
+        self.spawned.things.iter().map(|(name, &thing)| (name.as_str(), thing))
     }
 
     /// The name of an item.

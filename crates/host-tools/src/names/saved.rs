@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use thorp_core::View;
+use thorp_core::{Faction, View};
 
 use super::{GroundName, Named, Names, Series, Sort};
 
@@ -19,6 +19,8 @@ pub(crate) struct SavedNames {
     recipes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     plans: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    factions: Vec<(String, Faction)>,
     series: Vec<Series>,
     /// Name, sort, slot and generation.
     spawned: Vec<(String, Sort, u32, u32)>,
@@ -45,6 +47,7 @@ impl Names {
             grounds: self.grounds.clone(),
             recipes: self.recipes.clone(),
             plans: self.plans.clone(),
+            factions: self.factions.clone(),
             series: self.series.clone(),
             spawned: spawned.collect(),
         }
@@ -52,8 +55,18 @@ impl Names {
 
     /// `None` if they are not names that a scenario gives to `world`.
     pub(crate) fn from_saved(saved: SavedNames, world: &View<'_>) -> Option<Self> {
-        let SavedNames { items, buffs, kinds, jobs, grounds, recipes, plans, series, spawned } =
-            saved;
+        let SavedNames {
+            items,
+            buffs,
+            kinds,
+            jobs,
+            grounds,
+            recipes,
+            plans,
+            factions,
+            series,
+            spawned,
+        } = saved;
         let of_grounds = Vec::from_iter(grounds.iter().map(|ground| ground.name.clone()));
         let lengths = [
             world.items().len(),
@@ -72,8 +85,17 @@ impl Names {
             return None;
         }
 
-        let mut names =
-            Self { items, buffs, kinds, jobs, grounds, recipes, plans, ..Self::default() };
+        let mut names = Self {
+            items,
+            buffs,
+            kinds,
+            jobs,
+            grounds,
+            recipes,
+            plans,
+            factions,
+            ..Self::default()
+        };
         for series in series {
             u32::try_from(series.first).ok()?;
             if let Named::Placed(_, slot) = series.named {

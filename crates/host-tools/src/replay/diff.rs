@@ -21,10 +21,13 @@ pub struct Divergence {
     pub fields: Option<Fields>,
 }
 
-/// The run, unless the stored hashes do not confirm it.
-fn confirmed(run: Result<Run, ReplayError>) -> Result<Result<Run, Mismatch>, ReplayError> {
+/// A run, or else the mismatch that keeps it from being known, unless that is the lack of its game.
+type Known = Result<Run, Option<Mismatch>>;
+
+fn confirmed(run: Result<Run, ReplayError>) -> Result<Known, ReplayError> {
     match run {
-        Err(ReplayError::Unconfirmed(mismatch)) => Ok(Err(mismatch)),
+        Err(ReplayError::Unconfirmed(mismatch)) => Ok(Err(Some(mismatch))),
+        Err(ReplayError::ReadOnly) => Ok(Err(None)),
         run => run.map(Ok),
     }
 }
@@ -46,13 +49,13 @@ impl Replay<'_> {
 
         let both_at =
             |tick| Ok::<_, ReplayError>([confirmed(self.at(tick))?, confirmed(other.at(tick))?]);
-        let fields_of = |runs: &[Result<Run, Mismatch>; 2]| match runs {
+        let fields_of = |runs: &[Known; 2]| match runs {
             [Ok(a), Ok(b)] => Some(Fields::between(a, b)),
             _ => None,
         };
         let runs = both_at(tick)?;
         let (unconfirmed, mut fields) =
-            (runs.each_ref().map(|run| run.as_ref().err().copied()), fields_of(&runs));
+            (runs.each_ref().map(|run| *run.as_ref().err()?), fields_of(&runs));
 
         let is_keyframe = |replay: &Replay<'_>, tick| {
             replay.step_of(tick).is_some_and(|step| {
@@ -60,12 +63,12 @@ impl Replay<'_> {
             })
         };
         let differs = |&tick: &Tick| self.hash_at(tick) != other.hash_at(tick);
-        // An unconfirmed side is known again only from a keyframe of its own on.
+        // An unknown side is known again only from a keyframe of its own on.
         let helps = |&later: &Tick| {
             [self, other]
                 .iter()
-                .zip(unconfirmed)
-                .any(|(replay, doubt)| doubt.is_some() && is_keyframe(replay, later))
+                .zip(&runs)
+                .any(|(replay, run)| run.is_err() && is_keyframe(replay, later))
         };
         let mut keyframes =
             self.common_ticks(other).skip_while(|&own| own != tick).filter(helps).filter(differs);

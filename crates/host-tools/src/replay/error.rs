@@ -49,6 +49,9 @@ pub enum ReplayError {
     /// Its file is no longer as it was when it was opened.
     #[error("it has changed while it was being read")]
     Changed,
+    /// It was opened [for reading](crate::Loader::for_reading), and this needs steps.
+    #[error("this needs steps, which only the program with its game can make")]
+    ReadOnly,
 }
 
 impl ReplayError {

@@ -6,12 +6,13 @@ use std::{
 };
 
 use thorp_core::{
-    BuffId, HostSection, ItemId, JobId, KindId, Subject, Table, Thing, Tick, schema::ThingSort,
-    terrain::Tile,
+    BuffId, Difference, HostSection, ItemId, JobId, KindId, Subject, Table, Thing, Tick, View,
+    schema::ThingSort, terrain::Tile,
 };
 
 use crate::{
     Names, Run,
+    game::State,
     text::{counted, excerpt},
 };
 
@@ -112,11 +113,18 @@ impl Fields {
 
     pub(super) fn of_worlds(a: &Run, b: &Run) -> Self {
         let mut fields = Self { tick: a.world().tick(), first: Vec::new(), count: 0, tiles: None };
-        let mut lone = HashSet::new();
+        fields.add_game([a, b].map(|run| run.world().view()));
+        let (has_states, mut lone) =
+            ([a, b].iter().all(|run| State::of(&run.world().view()).is_some()), HashSet::new());
         a.world().view().diff(&b.world().view(), |difference| {
             let subject = difference.subject();
             let thing = match subject {
                 Subject::Tile(tile) => return fields.add_tile(tile, [a, b]),
+                Subject::World
+                    if has_states && difference.field().to_string().starts_with("game.state[") =>
+                {
+                    return;
+                }
                 Subject::Thing(thing) | Subject::Stock(thing, _) => Some(thing),
                 _ => None,
             };
@@ -133,18 +141,27 @@ impl Fields {
                         });
                     }
                 }
-                _ => fields.add(|| FieldDiff {
-                    field: format!("{}{}", prefix(subject, a.names()), difference.field()),
-                    values: [(0, a), (1, b)].map(|(side, run)| {
-                        let namer = |table, index, out: &mut dyn fmt::Write| {
-                            out.write_str(&entry_name(table, index, run.names()))
-                        };
-                        difference.named_values(&namer)[side].to_string()
-                    }),
-                }),
+                _ => fields.add(|| describe(difference, [a, b])),
             }
         });
         fields
+    }
+
+    /// A game's state comes first, since its logic is the likeliest cause of what else differs.
+    fn add_game(&mut self, worlds: [View<'_>; 2]) {
+        let [Some(own), Some(other)] = worlds.each_ref().map(State::of) else { return };
+        own.compare(other, "game", &mut |field, values| {
+            let values = values.map(|it| it.map_or("nothing".into(), |it| it.to_string()));
+            self.add(|| FieldDiff { field: field.into(), values });
+        });
+        let [own, other] = worlds.each_ref().map(|it| it.game_bytes().unwrap_or_default());
+        if let Some(at) =
+            own.iter().zip(other).position(|(a, b)| a != b).filter(|_| self.count == 0)
+        {
+            let field =
+                format!("game (the same fields in another order, as a hash map gives) byte {at}:");
+            self.add(|| FieldDiff { field, values: [own, other].map(|it| it[at].to_string()) });
+        }
     }
 
     fn add_tile(&mut self, tile: Tile, runs: [&Run; 2]) {
@@ -172,6 +189,20 @@ impl Fields {
         if self.first.len() < Self::MOST {
             self.first.push(field());
         }
+    }
+}
+
+/// In the names of the two runs.
+pub(crate) fn describe(difference: &Difference<'_>, [a, b]: [&Run; 2]) -> FieldDiff {
+    let values = [(0, a), (1, b)].map(|(side, run)| {
+        let namer = |table, index, out: &mut dyn fmt::Write| {
+            out.write_str(&entry_name(table, index, run.names()))
+        };
+        difference.named_values(&namer)[side].to_string()
+    });
+    FieldDiff {
+        field: format!("{}{}", prefix(difference.subject(), a.names()), difference.field()),
+        values,
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::{Replay, ReplayError, contents::Contents, source::Source};
+use crate::Loader;
 
 /// Writes down all that is read from it.
 struct Tee<'a, R> {
@@ -24,7 +25,7 @@ impl<R: Read> Read for Tee<'_, R> {
 impl Replay<'static> {
     /// `start` has been read from the file already. A pipe is read only once, and so is copied to a
     /// temporary file.
-    pub(crate) fn in_file(start: &[u8], file: File) -> Result<Self, ReplayError> {
+    pub(crate) fn in_file(start: &[u8], file: File, loader: Loader) -> Result<Self, ReplayError> {
         let input = start.chain(&file);
         let (found, file) = if file.metadata().map_err(ReplayError::from_io)?.is_file() {
             (Contents::of(input)?, file)
@@ -32,6 +33,6 @@ impl Replay<'static> {
             let copy = tempfile::tempfile().map_err(ReplayError::from_io)?;
             (Contents::of(Tee { input, copy: &copy })?, copy)
         };
-        Self::new(Source::File(Mutex::new(file)), found.0, found.1)
+        Self::new(Source::File(Mutex::new(file)), found.0, found.1, loader)
     }
 }

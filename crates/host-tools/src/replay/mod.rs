@@ -16,12 +16,13 @@ use std::sync::Arc;
 use contents::{Contents, Step};
 pub use diff::Divergence;
 pub use error::{Mismatch, ReplayError};
+pub(crate) use fields::describe;
 pub use fields::{FieldDiff, Fields};
 pub use recorder::RunRecorder;
 use source::Source;
 use thorp_core::{Command, Entry, Issuer, RULES_VERSION, Recording, StateHash, Thing, Tick};
 
-use crate::{Run, cue::Cue};
+use crate::{Loader, Run, cue::Cue};
 
 /// What playing a whole recording again has shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,26 +46,43 @@ pub struct Replay<'a> {
     first_hash: StateHash,
     /// The commands still to come in the first keyframe, to which the others may refer.
     first_cues: Arc<[Cue]>,
+    loader: Loader,
+    /// Whether the loader lacks its game, so that only its keyframes can be had.
+    is_read_only: bool,
 }
 
 impl<'a> Replay<'a> {
     /// Checks the recording's bytes, and loads its first keyframe.
     pub fn open(bytes: &'a [u8]) -> Result<Self, ReplayError> {
+        Self::in_bytes(bytes, Loader::new())
+    }
+
+    pub(crate) fn in_bytes(bytes: &'a [u8], loader: Loader) -> Result<Self, ReplayError> {
         let recording = Recording::open(bytes)?;
-        Self::new(Source::Bytes(bytes), Contents::of(bytes)?.0, recording)
+        Self::new(Source::Bytes(bytes), Contents::of(bytes)?.0, recording, loader)
     }
 
     fn new(
         source: Source<'a>,
         contents: Contents,
         recording: Recording<'a>,
+        loader: Loader,
     ) -> Result<Self, ReplayError> {
         let (first_hash, first_cues) = (StateHash(0), Arc::default());
-        let replay = Self { source, contents, recording, first_hash, first_cues };
+        let replay = Self {
+            source,
+            contents,
+            recording,
+            first_hash,
+            first_cues,
+            loader,
+            is_read_only: false,
+        };
         let first = replay.load(0)?;
         Ok(Self {
             first_hash: first.world().hash(),
             first_cues: first.all_cues().clone(),
+            is_read_only: first.is_read_only(),
             ..replay
         })
     }
@@ -117,6 +135,9 @@ impl<'a> Replay<'a> {
         let nth = self.contents.keyframe_up_to(target);
         let (mut run, mut spawned) = (self.keyframe(nth)?, Vec::new());
         let start = self.contents.keyframes[nth].page.step;
+        if self.is_read_only && start < target {
+            return Err(ReplayError::ReadOnly);
+        }
         for (_, step) in (start..target).zip(self.steps_from(start)) {
             play(&mut run, step?, &mut spawned)?;
         }
@@ -161,6 +182,9 @@ impl<'a> Replay<'a> {
         if self.recording.rules_version() != RULES_VERSION {
             return Ok(Verdict::OtherRules(self.recording.rules_version()));
         }
+        if self.is_read_only {
+            return Err(ReplayError::ReadOnly);
+        }
         let (mut run, mut first_bad) = (self.keyframe(0)?, None);
         for (done, step) in (1..=self.contents.steps).zip(self.steps_from(0)) {
             first_bad = first_bad.or(play(&mut run, step?, &mut Vec::new()).err());
@@ -203,7 +227,11 @@ impl<'a> Replay<'a> {
         let mut loaded = Err(ReplayError::Changed);
         self.contents.keyframes[nth].page.each_entry(&self.source, |entry| {
             if let Entry::Keyframe(tick, bytes) = entry {
-                let run = Run::from_keyframe(bytes, Some(&self.first_cues).filter(|_| nth > 0));
+                let run = Run::from_keyframe(
+                    bytes,
+                    Some(&self.first_cues).filter(|_| nth > 0),
+                    self.loader,
+                );
                 loaded = run.map_err(|error| ReplayError::Keyframe(tick, error));
             }
         })?;

@@ -48,7 +48,7 @@ pub fn write_survey(survey: &Survey, run: &Run, out: &mut dyn Write) -> io::Resu
 
 /// A single tick shows no flow, so this watches a copy of the run go on.
 pub fn write_outlook(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    if run.world().view().items().is_empty() {
+    if run.world().view().items().is_empty() || run.is_read_only() {
         return Ok(());
     }
     let (survey, later) = Survey::ahead(run);

@@ -13,7 +13,7 @@ use thorp_core::{
 };
 
 use super::terrain;
-use crate::{Names, Run};
+use crate::{Names, Run, game::State};
 
 /// A list that is written as it is made, since a world may have millions of entries.
 struct List<F>(F);
@@ -56,6 +56,13 @@ struct WorldJson<'a, Agents, Nodes, Stores> {
     stores: Stores,
     ledger: ByItem<'a, LedgerJson>,
     terrain: Option<TerrainJson<'a>>,
+    game: Option<GameJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GameJson<'a> {
+    name: &'a str,
+    state: Option<State<'a>>,
 }
 
 #[derive(Serialize)]
@@ -99,6 +106,7 @@ struct AgentJson<'a> {
     ground: Option<&'a str>,
     route: Vec<[f64; 2]>,
     jobs: Vec<&'a str>,
+    word: u32,
 }
 
 #[derive(Serialize)]
@@ -108,6 +116,7 @@ struct NodeJson<'a> {
     amount: u32,
     reserved: u32,
     workers: u32,
+    word: u32,
 }
 
 #[derive(Serialize)]
@@ -120,6 +129,7 @@ struct StoreJson<'a> {
     batch: Option<&'a str>,
     progress: f64,
     standstill: Option<&'static str>,
+    word: u32,
 }
 
 #[derive(Serialize)]
@@ -160,6 +170,7 @@ fn agent_json<'a>(agent: &Agent<'_>, names: &'a Names) -> AgentJson<'a> {
         ground: ground.map(|ground| names.of_ground(ground)),
         route: agent.route().map(|bend| [bend.x, bend.y].map(decimal)).collect(),
         jobs: agent.jobs().iter().map(|job| names.of_job(job)).collect(),
+        word: agent.word(),
     }
 }
 
@@ -170,6 +181,7 @@ fn node_json<'a>(node: &Node<'_>, names: &'a Names) -> NodeJson<'a> {
         amount: node.amount(),
         reserved: node.reserved(),
         workers: node.workers(),
+        word: node.word(),
     }
 }
 
@@ -197,6 +209,7 @@ fn store_json<'a>(
         batch: workplace.and_then(|it| it.batch()).map(|recipe| names.of_recipe(recipe)),
         progress: workplace.map_or(0.0, |it| decimal(it.progress())),
         standstill: workplace.and_then(|it| it.standstill()).map(Standstill::name),
+        word: store.word(),
     }
 }
 
@@ -234,6 +247,7 @@ pub fn write_json(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         stores: List(|| world.stores().map(|store| store_json(&store, economy, names))),
         ledger: ByItem::new(names, ledger),
         terrain: world.terrain().map(|terrain| terrain_json(terrain, names)),
+        game: world.game_name().map(|name| GameJson { name, state: State::of(&world) }),
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)

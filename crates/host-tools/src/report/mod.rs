@@ -28,3 +28,15 @@ pub use share::Share;
 pub use summary::{Speed, write_needs, write_state, write_summary};
 #[doc(hidden)]
 pub use tally::Tally;
+
+/// The name and the value of each innermost field of the state of a world's game.
+#[doc(hidden)]
+pub fn game_fields(world: &thorp_core::View<'_>) -> Vec<[String; 2]> {
+    let mut fields = Vec::new();
+    if let Some(state) = crate::game::State::of(world) {
+        state.each_field("", &mut |name, value| {
+            fields.push([name.trim_start_matches('.').into(), value.to_string()])
+        });
+    }
+    fields
+}

@@ -6,7 +6,9 @@ use std::{
     time::Duration,
 };
 
-use thorp_core::{Activity, Agent, Conduct, Meter, Num, Table, View, terrain::chunks};
+use thorp_core::{
+    Activity, Agent, Conduct, Meter, Num, Table, View, extension::Extension, terrain::chunks,
+};
 
 use super::{
     Tally,
@@ -28,6 +30,7 @@ use crate::{
 
 /// With more stores than this, only the sums are shown.
 const MOST_STORES: usize = 6;
+const MOST_GAME_FIELDS: usize = 30;
 const MOST_REASONS: usize = 5;
 /// A list of names ends with the one that takes it past this many bytes.
 const NAMES_WIDTH: usize = 32;
@@ -71,6 +74,7 @@ pub fn write_summary(
     write_workplaces(run, true, out)?;
     write_survey(survey, run, out)?;
     write_mishaps(&survey.mishaps, out)?;
+    write_game(world, out)?;
 
     writeln!(out)?;
     if !run.refused().is_empty() {
@@ -128,7 +132,22 @@ pub fn write_state(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     write_workplaces(run, false, out)?;
     write_workplaces(run, true, out)?;
     write_terrain(world, run.names(), out)?;
+    write_game(world, out)?;
     writeln!(out, "\nHash: {}", world.hash())
+}
+
+fn write_game(world: &View<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows: Rows = super::game_fields(world).into_iter().map(Vec::from).collect();
+    if rows.len() > MOST_GAME_FIELDS {
+        let more = rows.split_off(MOST_GAME_FIELDS).len();
+        rows.push(vec![format!("and {} more, which --json shows", grouped(more as u64))]);
+    }
+    section(
+        out,
+        &format!("Game: {}", excerpt(world.game_name().unwrap_or_default())),
+        &[Left, Left],
+        &rows,
+    )
 }
 
 fn write_terrain(world: &View<'_>, names: &Names, out: &mut dyn Write) -> io::Result<()> {
@@ -313,7 +332,13 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
     });
     let for_prudence = (world.conduct() == Conduct::Prudent)
         .then(|| format!("PrudenceStorage<{agents}, {stores}, {items}>"));
-    let extensions = [for_terrain, for_economy, for_prudence].into_iter().flatten();
+    let for_game = capacity.has(Extension::Game).then(|| match world.game_bytes() {
+        Some(state) => {
+            format!("LogicStorage<MyGame, {stores}, {}, {{ MyGame::MOST_EVENTS }}>", state.len())
+        }
+        None => format!("GameStorage<{stores}, 0>"),
+    });
+    let extensions = [for_terrain, for_economy, for_prudence, for_game].into_iter().flatten();
     let storage = match extensions.reduce(|first, second| format!("({first}, {second})")) {
         Some(extensions) => format!("Extended<Heapless<{sizes}>, {extensions}>"),
         None => format!("Heapless<{sizes}>"),

@@ -37,8 +37,9 @@ fn keys_of(verb: &Verb) -> Vec<&'static str> {
         _ => vec![field.key],
     });
     match verb.name {
-        "spawn-node" => [&["at", "name"], NODE_KEYS].concat(),
-        "spawn-store" => [&["at", "name"], STORE_KEYS].concat(),
+        "spawn-node" => [&["at", "name", "word"], NODE_KEYS].concat(),
+        "spawn-store" => [&["at", "name", "word"], STORE_KEYS].concat(),
+        "spawn-agent" => own.chain(["name", "word"]).collect(),
         _ => own.chain(spawned_sort(verb).map(|_| "name")).collect(),
     }
 }
@@ -137,6 +138,10 @@ impl Vocabulary<'_> {
             _ => reader.commands(verb)?,
         };
         let commands = reader.with_all_jobs(commands)?;
+        let word = spawned_sort(verb).zip(entry.read("word", Field::units)?);
+        reader.settings.extend(
+            word.map(|(sort, word)| Command::SetWord { thing: sort.thing(u32::MAX, 0), word }),
+        );
         let (needs_admin, verb) = (verb.needs_admin, verb.name);
         if player.is_some() && needs_admin {
             entry.source.warn(
@@ -218,7 +223,8 @@ impl CueReader<'_, '_> {
             FieldSort::StoreKey => {
                 field.choose("key of a store", field.text()?, StoreKey::ALL, StoreKey::name)?.into()
             }
-            FieldSort::Faction => field.faction()?.into(),
+            FieldSort::Faction => words.faction(field)?.into(),
+            FieldSort::Direction => field.pair()?.into(),
             FieldSort::Flag => field.flag()?.into(),
             FieldSort::Units => field.units()?.into(),
             FieldSort::Priority => field.priority()?.into(),

@@ -16,7 +16,7 @@ use super::{
     syntax,
     tables::NAMED_TABLES,
 };
-use crate::text::excerpt;
+use crate::{Names, text::excerpt};
 
 /// What is said of a piece that is too long to be parsed.
 pub(crate) const TOO_MANY_VALUES: &str =
@@ -39,6 +39,21 @@ impl<'a> Document<'a> {
         let head =
             DeTable::parse(&outline.head).map_err(|error| syntax::error(source, 0, &error))?;
         Ok(Self { source, head: DeValue::Table(head.into_inner()), tails })
+    }
+
+    /// Puts the entries that `names` has first in each table, and in their order there.
+    pub(super) fn order_tables_as(&mut self, names: &Names) {
+        let DeValue::Table(root) = &mut self.head else { return };
+        for (key, _, order) in names.tables() {
+            let Some(DeValue::Table(table)) = root.get_mut(key).map(Spanned::get_mut) else {
+                continue;
+            };
+            let mut entries = Vec::from_iter(std::mem::take(table));
+            entries.sort_by_key(|(name, _)| {
+                order.iter().position(|it| it == name.get_ref()).unwrap_or(order.len())
+            });
+            *table = entries.into_iter().collect();
+        }
     }
 
     /// The keys at the top. Only [`Self::each_entry`] gives all of a list.

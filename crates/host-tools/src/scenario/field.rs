@@ -45,6 +45,14 @@ impl<'a> Field<'a> {
         Self { source, place: Place::default(), value, text: None }
     }
 
+    /// Another value in its place, such as its key.
+    pub(super) fn with_value<'v>(&self, value: &'v DeValue<'v>) -> Field<'v>
+    where
+        'a: 'v,
+    {
+        Field { source: self.source, place: self.place.clone(), value, text: value.as_str() }
+    }
+
     pub(super) fn error(&self, problem: impl fmt::Display) -> ScenarioError {
         self.source.error(&self.place, problem)
     }

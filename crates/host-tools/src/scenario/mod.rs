@@ -5,7 +5,9 @@ mod commands;
 mod document;
 mod economy;
 mod error;
+mod factions;
 mod field;
+mod game_table;
 mod grounds;
 mod jobs;
 mod naming;
@@ -23,6 +25,7 @@ mod things;
 mod values;
 
 use std::{
+    borrow::Cow,
     io::ErrorKind,
     path::{Path, PathBuf},
 };
@@ -33,19 +36,21 @@ use economy::EconomyTables;
 use error::Source;
 pub use error::{ScenarioError, Warning};
 use field::Field;
+pub(crate) use game_table::GameTable;
 use outline::Outline;
 pub(crate) use outline::is_too_long_to_parse;
 pub use overrides::Override;
 use plan::{Frame, Plan};
 pub(crate) use syntax::cause as syntax_cause;
 use terrain::TerrainPlan;
-use thorp_core::{BuildError, Capacity, HeapWorld, Policy, Storage, World};
+use thorp_core::{BuildError, Capacity, Game, HeapWorld, Policy, Storage, World};
 use toml::de::DeValue;
 use values::Vocabulary;
 
 use crate::{
-    Instruction, Names, NotGiven, Run,
+    Instruction, Loader, Names, NotGiven, Run,
     cue::Cue,
+    game::Start,
     map::{MapFiles, Reading},
     text::{self, ReadError},
 };
@@ -70,6 +75,8 @@ const TOP_KEYS: &[&str] = &[
     "recipes",
     "plans",
     "targets",
+    "factions",
+    "game",
     "jobs",
     "kinds",
     "agents",
@@ -90,6 +97,20 @@ const BUILT_IN: [(&str, &str); 9] = [
     ("valley", include_str!("../../../../data/valley.toml")),
     ("realm", include_str!("../../../../data/realm.toml")),
 ];
+
+/// What a scenario is read for.
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'a> {
+    pub(crate) loader: Loader,
+    /// The names of a save, whose entries are to keep their ids.
+    pub(crate) order: Option<&'a Names>,
+}
+
+impl Options<'_> {
+    pub(crate) fn new(loader: Loader) -> Self {
+        Self { loader, order: None }
+    }
+}
 
 /// A scenario that has been read and found valid, with its world built.
 #[derive(Clone, Debug)]
@@ -119,13 +140,18 @@ impl Scenario {
 
     /// Reads a file. Where there is no such file, `path` may be the name of a built-in scenario.
     pub fn open(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, ScenarioError> {
+        Loader::new().open_scenario(path, overrides)
+    }
+
+    /// The text that [`Self::open`] reads.
+    pub fn text_of(path: impl AsRef<Path>) -> Result<Cow<'static, str>, ScenarioError> {
         let path = path.as_ref();
         let file = path.to_string_lossy();
         if let Some(text) = Self::built_in_text(&file).filter(|_| !path.is_file()) {
-            return Self::parse_with(&file, text, overrides);
+            return Ok(text.into());
         }
         match text::read(path, Self::MOST_BYTES) {
-            Ok(text) => Self::parse_with(&file, &text, overrides),
+            Ok(text) => Ok(text.into()),
             Err(ReadError::Io(error))
                 if error.kind() == ErrorKind::NotFound && !file.contains(['.', '/', '\\']) =>
             {
@@ -151,19 +177,23 @@ impl Scenario {
         text: &str,
         overrides: &[Override],
     ) -> Result<Self, ScenarioError> {
-        Self::parse_sharing(file, text, overrides, &MapFiles::default())
+        Loader::new().parse(file, text, overrides)
     }
 
-    /// [`Self::parse_with`], with the maps that `maps` has read before.
-    #[doc(hidden)]
-    pub fn parse_sharing(
+    /// Takes the maps that `maps` has read before.
+    pub(crate) fn read_text(
         file: &str,
         text: &str,
         overrides: &[Override],
         maps: &MapFiles,
+        options: Options<'_>,
     ) -> Result<Self, ScenarioError> {
         let files = Reading::new(maps);
-        match with_document(file, text, overrides, |document, _| Self::read(document, &files)) {
+        let read = |document: &mut Document<'_>, _| {
+            options.order.into_iter().for_each(|names| document.order_tables_as(names));
+            Self::read(document, &files, options.loader)
+        };
+        match with_document(file, text, overrides, read) {
             Ok(scenario) => Ok(Self { files: files.into_paths(), ..scenario }),
             Err(error) => Err(error.with_files(files.into_paths())),
         }
@@ -175,7 +205,11 @@ impl Scenario {
         with_document("", text, overrides, |_, paths| Ok(paths))
     }
 
-    fn read(document: &Document<'_>, files: &Reading<'_>) -> Result<Self, ScenarioError> {
+    fn read(
+        document: &Document<'_>,
+        files: &Reading<'_>,
+        loader: Loader,
+    ) -> Result<Self, ScenarioError> {
         let (source, root) = (document.source, &document.root()?);
         if let Some(format) = root.get("format")
             && format.whole(1..=u32::MAX)? > FORMAT
@@ -189,6 +223,7 @@ impl Scenario {
         let title = root.read("name", Field::name)?.unwrap_or(source.file).to_owned();
 
         let (mut frame, mut names) = (Frame::read(root)?, tables::read_names(root)?);
+        let players = factions::read(root, &mut names)?;
         let terrain = TerrainPlan::read(root, &mut frame, &mut names, files)?;
         let grid = terrain.as_ref().map(|terrain| terrain.grid);
         let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
@@ -198,16 +233,37 @@ impl Scenario {
         names.name_things(document, &things)?;
         let words = Vocabulary { time: frame.time, size: frame.size, grid, names: &names };
         let mut cues = words.cues(document, &tables, frame.start)?;
+        let table = GameTable::new(root, words);
+        let start = loader.game.map(|game| (game.read_table)(table)).transpose()?;
+        let game_place = root.get("game").map(|game| game.place).unwrap_or_default();
+        if root.get("game").is_some() && start.is_none() {
+            source.warn(
+                &game_place,
+                "this table is for a game's own program, and the world runs without that game here",
+            );
+        }
         names.name_spawns(&mut cues);
 
         let has_economy = plan::needs_economy(&tables, &things, &cues);
-        let plan = Plan { frame, limits, tables, terrain, things, has_economy };
-        let mut world = HeapWorld::with_capacity(plan.capacity())
+        let has_store_words = plan::needs_store_words(&things, &cues);
+        let game_bytes = loader
+            .game
+            .map(|game| game.state_bytes)
+            .or((has_store_words || !players.is_empty()).then_some(0));
+        let plan =
+            Plan { frame, limits, tables, terrain, things, players, has_economy, game_bytes };
+        let mut world =
+            loader.game.map_or(HeapWorld::with_capacity as fn(_) -> _, |game| game.world)(
+                plan.capacity(),
+            )
             .map_err(|error| ScenarioError::in_file(source.file, error))?;
-        plan.build(&mut world).map_err(|(place, error)| match place {
+        let mut build = plan.build(&mut world).map_err(|(place, error)| match place {
             Some(place) => source.error(place, error),
             None => ScenarioError::in_file(source.file, error),
         })?;
+        start
+            .map_or(Ok(()), |start| start(&mut build))
+            .map_err(|error| source.error(&game_place, error))?;
         advice::advise(source, &plan, &names, &cues, &world);
         let warnings = source.take_warnings();
         Ok(Self { title, plan, names, cues, warnings, world, files: Vec::new() })
@@ -247,7 +303,21 @@ impl Scenario {
     /// Builds its world in another storage, or under another policy. Ids are the same, so
     /// [`Self::names`] holds there too. Its `[[commands]]` are not part of the world.
     pub fn build<S: Storage, P: Policy>(&self, world: &mut World<S, P>) -> Result<(), BuildError> {
-        self.plan.build(world).map_err(|(_, error)| error)
+        self.plan.build(world).map(drop).map_err(|(_, error)| error)
+    }
+
+    /// [`Self::build`], with the game that a [`Loader`] has read it for.
+    pub fn build_game<G: Game, S: Storage, P: Policy>(
+        &self,
+        world: &mut World<S, P>,
+    ) -> Result<(), BuildError> {
+        let game = self.world.view().game::<G>().ok_or(BuildError::OtherGame)?;
+        self.plan.build(world).map_err(|(_, error)| error)?.game(game)
+    }
+
+    /// Builds its world again, with another state of its game.
+    pub(crate) fn restart_game(&mut self, start: Start) -> Result<(), BuildError> {
+        start(&mut self.plan.build(&mut self.world).map_err(|(_, error)| error)?)
     }
 
     /// Starts running it.
@@ -261,7 +331,7 @@ fn with_document<T>(
     file: &str,
     text: &str,
     overrides: &[Override],
-    read: impl FnOnce(&Document<'_>, Vec<Vec<String>>) -> Result<T, ScenarioError>,
+    read: impl FnOnce(&mut Document<'_>, Vec<Vec<String>>) -> Result<T, ScenarioError>,
 ) -> Result<T, ScenarioError> {
     if text.len() as u64 > Scenario::MOST_BYTES {
         return Err(ScenarioError::in_file(file, ReadError::TooLarge(Scenario::MOST_BYTES)));
@@ -274,7 +344,7 @@ fn with_document<T>(
     let paths = overrides.iter().zip(&values).enumerate();
     let paths = paths.map(|(index, (set, value))| set.apply(index, value, &mut document));
     let paths = paths.collect::<Result<_, _>>()?;
-    read(&document, paths)
+    read(&mut document, paths)
 }
 
 /// The commands that an instruction means in a run as it stands.

@@ -1,13 +1,14 @@
 //! A scenario's world, ready to be built in any storage.
 
 use thorp_core::{
-    BuildError, Capacity, Command, Conduct, Limits, Num, Point, Policy, RuleKey, Setup, Storage,
-    Table, Tick, TickRate, World, Zone,
+    BuildError, Builder, Capacity, Command, Conduct, Limits, Num, Point, Policy, RuleKey, Setup,
+    Storage, Table, Thing, Tick, TickRate, World, Zone,
     extension::{ExtensionCommand, ExtensionKey},
 };
 
 use super::{
     error::Place,
+    factions::Players,
     field::{Field, Fields, Result},
     tables::Tables,
     terrain::TerrainPlan,
@@ -124,7 +125,10 @@ pub(super) struct Plan {
     pub(super) tables: Tables,
     pub(super) terrain: Option<TerrainPlan>,
     pub(super) things: Things,
+    pub(super) players: Players,
     pub(super) has_economy: bool,
+    /// The room for a game's state, in a world with the extension `game`.
+    pub(super) game_bytes: Option<u32>,
 }
 
 /// What the core refused, and the entry that it was for.
@@ -146,6 +150,13 @@ pub(super) fn needs_economy(tables: &Tables, things: &Things, cues: &[Cue]) -> b
         })
 }
 
+/// Whether a scenario gives any store a word.
+pub(super) fn needs_store_words(things: &Things, cues: &[Cue]) -> bool {
+    let mut commands = cues.iter().flat_map(Cue::commands);
+    things.stores.iter().any(|stores| stores.word.is_some())
+        || commands.any(|it| matches!(it, Command::SetWord { thing: Thing::Store(_), .. }))
+}
+
 impl Plan {
     pub(super) fn capacity(&self) -> Capacity {
         let tables = &self.tables;
@@ -156,6 +167,7 @@ impl Plan {
             if self.has_economy { capacity.with_economy(recipes, plans) } else { capacity };
         let capacity =
             if tables.conduct == Conduct::Prudent { capacity.with_prudence() } else { capacity };
+        let capacity = self.game_bytes.map_or(capacity, |bytes| capacity.with_game(bytes));
         let grid = self.terrain.as_ref().map(|terrain| terrain.grid);
         grid.map_or(capacity, |grid| capacity.with_terrain(grid.columns(), grid.rows()))
             .with(Table::Items, tables.items.len() as u32)
@@ -170,10 +182,11 @@ impl Plan {
         entry.placement.points(self.frame.seed, self.frame.size, open)
     }
 
-    pub(super) fn build<S: Storage, P: Policy>(
+    /// Builds all but a game's state.
+    pub(super) fn build<'w, S: Storage, P: Policy>(
         &self,
-        world: &mut World<S, P>,
-    ) -> std::result::Result<(), Unbuilt<'_>> {
+        world: &'w mut World<S, P>,
+    ) -> std::result::Result<Builder<'w, S>, Unbuilt<'_>> {
         if let Some(table) = world.capacity().shortfall(&self.capacity()) {
             return Err((None, BuildError::StorageTooSmall(table)));
         }
@@ -183,7 +196,12 @@ impl Plan {
             self.terrain.as_ref().map_or(setup, |it| setup.with_terrain(it.grid.tile_side()));
         let setup = if self.has_economy { setup.with_economy() } else { setup };
         let setup = setup.conduct(self.tables.conduct);
-        let build = &mut world.build(setup).map_err(|error| (None, error))?;
+        let setup = if self.game_bytes.is_some() { setup.with_game() } else { setup };
+        let mut builder = world.build(setup).map_err(|error| (None, error))?;
+        let build = &mut builder;
+        for &(player, faction) in &self.players {
+            build.players(faction, &[player]).map_err(|error| (None, error))?;
+        }
 
         if let Some(terrain) = &self.terrain {
             terrain.build(build).map_err(|error| (Some(&terrain.place), error))?;
@@ -195,24 +213,36 @@ impl Plan {
         add_all(&self.tables.jobs, |job| job.add(build))?;
         build.rules(self.tables.rules).map_err(|error| (None, error))?;
 
-        self.place_all(&self.things.zones, |at, zone| {
-            build.zone(Zone::new(at, zone.radius, zone.buff))
+        self.place_all(&self.things.zones, build, |build, at, zone| {
+            build.zone(Zone::new(at, zone.radius, zone.buff)).map(|()| None)
         })?;
-        self.place_all(&self.things.agents, |at, agent| {
+        self.place_all(&self.things.agents, build, |build, at, agent| {
             let id = build.agent(at, agent.spec())?;
-            if agent.has_several_jobs() { build.jobs(id, agent.jobs) } else { Ok(()) }
+            if agent.has_several_jobs() {
+                build.jobs(id, agent.jobs)?;
+            }
+            Ok(Some(id.into()))
         })?;
-        self.place_all(&self.things.nodes, |at, node| build.node(at, node.item, node.spec))?;
-        self.place_all(&self.things.stores, |at, store| store.place(build, at))
+        self.place_all(&self.things.nodes, build, |build, at, node| {
+            Ok(Some(build.node(at, node.item, node.spec)?.into()))
+        })?;
+        self.place_all(&self.things.stores, build, |build, at, store| {
+            Ok(Some(store.place(build, at)?.into()))
+        })?;
+        Ok(builder)
     }
 
-    fn place_all<'p, T, Id>(
+    fn place_all<'p, T, S: Storage>(
         &self,
         entries: &'p [Entry<T>],
-        mut place: impl FnMut(Point, &T) -> std::result::Result<Id, BuildError>,
+        build: &mut Builder<'_, S>,
+        place: impl Fn(&mut Builder<'_, S>, Point, &T) -> std::result::Result<Option<Thing>, BuildError>,
     ) -> std::result::Result<(), Unbuilt<'p>> {
         entries.iter().try_for_each(|entry| {
-            let placed = self.points(entry).try_for_each(|at| place(at, &entry.plan).map(drop));
+            let placed = self.points(entry).try_for_each(|at| {
+                let worded = place(build, at, &entry.plan)?.zip(entry.word);
+                worded.map_or(Ok(()), |(thing, word)| build.word(thing, word))
+            });
             placed.map_err(|error| (Some(&entry.place), error))
         })
     }

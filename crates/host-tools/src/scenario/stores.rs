@@ -129,7 +129,7 @@ impl Vocabulary<'_> {
         let site = entry.optional("plan", |plan| self.plan(plan))?;
         let mut store = StorePlan {
             shelves: self.empty_shelves(entry, site.map(|plan| &tables.plan(plan).needs))?,
-            faction: entry.optional("faction", Field::faction)?,
+            faction: entry.optional("faction", |it| self.faction(it))?,
             recipes: entry
                 .read("recipes", |it| it.set_of(|it| self.recipe(it)))?
                 .unwrap_or_default(),

@@ -15,8 +15,8 @@ use super::{
 use crate::Names;
 
 /// The tables whose entries go by their keys.
-pub(super) const NAMED_TABLES: [&str; 7] =
-    ["items", "buffs", "kinds", "jobs", "grounds", "recipes", "plans"];
+pub(super) const NAMED_TABLES: [&str; 8] =
+    ["items", "buffs", "kinds", "jobs", "grounds", "recipes", "plans", "factions"];
 
 /// The keys of a kind's `cost`.
 pub(super) const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];

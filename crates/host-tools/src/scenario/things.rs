@@ -26,6 +26,8 @@ pub(super) struct Entry<T> {
     pub(super) place: Place,
     pub(super) name: Option<(Place, String)>,
     pub(super) placement: Placement,
+    /// The host's word of each.
+    pub(super) word: Option<u32>,
     pub(super) plan: T,
 }
 
@@ -125,7 +127,8 @@ impl Vocabulary<'_> {
     ) -> Result<Vec<Entry<T>>> {
         let (mut entries, mut placed) = (Vec::new(), 0);
         document.each_entry(table.name(), |index, entry| {
-            entry.allow(&[&["name"], keys, placement::KEYS])?;
+            let common = if table == Table::Zones { &["name"][..] } else { &["name", "word"] };
+            entry.allow(&[common, keys, placement::KEYS])?;
             let placement = self.placement(entry, table, index)?;
             terrain
                 .map_or(Ok(()), |terrain| self.check_footing(entry, table, &placement, terrain))?;
@@ -138,7 +141,14 @@ impl Vocabulary<'_> {
             }
             let name =
                 entry.read("name", |name| Ok((name.place.clone(), name.name()?.to_owned())))?;
-            entries.push(Entry { place: entry.place.clone(), name, placement, plan: plan(entry)? });
+            let word = entry.read("word", Field::units)?;
+            entries.push(Entry {
+                place: entry.place.clone(),
+                name,
+                placement,
+                word,
+                plan: plan(entry)?,
+            });
             Ok(())
         })?;
         Ok(entries)
@@ -149,7 +159,7 @@ impl Vocabulary<'_> {
         let mut plan = AgentPlan {
             kind,
             jobs: entry.read("job", |jobs| self.jobs(jobs))?.unwrap_or_default(),
-            faction: entry.read("faction", Field::faction)?.unwrap_or_default(),
+            faction: entry.read("faction", |it| self.faction(it))?.unwrap_or_default(),
             priority: entry.read("priority", Field::priority)?.unwrap_or(0),
             meters: Vec::new(),
             pockets: Vec::new(),

@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt::Display, ops::RangeInclusive};
 
 use thorp_core::{
-    Assignment, BuffId, Domain, Faction, Invalid, ItemId, JobId, KindId, Num, ParseError, Point,
-    Rate, Stat, Table, TickRate, Ticks, Unit, Value,
+    Assignment, BuffId, Domain, Invalid, ItemId, JobId, KindId, Num, ParseError, Point, Rate, Stat,
+    Table, TickRate, Ticks, Unit, Value,
     economy::{Jobs, PlanId, RecipeId},
     terrain::Grid,
 };
@@ -74,10 +74,6 @@ impl<'a> Field<'a> {
         self.whole(i16::MIN..=i16::MAX)
     }
 
-    pub(super) fn faction(&self) -> Result<Faction> {
-        self.whole(0..=u8::MAX).map(Faction)
-    }
-
     /// A count of some table, within its limit.
     pub(super) fn count_of(&self, table: Table) -> Result<u32> {
         self.whole(0..=table.most())
@@ -90,6 +86,10 @@ impl<'a> Field<'a> {
 
     pub(super) fn number(&self) -> Result<Num> {
         self.number_from(&self.digits(A_NUMBER)?)
+    }
+
+    pub(super) fn float(&self) -> Result<f64> {
+        self.digits(A_NUMBER)?.parse().map_err(|_| self.expected(A_NUMBER))
     }
 
     /// A number that is not below zero.
@@ -195,7 +195,7 @@ impl Vocabulary<'_> {
         }
     }
 
-    fn rate(&self, field: &Field<'_>) -> Result<Rate> {
+    pub(super) fn rate(&self, field: &Field<'_>) -> Result<Rate> {
         let text = field.digits(A_RATE)?;
         let rate = self.time.rate(&text).map_err(|error| match error {
             ParseError::TooLarge => field.out_of_domain(error, "at most \"32767/tick\""),

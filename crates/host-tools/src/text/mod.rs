@@ -48,7 +48,7 @@ pub fn read(path: &Path, most_bytes: u64) -> Result<String, ReadError> {
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark, and with any line endings.
-fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
         [0, 1..=255, 0, ..] => (UTF_16BE, 0),

@@ -2,6 +2,7 @@
 
 mod economy;
 mod files;
+mod game;
 mod import;
 mod releases;
 #[cfg(unix)]

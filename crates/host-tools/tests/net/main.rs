@@ -3,6 +3,7 @@
 mod agreement;
 mod desync;
 mod economy;
+mod game;
 mod ggrs_findings;
 mod leaving;
 mod long_messages;

@@ -12,9 +12,13 @@ impl Sim<'_> {
         issuer: Issuer,
         command: Command,
     ) -> Result<Option<Thing>, Refusal> {
-        let player = if let Issuer::Player(player) = issuer { Some(Faction(player)) } else { None };
+        let player = match issuer {
+            Issuer::Player(player) => Some(self.faction_of(player).ok_or(Refusal::OtherFaction)),
+            Issuer::Admin => None,
+        };
         match command {
             Command::Build { plan, at, faction } => {
+                let player = player.transpose()?;
                 if player.zip(faction).is_some_and(|(own, named)| own != named) {
                     return Err(Refusal::OtherFaction);
                 }
@@ -28,7 +32,9 @@ impl Sim<'_> {
             Command::SetStore { store, key, value } => {
                 self.set_store(self.store_slot(store)?, key, value)?
             }
-            Command::SetTarget { item, amount } => self.set_target(player, item, amount)?,
+            Command::SetTarget { item, amount } => {
+                self.set_target(player.transpose()?, item, amount)?
+            }
             Command::SetJobs { agent, jobs } => self.set_jobs(self.agent_slot(agent)?, jobs)?,
             Command::AddRecipe { store, recipe } => {
                 self.add_recipe(self.finished_store(store)?, recipe)?

@@ -109,7 +109,7 @@ impl Reader<'_> {
             _ if !status.is_live() || status.is(Flags::ASLEEP) => return None,
             _ if status.is_pausing() => Reason::RestsOnTheWay,
             _ if self.awaits_route(agent) => return None,
-            Errand::MoveOrder { run: true, .. } => {
+            _ if errand.is_order_to_run() => {
                 let is_winded = status.motion == Motion::Walking && self.has(agent, Part::Stamina);
                 (is_winded && self.kind(agent).run > crate::Rate::ZERO).then_some(Reason::Winded)?
             }

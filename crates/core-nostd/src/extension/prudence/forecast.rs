@@ -3,7 +3,6 @@
 use super::foods::Menu;
 use crate::{
     BuffId, BuffSource, Meter, Motion, Num, Part, Point, Rate, Stat, Ticks,
-    errand::Errand,
     extension::Reader,
     movement::{Reach, out_of_line},
     needs::{Need, rest_rate},
@@ -202,9 +201,8 @@ impl<'f, 'a> Forecast<'f, 'a> {
         let (kind, rates) = (state.kind(agent), state.rates(agent, &[]));
         let intent = state.intent(agent);
         let cost = |motion| if kind.has(Part::Energy) { kind.cost(motion) } else { Rate::ZERO };
-        let runs = |errand| matches!(errand, Errand::MoveOrder { run: true, .. });
         let mut moving = cost(Motion::Walking);
-        if runs(state.errand[agent]) || runs(intent.order) {
+        if state.errand[agent].is_order_to_run() || intent.order.is_order_to_run() {
             moving = moving.max(scaled(cost(Motion::Running), kind.walk, kind.run));
         }
         let level = |meter| state.level(agent, meter);

@@ -28,6 +28,7 @@ impl Reader<'_> {
                 is_open.then_some(Order::Harvest(id))
             }
             Errand::RestOrder => Some(Order::Rest),
+            Errand::SteerOrder { direction, run } => Some(Order::Steer { direction, run }),
             _ => None,
         }
     }
@@ -109,9 +110,7 @@ impl Sim<'_> {
 
     /// One who walks for lack of stamina runs once it has enough, which only a meal or a pass gives it.
     pub(super) fn run_again(&mut self, agent: usize) {
-        if matches!(self.errand[agent], Errand::MoveOrder { run: true, .. })
-            && self.status[agent].motion == Motion::Walking
-        {
+        if self.errand[agent].is_order_to_run() && self.status[agent].motion == Motion::Walking {
             if self.running_pace(agent).is_some() {
                 return self.steer(agent);
             }

@@ -43,7 +43,7 @@ impl<A: Access> State<A> {
 
     fn care(&self, agent: usize) -> Care {
         let (intent, errand) = (self.intent(agent), self.errand[agent]);
-        let is_sent = matches!(errand, Errand::MoveOrder { .. } | Errand::HarvestOrder { .. });
+        let is_sent = errand.is_order() && errand != Errand::RestOrder;
         if is_sent || intent.is_under_way && intent.is_daring {
             Care::Daring
         } else {

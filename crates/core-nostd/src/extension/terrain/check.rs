@@ -66,7 +66,7 @@ impl State<Shared<'_>> {
     }
 
     fn is_route_sound(&self, map: &Map<'_>, agent: usize, route: &Route) -> bool {
-        if self.errand[agent].is_leisure() || self.destination(agent).is_none() {
+        if self.errand[agent].takes_no_route() || self.destination(agent).is_none() {
             return *route == Route::BLANK;
         }
         route.is_tidy()

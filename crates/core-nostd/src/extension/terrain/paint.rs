@@ -6,7 +6,9 @@ use super::{
     map::{ENTRANCE_TILES, Map, Painted},
     routing::Stage,
 };
-use crate::{Num, Point, Refusal, extension::Extension, number::Square, state::Sim};
+use crate::{
+    Num, Point, Refusal, errand::Errand, extension::Extension, number::Square, state::Sim,
+};
 
 pub(super) const NO_TERRAIN: Refusal = Refusal::NoExtension(Extension::Terrain);
 
@@ -79,6 +81,10 @@ impl Sim<'_> {
         let tile = map.grid().tile_at(from);
         if change.tiles.contains(tile) && !map.is_open(tile) {
             return map.nearest_open(from, Square::ANY).map(|to| Effect::Buried { to });
+        }
+        // The wall that it stands against may be gone.
+        if let Errand::SteerOrder { .. } = self.errand[agent] {
+            return Some(Effect::GroundChanged);
         }
         let (to, _) = self.destination(agent)?;
         let site =

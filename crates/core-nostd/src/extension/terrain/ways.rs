@@ -108,8 +108,8 @@ impl<T: HoldsTerrain> Ways for T {
         self.read().route[agent].stage == Stage::Waiting
     }
 
-    fn course(&mut self, agent: usize, from: Point, whole: Stretch, is_stroll: bool) -> Course {
-        if is_stroll {
+    fn course(&mut self, agent: usize, from: Point, whole: Stretch, is_straight: bool) -> Course {
+        if is_straight {
             return self.read().map().leg(from, whole).map_or(Course::NoWay, Course::Walk);
         }
         self.write().course(agent, from, whole)

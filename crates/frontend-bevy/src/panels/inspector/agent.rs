@@ -15,7 +15,10 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
     let (kind, at) =
         (words::short(desk.names().of_kind(agent.kind())), words::point(agent.position()));
-    ui.weak(format!("{kind} of faction {}, at {at}", agent.faction().0));
+    ui.weak(format!(
+        "{kind} of faction {}, at {at}",
+        words::short(&desk.names().of_faction(agent.faction()))
+    ));
     why::show(ui, desk, agent);
     ui.add_space(4.0);
     meters::show(ui, desk, agent);

@@ -22,8 +22,8 @@ use crate::{action::Action, map::dress, words};
 const HISTORY_LINES: usize = 12;
 const HISTORY_REACH: usize = 30_000;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some(thing) = desk.selected else { return overview::show(ui, desk) };
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_over_a_game: bool) {
+    let Some(thing) = desk.selected else { return overview::show(ui, desk, is_over_a_game) };
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         if icon_button(ui, "🗙", "Select nothing").clicked() {
             desk.ask(Action::Select(None));

@@ -2,7 +2,10 @@
 
 use egui::{Grid, Ui, vec2};
 use thorp_core::{Activity, ItemId};
-use thorp_tools::{report::Census, text::grouped};
+use thorp_tools::{
+    report::{self, Census},
+    text::grouped,
+};
 
 use super::bottlenecks;
 use crate::{
@@ -16,7 +19,10 @@ use crate::{
     words,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+/// More fields of a game's state are only counted.
+const MOST_GAME_FIELDS: usize = 24;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_over_a_game: bool) {
     let census = desk.session.census();
     ui.label(egui::RichText::new(words::short(desk.run().title())).heading().strong());
     ui.horizontal_wrapped(|ui| {
@@ -27,7 +33,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         }
     });
-    ui.weak("Click anything on the map to inspect it. Right click to give a command.");
+    ui.weak(match is_over_a_game {
+        true => "Right click anything in the game to inspect it.",
+        false => "Click anything on the map to inspect it. Right click to give a command.",
+    });
+    game(ui, desk);
     use_of_time(ui, census);
     stock(ui, desk, census);
 
@@ -50,6 +60,27 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ));
         ui.indent(reason, |ui| ui.horizontal_wrapped(|ui| links(ui, desk, &agents)));
     }
+}
+
+fn game(ui: &mut Ui, desk: &Desk<'_>) {
+    let world = desk.world();
+    let Some(name) = world.game_name() else { return };
+    if let Some(fault) = world.game_fault() {
+        ui.colored_label(ALARM, format!("The game has a fault: {fault}"));
+    }
+    let title = format!("The state of {}", words::short(name));
+    egui::CollapsingHeader::new(title).default_open(true).show(ui, |ui| {
+        let fields = report::game_fields(&world);
+        Grid::new("game").min_row_height(16.0).show(ui, |ui| {
+            for field in fields.iter().take(MOST_GAME_FIELDS) {
+                field.iter().for_each(|text| _ = ui.label(words::short(text)));
+                ui.end_row();
+            }
+        });
+        if fields.len() > MOST_GAME_FIELDS {
+            ui.weak(format!("and {} more", grouped((fields.len() - MOST_GAME_FIELDS) as u64)));
+        }
+    });
 }
 
 fn use_of_time(ui: &mut Ui, census: &Census) {

@@ -40,7 +40,9 @@ pub(super) fn node(ui: &mut Ui, desk: &mut Desk<'_>, node: &Node<'_>) {
 
 pub(super) fn store(ui: &mut Ui, desk: &mut Desk<'_>, store: &Store<'_>) {
     let (id, thing) = (store.id(), Thing::from(store.id()));
-    let whose = store.faction().map_or("for all".into(), |it| format!("of faction {}", it.0));
+    let whose = store.faction().map_or("for all".into(), |it| {
+        format!("of faction {}", words::short(&desk.names().of_faction(it)))
+    });
     let place = desk.world().workplace(id);
     let is_site = place.is_some_and(|it| it.plan().is_some());
     let sort = match place {

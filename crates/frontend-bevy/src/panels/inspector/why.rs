@@ -51,8 +51,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
 
 /// Where it is bound, and the signs over its head.
 fn errand(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
-    if let Some(Order::Move { to, .. }) = agent.order() {
-        ui.label(format!("to {}", words::point(to)));
+    match agent.order() {
+        Some(Order::Move { to, .. }) => _ = ui.label(format!("to {}", words::point(to))),
+        Some(Order::Steer { direction, .. }) => {
+            _ = ui.label(format!("in the direction {}", words::point(direction)))
+        }
+        _ => {}
     }
     agent.node().into_iter().for_each(|node| link(ui, desk, node));
     agent.store().into_iter().for_each(|store| link(ui, desk, store));

@@ -15,6 +15,18 @@ use crate::{
     words::{self, NO_JOB, OTHER_JOBS},
 };
 
+/// North is up on the map.
+const COMPASS: [(&str, &str); 8] = [
+    ("east", "[1, 0]"),
+    ("south-east", "[1, 1]"),
+    ("south", "[0, 1]"),
+    ("south-west", "[-1, 1]"),
+    ("west", "[-1, 0]"),
+    ("north-west", "[-1, -1]"),
+    ("north", "[0, -1]"),
+    ("north-east", "[1, -1]"),
+];
+
 impl Tools {
     /// It gives back the key, and its value as [`thorp_tools::Instruction::value`] takes it.
     pub(super) fn input(
@@ -33,6 +45,10 @@ impl Tools {
             Input::Place => {
                 self.pick_button(ui, field, self.place.map(words::place));
                 words::place(self.place?)
+            }
+            Input::Direction => {
+                let chosen = self.list(ui, key, COMPASS.iter().map(|(name, _)| name))?;
+                COMPASS.iter().find(|(name, _)| words::quoted(name) == chosen)?.1.into()
             }
             Input::Area => {
                 self.pick_button(ui, field, None);

@@ -8,6 +8,8 @@ pub(super) enum Input {
     /// A thing of one of these sorts, which is then the key.
     Thing(&'static [ThingSort]),
     Place,
+    /// One of the eight points of the compass.
+    Direction,
     /// Tiles on the map. Choosing them gives the command.
     Area,
     Ground,
@@ -52,8 +54,8 @@ const fn may(key: &'static str, input: Input) -> Field {
 /// A command that is not listed comes last under the last.
 #[rustfmt::skip]
 const HEADINGS: [(&str, &[&str]); 6] = [
-    ("Orders", &["move", "harvest", "rest", "stop", "sleep", "wake", "eat", "equip", "unequip"]),
-    ("Work", &["set-job", "set-priority", "set-available", "drop", "claim", "release", "withdraw"]),
+    ("Orders", &["move", "steer", "harvest", "rest", "stop", "sleep", "wake", "eat", "equip", "unequip"]),
+    ("Work", &["set-job", "set-priority", "set-available", "drop", "claim", "release", "withdraw", "set-home"]),
     ("Fate", &["damage", "spend", "threat", "buff", "unbuff", "give", "place", "revive", "set-active"]),
     ("Building", &["spawn-agent", "spawn-node", "spawn-store", "remove", "paint"]),
     ("Economy", &["build", "cancel", "set-want", "set-store", "set-target", "set-jobs", "add-recipe"]),
@@ -113,6 +115,7 @@ fn input(verb: &Verb, field: &schema::Field) -> Input {
     match field.sort {
         FieldSort::Thing(sorts) => Thing(sorts),
         FieldSort::Place => Place,
+        FieldSort::Direction => Direction,
         FieldSort::Area => Area,
         FieldSort::Ground => Ground,
         FieldSort::Item => Item,

@@ -62,7 +62,7 @@ impl Layout {
 /// The grounds of a chunk: a word for each row, with four bits for each tile. Those past the map's
 /// edge are zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Tiles([u32; 8]);
+pub(crate) struct Tiles([u32; 8]);
 
 blank!(Tiles = Tiles([0; 8]));
 wire_as!(Tiles: [u32; 8], |tiles| tiles.0, |rows| Some(Tiles(rows)));
@@ -334,5 +334,25 @@ impl<'a> Map<'a> {
             .iter()
             .enumerate()
             .fold(0, |sum, (chunk, tiles)| sum.wrapping_add(tiles.digest(chunk)))
+    }
+}
+
+/// Carrying a world over into a patched one.
+#[cfg(feature = "alloc")]
+impl crate::state::Sim<'_> {
+    /// Takes the speeds of the grounds that only `patched` has. No tile has those yet.
+    pub(crate) fn add_grounds_of(&mut self, patched: &crate::extension::Reader<'_>) {
+        if let Some((own, other)) = self.terrain_mut().zip(patched.terrain()) {
+            let speeds = own.map[0].speeds.iter_mut().zip(other.map[0].speeds);
+            speeds.for_each(|(own, other)| *own = own.or(other));
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl crate::extension::Reader<'_> {
+    pub(crate) fn each_chunk_of_tiles(&self, take: impl FnMut(Tiles)) {
+        let chunks = self.header.used().len(super::dim::CHUNKS, super::dim::ONE);
+        self.terrain().iter().flat_map(|columns| &columns.tiles[..chunks]).copied().for_each(take);
     }
 }

@@ -1,0 +1,53 @@
+//! The `thorp-viewer` command.
+
+mod args;
+mod drawing;
+mod grounds;
+mod screenshot;
+mod window;
+
+use std::{io::Write, process::ExitCode};
+
+use args::Args;
+use clap::Parser;
+use screenshot::Picture;
+use thorp_core::Tick;
+use thorp_tools::Loader;
+
+use crate::Viewer;
+
+/// As `thorp` has it.
+const FAILED: u8 = 2;
+
+/// Runs the viewer with the program's arguments, and with the game of `loader` in every world that it opens.
+pub fn main(loader: Loader) -> ExitCode {
+    match run(Args::parse(), loader) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            complain(&problem);
+            FAILED.into()
+        }
+    }
+}
+
+fn run(args: Args, loader: Loader) -> Result<(), String> {
+    let mut viewer = Viewer::open_for(loader, args.file.as_deref())?;
+    if let Some(peer) = args.game.start(viewer.run()).map_err(|error| error.to_string())? {
+        viewer.join(peer);
+    }
+    let first_tick = args.screenshot.is_some().then(|| viewer.run().world().tick());
+    if let Some(tick) = args.at.map(Tick).or(first_tick) {
+        viewer.go_to(tick)?;
+    }
+    if let Some(name) = &args.select {
+        viewer.select(name)?;
+    }
+    let picture =
+        args.screenshot.map(|path| Picture::new(path, args.file.as_deref())).transpose()?;
+    window::run(viewer, args.size, picture)
+}
+
+fn complain(problem: &str) {
+    // With no standard error there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "error: {}", problem.trim_end());
+}

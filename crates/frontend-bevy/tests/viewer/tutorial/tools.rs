@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    thorp_tools::cli::main(shrine::LOADER)
+}

@@ -1,0 +1,44 @@
+//! Homestead: walk the valley, build houses, and fill them with newcomers.
+
+mod controls;
+mod looks;
+
+use std::{fs::File, io::BufWriter, path::PathBuf};
+
+use bevy::prelude::*;
+use bevy_thorp::*;
+use clap::Parser;
+use thorp_tools::net::PeerArgs;
+
+/// WASD walks and Shift runs. A click places a house, and B rings the bell for newcomers.
+/// F5 saves and F9 loads. F12 shows Thorp's panels.
+#[derive(Parser, Resource)]
+struct Args {
+    /// Record the game, for homestead-viewer
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    network: PeerArgs,
+}
+
+fn main() -> AppExit {
+    let args = Args::parse();
+    let thorp = ThorpPlugin::asset("homestead.toml")
+        .with_loader(homestead::LOADER)
+        .with_network(args.network.config());
+    App::new()
+        .add_plugins((DefaultPlugins, thorp, controls::plugin, looks::plugin))
+        .add_plugins(thorp_viewer::PanelsPlugin::default())
+        .add_systems(Update, record.run_if(run_once).in_set(ThorpSystems::Input))
+        .insert_resource(args)
+        .run()
+}
+
+fn record(args: Res<Args>, mut thorp: ResMut<Thorp>) {
+    if let Some(path) = &args.record
+        && let Err(error) =
+            File::create_new(path).and_then(|file| thorp.record(BufWriter::new(file)))
+    {
+        error!("{} cannot be written: {error}", path.display());
+    }
+}

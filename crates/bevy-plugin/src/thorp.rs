@@ -119,7 +119,15 @@ impl Thorp {
         let mut recorded = Ok(());
         self.driver.advance(elapsed, events, &mut |run| {
             if let (Some(recorder), Ok(())) = (&mut self.recorder, &recorded) {
-                recorded = recorder.add_step(run);
+                // So a crash loses a second at most.
+                let is_due = run
+                    .world()
+                    .tick()
+                    .0
+                    .is_multiple_of(run.world().view().tick_rate().get().into());
+                recorded = recorder
+                    .add_step(run)
+                    .and_then(|()| if is_due { recorder.flush() } else { Ok(()) });
             }
         });
         let Err(error) = recorded else { return Ok(()) };

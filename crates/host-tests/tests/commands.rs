@@ -350,7 +350,7 @@ fn commands_have_these_very_bytes() {
 fn bytes_with_an_unknown_tag_a_wrong_flag_or_dirty_padding_are_garbled() {
     let (mut flag, mut padding) = (padded(&[13]), padded(&[3]));
     (flag[9], padding[31]) = (2, 1);
-    for bytes in [padded(&[0]), padded(&[37]), flag, padding] {
+    for bytes in [padded(&[0]), padded(&[39]), flag, padding] {
         assert_eq!(Command::from_bytes(&bytes), Err(Refusal::Garbled));
     }
 }

@@ -46,7 +46,7 @@ fn play<S: Storage, P: Policy>(world: &mut World<S, P>, next: Move) -> Vec<Event
 fn each_fuzz_run<P: Policy, F: FnMut(Move, &HeapWorld<P>, &[Event])>(
     mut start: impl FnMut(Recipe) -> F,
 ) {
-    fuzzing::each_seed(fuzzing::with_prudent(fuzzing::seeds(SEEDS)), |seed| {
+    fuzzing::each_seed(fuzzing::with_variants(fuzzing::seeds(SEEDS)), |seed| {
         let (recipe, fuzzer) = (Recipe::new(seed), CommandFuzzer::new(seed));
         let (mut world, mut watch) = (built(recipe, empty::<P>()), start(recipe));
         for _ in 0..TICKS {
@@ -281,7 +281,7 @@ fn variant(value: impl Debug) -> String {
 /// All that happens in the committed batch, by name.
 fn happenings<P: Policy>() -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
-    for seed in fuzzing::with_prudent(fuzzing::first_seeds(SEEDS)) {
+    for seed in fuzzing::with_variants(fuzzing::first_seeds(SEEDS)) {
         let (mut world, fuzzer) =
             (built(Recipe::new(seed), empty::<P>()), CommandFuzzer::new(seed));
         let mut events = Vec::new();
@@ -344,7 +344,7 @@ fn referee_that_is_denied_the_events_objects() {
 #[test]
 fn indexed_step_agrees_with_plain_scan_after_the_alarms_wrap() {
     fuzzing::each_seed(
-        fuzzing::with_prudent(fuzzing::seeds(SEEDS).filter(|seed| seed % 40 == 0)),
+        fuzzing::with_variants(fuzzing::seeds(SEEDS).filter(|seed| seed % 40 == 0)),
         |seed| {
             let (recipe, fuzzer) =
                 (Recipe { is_large: false, ..Recipe::new(seed) }, CommandFuzzer::new(seed));

@@ -29,17 +29,19 @@ pub fn avatar(thorp: &Thorp) -> Option<AgentId> {
     thorp.game::<Homestead>()?.avatars.get(usize::from(thorp.player()?)).copied()
 }
 
-/// An order to steer holds until the next, so one is given only when the keys change.
+/// An order to steer holds until the next, so one is given only when the keys or the world change.
 fn walk(
     (thorp, keys): (Res<Thorp>, Res<ButtonInput<KeyCode>>),
     mut commands: MessageWriter<ThorpCommand>,
+    mut starts: MessageReader<ThorpStarted>,
     mut last: Local<(Point, bool)>,
 ) {
     use KeyCode::*;
     let axis = |less, more| i16::from(keys.pressed(more)) - i16::from(keys.pressed(less));
     let (direction, run) =
         (Point::whole(axis(KeyA, KeyD), axis(KeyW, KeyS)), keys.pressed(ShiftLeft));
-    if let Some(agent) = avatar(&thorp).filter(|_| *last != (direction, run)) {
+    let is_new = starts.read().count() > 0 || *last != (direction, run);
+    if let Some(agent) = avatar(&thorp).filter(|_| is_new) {
         *last = (direction, run);
         commands.write(ThorpCommand::new(Command::Steer { agent, direction, run }));
     }

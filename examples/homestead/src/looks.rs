@@ -48,7 +48,7 @@ fn lay_ground(
     {
         let colour = match terrain.ground_of(tile).map(|ground| thorp.names().of_ground(ground)) {
             Some("water") => SKY_600,
-            Some("road" | "bridge") => AMBER_200,
+            Some("road" | "bridge") => AMBER_600,
             Some("mud") => YELLOW_900,
             Some("wall" | "rock") => STONE_500,
             _ => LIME_700,
@@ -74,7 +74,7 @@ fn dress_agents(
     let avatars = thorp.game::<Homestead>().map_or(&[][..], |game| &game.avatars);
     for (entity, &ThorpAgent(id), mut place) in &mut agents {
         let Some(agent) = thorp.world().agent(id) else { continue };
-        place.translation.z = 1.0;
+        place.translation.z = if avatar(&thorp) == Some(id) { 2.0 } else { 1.0 };
         commands.entity(entity).insert(match () {
             () if !agent.is_alive() => square(STONE_900, 0.8),
             () if avatar(&thorp) == Some(id) => square(RED_600, 1.6),

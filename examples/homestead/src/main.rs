@@ -29,7 +29,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, thorp, controls::plugin, looks::plugin))
         .add_plugins(thorp_viewer::PanelsPlugin::default())
-        .add_systems(Update, record.run_if(run_once).in_set(ThorpSystems::Input))
+        .add_systems(Update, record.run_if(resource_exists::<Thorp>.and_then(run_once)))
         .insert_resource(args)
         .run()
 }

@@ -78,10 +78,12 @@ mod tests {
             let (world, direction) = (app.world_mut(), Point::whole(1, frame % 3 - 1));
             let steer = |agent| ThorpCommand::new(Command::Steer { agent, direction, run: false });
             match frame {
-                100 | 431 => _ = world.write_message(steer(ada)),
+                100 | 420 => _ = world.write_message(steer(ada)),
                 150 => _ = world.write_message(steer(AgentId::DANGLING)),
-                200 | 420 => world.resource_mut::<Thorp>().rewind_to(Tick(30)).unwrap(),
                 _ => {}
+            }
+            if matches!(frame, 200 | 420) {
+                world.resource_mut::<Thorp>().rewind_to(Tick(30)).unwrap();
             }
             app.update();
             events.extend(app.world_mut().resource_mut::<Messages<ThorpEvent>>().drain());
@@ -93,6 +95,7 @@ mod tests {
     #[test]
     fn a_game_goes_the_same_with_the_panels_as_without() {
         let (with, without) = (play(DriverMaker(start)), play(DriverMaker::default()));
-        assert!(without.0.len() > 100 && with == without);
+        assert_eq!(with.1, without.1);
+        assert!(without.0.len() > 100 && with.0 == without.0);
     }
 }

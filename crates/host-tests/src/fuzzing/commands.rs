@@ -8,7 +8,7 @@ use thorp_core::{
     terrain::{self, Area, GroundId},
 };
 
-use super::{Dice, recipe::FACTIONS, values::Values};
+use super::{Dice, FIRST_STEERING_SEED, recipe::FACTIONS, values::Values};
 
 type Sort = fn(&mut Picker<'_>) -> Command;
 
@@ -54,6 +54,9 @@ const SORTS: &[(u32, Sort)] = &[
     (1, |p| Command::SetWord { thing: p.thing(), word: p.bits() as u32 }),
 ];
 
+/// Only the seeds from [`FIRST_STEERING_SEED`] on draw these, so that all others keep their golden hashes.
+const LATER_IN_THE_CORE: [&str; 2] = ["steer", "set-home"];
+
 /// From this many nodes on, they also come and go in bursts, so that their trees are rebuilt.
 const MANY_NODES: usize = 64;
 
@@ -66,6 +69,7 @@ pub struct CommandFuzzer {
     /// The chance of each of a tick's four possible commands, in a hundred.
     pace: u32,
     wildness: u32,
+    steers: bool,
 }
 
 impl CommandFuzzer {
@@ -76,7 +80,13 @@ impl CommandFuzzer {
         let sorts = SORTS.iter().filter(|_| dice.percent(kept));
         let sorts = sorts.flat_map(|&(weight, sort)| (0..weight).map(move |_| sort));
         let sorts = sorts.chain([always]).collect();
-        Self { seed, sorts, pace: dice.pick(&[1, 5, 15, 50]), wildness: dice.pick(&[0, 0, 5, 20]) }
+        Self {
+            seed,
+            sorts,
+            pace: dice.pick(&[1, 5, 15, 50]),
+            wildness: dice.pick(&[0, 0, 5, 20]),
+            steers: seed >= FIRST_STEERING_SEED,
+        }
     }
 
     /// Other commands, of the same sorts and at the same pace.
@@ -102,7 +112,11 @@ impl CommandFuzzer {
                 commands.push((picker.issuer(command), command));
             }
         }
-        for verb in view.verbs().skip(SORTS.len()) {
+        for verb in view
+            .verbs()
+            .skip(SORTS.len())
+            .filter(|it| self.steers || !LATER_IN_THE_CORE.contains(&it.name))
+        {
             if picker.chance(self.pace.div_ceil(2)) {
                 let command = picker.by_schema(verb);
                 commands.push((picker.issuer(command), command));

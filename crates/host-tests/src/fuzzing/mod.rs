@@ -42,7 +42,8 @@ pub use dice::Dice;
 pub use inspect::read_everything;
 pub use policy::RandomPolicy;
 pub use recipe::{
-    FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_TERRAIN_SEED, FuzzStorage, Land, Recipe, capacity,
+    FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_STEERING_SEED, FIRST_TERRAIN_SEED, FuzzStorage,
+    Land, Recipe, capacity,
 };
 pub use referee::Referee;
 
@@ -81,12 +82,17 @@ pub fn first_seeds(count: u64) -> impl Iterator<Item = u64> + Clone {
 }
 
 /// `seeds`, and unless they are a range that was asked for, every second one again under prudent conduct.
-/// Of the large worlds, which take far longer, it is every eighth.
-pub fn with_prudent(seeds: impl Iterator<Item = u64> + Clone) -> impl Iterator<Item = u64> + Clone {
+/// Of the large worlds, which take far longer, it is every eighth. Of all those, every fifth small one
+/// then comes again with steering.
+pub fn with_variants(
+    seeds: impl Iterator<Item = u64> + Clone,
+) -> impl Iterator<Item = u64> + Clone {
     let is_range = chosen_seeds().is_some_and(|it| it.contains(".."));
     let again = seeds.clone().step_by(2).filter(move |_| !is_range);
     let is_worth_it = |&seed: &u64| !Recipe::new(seed).is_large || seed % 8 == 0;
-    seeds.chain(again.map(|seed| seed + FIRST_PRUDENT_SEED).filter(is_worth_it))
+    let seeds = seeds.chain(again.map(|seed| seed + FIRST_PRUDENT_SEED).filter(is_worth_it));
+    let steered = seeds.clone().step_by(5).map(|seed| seed + FIRST_STEERING_SEED);
+    seeds.chain(steered.filter(move |&seed| !is_range && !Recipe::new(seed).is_large))
 }
 
 fn first_ranges(count: u64) -> [Range<u64>; 4] {

@@ -27,6 +27,10 @@ pub const FIRST_ECONOMY_SEED: u64 = 2 * FIRST_TERRAIN_SEED;
 /// Likewise for prudent conduct.
 pub const FIRST_PRUDENT_SEED: u64 = 2 * FIRST_ECONOMY_SEED;
 
+/// From this seed on, all of that comes again with the commands that the core has gained since the first
+/// release, such as `steer`.
+pub const FIRST_STEERING_SEED: u64 = 2 * FIRST_PRUDENT_SEED;
+
 /// The most tiles along a side of a recipe's map.
 const MOST_TILES: u16 = 64;
 

@@ -261,12 +261,13 @@ fn check_movement(old: &Agent<'_>, new: &Agent<'_>, events: &[Event]) {
         |event: &Event| matches!(event.kind, EventKind::Ate { agent, .. } if agent == new.id());
     let may_change_gait =
         || events.iter().any(eats) || old.reason() == terrain::Reason::AwaitingRoute.into();
-    if matches!(old.order(), Some(Order::Move { run: true, .. })) && may_change_gait() {
+    let is_to_run =
+        matches!(old.order(), Some(Order::Move { run: true, .. } | Order::Steer { run: true, .. }));
+    if is_to_run && may_change_gait() {
         return;
     }
     // A prudent runner may take up running again in any tick.
-    let may_run = old.world().conduct() == Conduct::Prudent
-        && matches!(old.order(), Some(Order::Move { run: true, .. }));
+    let may_run = old.world().conduct() == Conduct::Prudent && is_to_run;
     let key = if old.motion() == Motion::Running { KindKey::Run } else { KindKey::Walk };
     let kind = old.world().kinds()[old.kind().index()];
     if let (Value::Rate(pace), Value::Number(factor)) = (kind.get(key), old.stat(Stat::Speed)) {

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fmt::Write, mem::discriminant};
 
 use thorp_core::{Issuer, Tick};
-use thorp_tests::fuzzing::CommandFuzzer;
+use thorp_tests::fuzzing::{CommandFuzzer, FIRST_STEERING_SEED};
 use thorp_tools::{Replay, Verdict};
 
 use crate::{
@@ -80,7 +80,7 @@ fn work_the_firmware() -> u64 {
     // The fuzzer goes by a world of its own, which only has to be like the device's.
     let mut guide = scenario(HAMLET).start();
     for seed in 0..24 {
-        let fuzzer = CommandFuzzer::new(seed);
+        let fuzzer = CommandFuzzer::new(seed + seed % 2 * FIRST_STEERING_SEED);
         for _ in 0..20 {
             for (_, command) in fuzzer.commands(guide.world().view()) {
                 let _ = guide.apply(Issuer::Admin, command, &mut ());

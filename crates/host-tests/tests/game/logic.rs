@@ -63,7 +63,7 @@ fn the_state_is_hashed_and_diff_names_its_field() {
     b = a.clone();
     give(&mut b, "do = 'spawn-agent', kind = 'hand', at = [1, 1]").unwrap();
     let (first, nth) = (Fields::between(&a, &b).first.remove(0), state(&a).hired.len());
-    let new = format!("{{\"slot\": {}, \"generation\": 0}}", nth + 1);
+    let new = format!("#{}.0", nth + 1);
     assert_eq!(
         (first.field, first.values),
         (format!("game.hired[{nth}]"), ["nothing".into(), new])

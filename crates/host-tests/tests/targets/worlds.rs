@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use thorp_core::{HeapWorld, Sink};
 use thorp_tests::fuzzing::{
-    self, CommandFuzzer, FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_TERRAIN_SEED, Recipe,
+    self, CommandFuzzer, FIRST_ECONOMY_SEED, FIRST_PRUDENT_SEED, FIRST_STEERING_SEED,
+    FIRST_TERRAIN_SEED, Recipe,
 };
 use thorp_tools::{Run, Scenario};
 
@@ -77,6 +78,9 @@ pub(crate) fn standard() -> &'static [Course] {
         let fuzzed = ["village", "terrain", "valley"].map(World::shipped_in_a_fuzz_run);
         let named = shipped.chain(fuzzed);
         let of_size = |is_large| (0..2000).filter(move |&it| Recipe::new(it).is_large == is_large);
+        let small_from = |first: u64| {
+            lively_fuzz_runs((first..).take(2000).filter(|&it| !Recipe::new(it).is_large))
+        };
         named
             .map(Course::of)
             .chain(lively_fuzz_runs(of_size(false)).take(SMALL_FUZZ_RUNS))
@@ -86,10 +90,13 @@ pub(crate) fn standard() -> &'static [Course] {
                 lively_fuzz_runs((FIRST_ECONOMY_SEED + land..).take(2000)).take(ECONOMY_FUZZ_RUNS)
             }))
             .chain((0..4).flat_map(|mix| {
-                let first = FIRST_PRUDENT_SEED + mix * FIRST_TERRAIN_SEED;
-                let small = (first..).take(2000).filter(|&it| !Recipe::new(it).is_large);
-                lively_fuzz_runs(small).take(PRUDENT_FUZZ_RUNS)
+                small_from(FIRST_PRUDENT_SEED + mix * FIRST_TERRAIN_SEED).take(PRUDENT_FUZZ_RUNS)
             }))
+            .chain(
+                [0, FIRST_TERRAIN_SEED]
+                    .into_iter()
+                    .flat_map(|land| small_from(FIRST_STEERING_SEED + land).take(1)),
+            )
             .collect()
     });
     &COURSES

@@ -65,12 +65,22 @@ impl<'a> State<'a> {
         Decoder::new(self.bytes).str().ok()
     }
 
+    /// The slot and the generation, if it is the id of a thing. People read that as one value.
+    fn id(self) -> Option<[u32; 2]> {
+        let mut from = Decoder::new(self.bytes);
+        from.map().ok()?.filter(|&len| len == 2)?;
+        let mut field =
+            |name| from.str().ok().filter(|&it| it == name).and_then(|_| from.u32().ok());
+        Some([field("slot")?, field("generation")?])
+    }
+
     /// What it holds, each with the bytes of its key and with what it adds to a field's name.
     fn parts(self) -> Vec<(Vec<u8>, String, Self)> {
         let step = |key: Self| {
             key.text().map_or_else(|| format!("[{key}]"), |it| format!(".{}", excerpt(it)))
         };
         match self.shape() {
+            _ if self.id().is_some() => Vec::new(),
             Shape::Map(pairs) => {
                 pairs.into_iter().map(|(key, it)| (key.bytes.into(), step(key), it)).collect()
             }
@@ -97,7 +107,8 @@ impl<'a> State<'a> {
     pub(crate) fn compare(self, other: Self, name: &str, take: Take<'_, 'a>) {
         match (self.shape(), other.shape()) {
             _ if self.bytes == other.bytes => return,
-            (Shape::Map(_), Shape::Map(_)) | (Shape::List(_), Shape::List(_)) => {}
+            (Shape::Map(_), Shape::Map(_)) if self.id().or(other.id()).is_none() => {}
+            (Shape::List(_), Shape::List(_)) => {}
             _ => return take(name, [Some(self), Some(other)]),
         }
         let theirs = other.parts();
@@ -133,6 +144,7 @@ impl fmt::Display for State<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match Decoder::new(self.bytes).f64() {
             Ok(float) => float.fmt(f),
+            Err(_) if let Some([slot, generation]) = self.id() => write!(f, "#{slot}.{generation}"),
             Err(_) => f.write_str(&excerpt(&minicbor::display(self.bytes).to_string())),
         }
     }

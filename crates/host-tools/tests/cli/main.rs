@@ -130,13 +130,13 @@ fn json_has_every_key_and_flags_change_the_run() {
     let world = desk.json("run jobs --ticks 0 --set nodes.oak.amount=7");
     assert_eq!(
         world["nodes"][0],
-        json!({"name": "oak", "item": "wood", "amount": 7, "reserved": 0, "workers": 0})
+        json!({"name": "oak", "item": "wood", "amount": 7, "reserved": 0, "workers": 0, "word": 0})
     );
     assert_eq!(
         world["stores"],
         json!([{
             "name": "yard", "stock": {}, "reserved": {}, "want": {},
-            "plan": null, "batch": null, "progress": 0.0, "standstill": null,
+            "plan": null, "batch": null, "progress": 0.0, "standstill": null, "word": 0,
         }])
     );
     assert_eq!(
@@ -152,7 +152,8 @@ fn json_has_every_key_and_flags_change_the_run() {
             "name": "foreman", "kind": "worker", "alive": true, "x": 12.0, "y": 12.0, "motion": "idle",
             "energy": null, "health": null, "stamina": null, "satiation": null, "teleport": null,
             "starving": false, "phase": "idle", "node": null, "store": null,
-            "carry": {}, "pockets": {}, "equipped": {}, "buffs": [], "ground": null, "route": [], "jobs": []
+            "carry": {}, "pockets": {}, "equipped": {}, "buffs": [], "ground": null, "route": [], "jobs": [],
+            "word": 0,
         })
     );
 

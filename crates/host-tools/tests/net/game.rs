@@ -73,7 +73,13 @@ fn two_copies_stay_in_step_on_the_lossy_network_with_rollback() {
         party.frame();
     }
     party.wait_for_the_end();
-    party.assert_agreed(150);
+    let [host, guest] = &party.guests[..] else { panic!() };
+    host.assert_as_offline();
+    assert!(
+        [host.state(), guest.state()] == [State::Finished, State::Finished]
+            && host.fed.len() == 150
+            && host.fed == guest.fed
+    );
 
     assert!(party.guests.iter().map(|it| it.peer.status().rollbacks).sum::<u64>() > 5);
     let (before, after) = (start.world().view(), party.guests[1].peer.confirmed().world().view());

@@ -76,13 +76,13 @@ fn advice(reason: Reason) -> Option<&'static str> {
     Some(match reason {
         Reason::NoJob => "Choose a job for it below.",
         Reason::Unavailable => "Tick “available” below.",
-        Reason::NotAutonomous => "Right click the map to send it somewhere.",
+        Reason::NotAutonomous => "It waits for a command, such as a move.",
         Reason::MissingPart(Part::Work) => "Its kind needs a `work` table in the scenario.",
         Reason::RestingWithoutFood => "More food nearby, or a wider forage radius, would help.",
         Reason::AwaitingRoom | Reason::NoOpenNode(NoStoreRoom) => {
             "A store needs more capacity or more upkeep for the item."
         }
-        Reason::NoOpenNode(WrongItem) => "Right click the map to add such a node.",
+        Reason::NoOpenNode(WrongItem) => "Add a node with such an item.",
         Reason::NoOpenNode(Empty | NoFreeUnits) => "More nodes, or faster regrowth, would help.",
         Reason::NoOpenNode(Claimed) => "It can work there once the claim is released.",
         Reason::NoOpenNode(NoWorkerSlot) => {

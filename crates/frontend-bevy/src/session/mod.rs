@@ -182,6 +182,8 @@ impl Session {
     pub(crate) fn advance(&mut self, elapsed: Duration, on_tick: &mut dyn FnMut(&Run)) {
         let deadline = Deadline::after((elapsed / 2).clamp(STEP_TIME, MOST_STEP_TIME));
         let before = self.branch().now();
+        // After a pause or a jump, this is where the first moves start from.
+        self.pace.observe(&self.branches[self.current].world());
         if let Some(target) = self.seeking {
             self.seek(target, deadline, on_tick);
         } else if self.pace.is_playing && !self.is_live() {

@@ -23,6 +23,7 @@ fn main() -> io::Result<()> {
     let save = fs::read(SAVE).map_err(|error| io::Error::other(format!("{SAVE}: {error}")))?;
 
     let packed =
-        Packing::compress(SliceReader::new(&save), VecWriter::with_capacity(save.len())).unwrap();
+        Packing::compress_stack(SliceReader::new(&save), VecWriter::with_capacity(save.len()))
+            .unwrap();
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("packed"), packed)
 }

@@ -67,7 +67,7 @@ impl Saves {
     // Inlined, the window would lie under each load.
     #[inline(never)]
     pub fn draft_built_in(&mut self) -> Result<(), BankFull> {
-        Packing::decompress(SliceReader::new(BUILT_IN), self.draft()).or(Err(BankFull))
+        Packing::decompress_stack(SliceReader::new(BUILT_IN), self.draft()).or(Err(BankFull))
     }
 
     /// Loads the finished draft, and keeps it if that works.

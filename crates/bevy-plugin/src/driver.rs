@@ -31,6 +31,9 @@ pub trait Driver: Any + Send + Sync {
     /// The peer of a network game.
     fn peer(&self) -> Option<&Peer>;
 
+    /// The same, to pause its game.
+    fn peer_mut(&mut self) -> Option<&mut Peer>;
+
     /// How much of the time to the next tick has passed, from 0 to 1.
     fn tick_fraction(&self) -> f32;
 
@@ -72,6 +75,10 @@ impl Driver for Local {
     }
 
     fn peer(&self) -> Option<&Peer> {
+        None
+    }
+
+    fn peer_mut(&mut self) -> Option<&mut Peer> {
         None
     }
 
@@ -126,6 +133,10 @@ impl Driver for Peer {
     }
 
     fn peer(&self) -> Option<&Peer> {
+        Some(self)
+    }
+
+    fn peer_mut(&mut self) -> Option<&mut Peer> {
         Some(self)
     }
 

@@ -22,7 +22,8 @@
 //! |---|---|
 //! | Starting, and loading a save | [`ThorpPlugin`], [`Start`], [`ScenarioAsset`] |
 //! | Where your systems go | [`ThorpSystems`] |
-//! | Reading, saving, rewinding and recording | [`Thorp`] |
+//! | Hosting and joining | [`ThorpPlugin::with_network`], [`ThorpJoining`] |
+//! | Reading, pausing, saving, rewinding and recording | [`Thorp`] |
 //! | Changing the world, and hearing of it | [`ThorpCommand`], [`ThorpEvent`], [`ThorpProblem`] |
 //! | Drawing | [`ThorpAgent`], [`ThorpNode`], [`ThorpStore`], [`ThorpEntities`], [`ThorpPlane`] |
 //!
@@ -34,6 +35,7 @@
 mod asset;
 mod driver;
 mod entities;
+mod joining;
 mod messages;
 mod plane;
 mod plugin;
@@ -44,6 +46,7 @@ pub use asset::ScenarioAsset;
 #[doc(hidden)]
 pub use driver::{Driver, DriverMaker, Elapsed};
 pub use entities::{ThorpAgent, ThorpEntities, ThorpNode, ThorpStore};
+pub use joining::ThorpJoining;
 pub use messages::{ThorpCommand, ThorpEvent, ThorpProblem, ThorpStarted};
 pub use plane::ThorpPlane;
 pub use plugin::{ThorpPlugin, ThorpSystems};

@@ -7,14 +7,14 @@ use bevy_asset::{AssetPath, prelude::*};
 use bevy_ecs::prelude::*;
 use thorp_tools::{
     Loader, Run,
-    net::{Config, Peer},
+    net::{Config, Joining, Peer},
 };
 
 use crate::{
     Driver, DriverMaker, ScenarioAsset, Start, Thorp, ThorpAgent, ThorpCommand, ThorpEntities,
-    ThorpEvent, ThorpNode, ThorpPlane, ThorpProblem, ThorpStarted, ThorpStore,
+    ThorpEvent, ThorpJoining, ThorpNode, ThorpPlane, ThorpProblem, ThorpStarted, ThorpStore,
     asset::{self, ScenarioLoader, Watched},
-    entities,
+    entities, joining,
     start::{self, Network},
     thorp,
 };
@@ -77,7 +77,8 @@ impl ThorpPlugin {
     }
 
     /// Plays the first run as a network game, at this address and with these settings, if there are any.
-    /// `PeerArgs::config` gives them from the command line.
+    /// `NetworkArgs::config` gives them from the command line. With a [`Config::joining`], the host's world takes the
+    /// place of that run.
     pub fn with_network(self, network: Option<(SocketAddr, Config)>) -> Self {
         Self { network: network.map(|(address, config)| Network(address, config)), ..self }
     }
@@ -119,16 +120,20 @@ impl Plugin for ThorpPlugin {
                 Update,
                 (Input, Step, Sync, React).chain().run_if(resource_exists::<Thorp>),
             )
+            .add_systems(PreUpdate, joining::join.run_if(resource_exists::<ThorpJoining>))
             .add_systems(Update, thorp::step.in_set(Step));
         if !self.lacks_entities {
             let sync = (entities::spawn_and_despawn, entities::move_agents).chain();
             app.init_resource::<ThorpEntities>().add_systems(Update, sync.in_set(Sync));
         }
-        if let Some(network) = self.network.clone() {
-            app.insert_resource(network);
+        let mut first = self.first.lock().ok().and_then(|mut first| first.take());
+        match self.network.clone() {
+            Some(network) if network.1.is_joining() => first = Some(join(network, self.loader)),
+            Some(network) => _ = app.insert_resource(network),
+            None => {}
         }
         // By then every plugin is built, and `Startup` finds the world there.
-        let mut first = self.first.lock().ok().and_then(|mut first| first.take()).map(Mutex::new);
+        let mut first = first.map(Mutex::new);
         app.add_systems(PreStartup, move |world: &mut World| {
             first
                 .take()
@@ -143,4 +148,11 @@ impl Plugin for ThorpPlugin {
             .register_asset_loader(ScenarioLoader { loader: self.loader, folder })
             .add_systems(PreUpdate, asset::start_when_loaded.run_if(resource_exists::<Watched>));
     }
+}
+
+fn join(Network(address, config): Network, loader: Loader) -> First {
+    Box::new(move |world| match Joining::bind(address, config, loader) {
+        Ok(joining) => world.insert_resource(ThorpJoining::from(joining)),
+        Err(error) => _ = world.write_message(ThorpProblem::logged(error)),
+    })
 }

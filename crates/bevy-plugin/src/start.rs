@@ -43,7 +43,7 @@ impl Command for Start {
     fn apply(self, world: &mut World) {
         let start = match (self, world.remove_resource()) {
             (Self::Run(run), Some(Network(address, config))) => {
-                Peer::bind(address, config, *run).map(Self::from)
+                Peer::bind(address, config, *run).inspect(announce).map(Self::from)
             }
             (start, _) => Ok(start),
         };
@@ -51,6 +51,12 @@ impl Command for Start {
             Ok(start) => drive(world.resource::<DriverMaker>().0(start), world),
             Err(error) => _ = world.write_message(ThorpProblem::logged(error)),
         }
+    }
+}
+
+fn announce(peer: &Peer) {
+    if let Some((address, code)) = peer.address().zip(peer.code()) {
+        tracing::info!("hosting on {address}, with the code {code}");
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{
     any::Any,
     io::{self, Write},
+    time::Duration,
 };
 
 use bevy_ecs::prelude::*;
@@ -10,7 +11,7 @@ use bevy_time::{Real, Time, Virtual};
 use thorp_core::{Game, Issuer, Tick, View};
 use thorp_tools::{
     Names, Run, RunRecorder,
-    net::{Peer, State},
+    net::{NotSent, Peer, State},
 };
 
 use crate::{Driver, Elapsed, ThorpCommand, ThorpEvent, ThorpProblem};
@@ -25,13 +26,21 @@ type Recorder = RunRecorder<Box<dyn Write + Send + Sync>>;
 pub struct Thorp {
     driver: Box<dyn Driver>,
     recorder: Option<Recorder>,
+    /// Of a local game.
+    is_paused: bool,
     has_told_of_fault: bool,
     has_told_of_end: bool,
 }
 
 impl Thorp {
     pub(crate) fn new(driver: Box<dyn Driver>) -> Self {
-        Self { driver, recorder: None, has_told_of_fault: false, has_told_of_end: false }
+        Self {
+            driver,
+            recorder: None,
+            is_paused: false,
+            has_told_of_fault: false,
+            has_told_of_end: false,
+        }
     }
 
     /// The run that the entities show. Under rollback it is a prediction, which the next frame may take back.
@@ -67,6 +76,27 @@ impl Thorp {
     /// The number of this machine's player: 0 in a local game, and none for a spectator.
     pub fn player(&self) -> Option<u8> {
         self.peer().map_or(Some(0), |peer| peer.seat().player())
+    }
+
+    /// Whether it stands still after [`Self::set_paused`], which in a network game may have been another player's.
+    pub fn is_paused(&self) -> bool {
+        self.peer().map_or(self.is_paused, |peer| peer.status().paused_by.is_some())
+    }
+
+    /// Pauses or resumes: a local game at once, and a network game for all at one tick. Bevy's own time goes on.
+    pub fn set_paused(&mut self, is_paused: bool) -> Result<(), NotSent> {
+        match self.driver.peer_mut() {
+            Some(peer) if is_paused => return peer.pause(),
+            Some(peer) => return peer.resume(),
+            None => self.is_paused = is_paused,
+        }
+        Ok(())
+    }
+
+    /// [`Peer::reconnect`], if this is a network game.
+    pub fn reconnect(&mut self) {
+        self.driver.peer_mut().into_iter().for_each(Peer::reconnect);
+        self.has_told_of_end &= self.peer().is_some_and(Peer::is_over);
     }
 
     /// Takes a local game to an earlier tick, from which it plays on as it did until it is given a command. The
@@ -146,8 +176,7 @@ impl Thorp {
         let fault =
             self.confirmed().world().view().game_fault().filter(|_| !self.has_told_of_fault);
         let state = self.peer().filter(|_| !self.has_told_of_end).map(|peer| peer.status().state);
-        let end =
-            state.filter(|it| !matches!(it, State::Waiting | State::Playing | State::Finished));
+        let end = state.filter(|it| !it.is_on() && *it != State::Finished);
         self.has_told_of_fault |= fault.is_some();
         self.has_told_of_end |= end.is_some();
         let fault = fault.map(|fault| format!("the game has a fault: {fault}"));
@@ -172,9 +201,8 @@ pub(crate) fn step(
     mut new_events: Local<Vec<thorp_core::Event>>,
 ) {
     let mut outcomes = Vec::from_iter(commands.read().map(|&command| thorp.send(command)));
-    outcomes.push(
-        thorp.advance(Elapsed { in_game: in_game.delta(), real: real.delta() }, &mut new_events),
-    );
+    let in_game = if thorp.is_paused { Duration::ZERO } else { in_game.delta() };
+    outcomes.push(thorp.advance(Elapsed { in_game, real: real.delta() }, &mut new_events));
     events.write_batch(new_events.drain(..).map(ThorpEvent));
     let failures = outcomes.into_iter().filter_map(Result::err);
     problems.write_batch(failures.chain(thorp.bad_news()).map(ThorpProblem::logged));

@@ -44,6 +44,10 @@ pub(crate) enum Action {
     /// Starts again without the edit at this place in the branch's list.
     TakeBack(usize),
 
+    /// Pauses or resumes a network game.
+    PauseForAll(bool),
+    Reconnect,
+
     File(FileAction),
 }
 

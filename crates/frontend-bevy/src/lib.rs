@@ -11,6 +11,7 @@
 mod action;
 mod files;
 mod map;
+mod network_dialog;
 #[cfg(feature = "window")]
 mod overlay;
 mod palette;

@@ -18,6 +18,7 @@ pub fn plugin(app: &mut App) {
         walk,
         build.run_if(input_just_pressed(MouseButton::Left)),
         ring.run_if(input_just_pressed(KeyCode::KeyB)),
+        pause.run_if(input_just_pressed(KeyCode::KeyP)),
         save.pipe(report).run_if(input_just_pressed(KeyCode::F5)),
         load.pipe(report).run_if(input_just_pressed(KeyCode::F9)),
     );
@@ -62,6 +63,11 @@ fn build(
             faction: None,
         }));
     }
+}
+
+fn pause(mut thorp: ResMut<Thorp>) {
+    let is_paused = thorp.is_paused();
+    let _ = thorp.set_paused(!is_paused).inspect_err(|why| warn!("{why}"));
 }
 
 type Outcome = Result<&'static str, Box<dyn Error>>;

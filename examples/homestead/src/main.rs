@@ -8,17 +8,17 @@ use std::{fs::File, io::BufWriter, path::PathBuf};
 use bevy::prelude::*;
 use bevy_thorp::*;
 use clap::Parser;
-use thorp_tools::net::PeerArgs;
+use thorp_tools::net::NetworkArgs;
 
 /// WASD walks and Shift runs. A click places a house, and B rings the bell for newcomers.
-/// F5 saves and F9 loads. F12 shows Thorp's panels.
+/// P pauses, F5 saves and F9 loads. F12 shows Thorp's panels.
 #[derive(Parser, Resource)]
 struct Args {
     /// Record the game, for homestead-viewer
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    network: PeerArgs,
+    network: NetworkArgs,
 }
 
 fn main() -> AppExit {

@@ -8,7 +8,7 @@ use std::{
 
 use bevy_thorp::*;
 use thorp_core::{Command, EventKind, Issuer};
-use thorp_tools::net::{Config, Peer};
+use thorp_tools::net::{Code, Config, Joining, Peer};
 
 use crate::harness::{Harness, TEXT, start};
 
@@ -67,4 +67,52 @@ fn a_rollback_takes_a_predicted_entity_back_and_each_event_comes_once() {
     apps[1].spawn("hero");
     apps[1].frames(1);
     assert!(apps[1].heard().problems[0].starts_with("`spawn-agent` was not sent: "));
+}
+
+fn joiner(host: &Harness, code: Code) -> Harness {
+    let config = Config::joining(host.thorp().peer().unwrap().address().unwrap().to_string(), code);
+    Harness::with(ThorpPlugin::default().with_network(Some((Joining::ANYWHERE, config))))
+}
+
+#[test]
+fn an_app_joins_a_running_game_and_pauses_it_for_both() {
+    let config = Config::player(0).open([1], Code::generate());
+    let network = Some(("127.0.0.1:0".parse().unwrap(), config));
+    let mut host = Harness::with(ThorpPlugin::run(start(TEXT)).with_network(network));
+    host.spawn("hero");
+    host.frames(50);
+
+    let code = host.thorp().peer().unwrap().code().unwrap().clone();
+    let [mut guest, mut stranger] = [code, Code::generate()].map(|code| joiner(&host, code));
+    let began = Instant::now();
+    while [&guest, &stranger].iter().any(|it| it.0.world().contains_resource::<ThorpJoining>()) {
+        assert!(began.elapsed() < Duration::from_secs(60), "it hangs");
+        [&mut host, &mut guest, &mut stranger].into_iter().for_each(|app| app.frames(1));
+    }
+    assert_eq!(stranger.heard().problems, ["cannot join: the code is wrong"]);
+    assert_eq!(guest.thorp().player(), Some(1));
+    assert_eq!(guest.thorp().world().agents().count(), host.thorp().world().agents().count());
+
+    let mut apps = [host, guest];
+    apps[1].thorp_mut().set_paused(true).unwrap();
+    play_until(&mut apps, |apps| apps.iter().all(|it| it.thorp().is_paused()));
+    let paused = apps[0].thorp().world().hash();
+    (0..200).for_each(|_| apps.iter_mut().for_each(|app| app.frames(1)));
+    assert_eq!(apps.each_ref().map(|it| it.thorp().world().hash()), [paused; 2]);
+    apps[0].thorp_mut().set_paused(false).unwrap();
+    play_until(&mut apps, |apps| apps[1].thorp().confirmed().world().hash() != paused);
+    assert!(apps.iter().all(|it| it.heard().problems.is_empty()));
+}
+
+#[test]
+fn a_local_game_is_paused_in_the_same_way() {
+    let mut app = Harness::of(TEXT);
+    let mut ticks_while = |is_paused| {
+        app.thorp_mut().set_paused(is_paused).unwrap();
+        let before = app.thorp().world().tick();
+        app.frames(20);
+        assert_eq!(app.thorp().is_paused(), is_paused);
+        app.thorp().world().tick().0 - before.0
+    };
+    assert!(ticks_while(true) == 0 && ticks_while(false) > 0);
 }

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Context, Id, Modal, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
+use thorp_core::Issuer;
 
 use super::{ExportSort, FileAction, Files, Purpose};
 use crate::{action::Action, panels::Desk};
@@ -67,6 +68,7 @@ fn question(ui: &mut Ui, desk: &mut Desk<'_>, action: &FileAction, has_draft: bo
         _ if desk.session.is_in_a_game() => "Leave the game",
         FileAction::Write(..) => "Write over it",
         FileAction::Open(_) => "Discard and open",
+        FileAction::Network(_) => "Go on without saving",
         FileAction::Quit => "Discard and quit",
         _ => "Discard",
     };
@@ -76,7 +78,14 @@ fn question(ui: &mut Ui, desk: &mut Desk<'_>, action: &FileAction, has_draft: bo
         ui.label(format!("{path} has changed since this branch was read from it."));
     } else if desk.session.is_in_a_game() {
         ui.heading("You are in a network game");
-        ui.label("The others go on without you, and you cannot come back.");
+        let peer = desk.session.peer.as_ref();
+        ui.label(match peer.filter(|peer| peer.code().is_some()) {
+            Some(peer) if peer.issuer() == Some(Issuer::Admin) => {
+                "You are the host, so it ends for all."
+            }
+            Some(_) => "The others go on without you. You can join again with the code.",
+            None => "The others go on without you, and you cannot come back.",
+        });
     } else {
         ui.heading("This is not saved");
         let is_lost = |number| !matches!(action, FileAction::RemoveBranch(only) if *only != number);
@@ -91,7 +100,8 @@ fn question(ui: &mut Ui, desk: &mut Desk<'_>, action: &FileAction, has_draft: bo
     }
     ui.add_space(8.0);
     ui.horizontal(|ui| {
-        let can_save = matches!(action, FileAction::Open(_) | FileAction::Quit);
+        let can_save =
+            matches!(action, FileAction::Open(_) | FileAction::Network(_) | FileAction::Quit);
         let save =
             (can_save && (has_draft || desk.branch().is_unsaved())).then_some(FileAction::Save);
         let answers = [

@@ -25,7 +25,10 @@ use thorp_tools::{
 };
 use watch::{Change, Watch};
 
-use crate::session::{Branch, BranchNumber, Source};
+use crate::{
+    network_dialog::Side,
+    session::{Branch, BranchNumber, Source},
+};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +44,8 @@ pub(crate) enum FileAction {
     /// Shows the file dialog.
     Choose(Purpose),
     Open(Wanted),
+    /// Shows the dialog for a network game, which takes the place of the branches.
+    Network(Side),
     /// Saves in the way that suits what is open.
     Save,
     /// The dialog has given this path.

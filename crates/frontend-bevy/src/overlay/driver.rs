@@ -25,6 +25,10 @@ impl Driver for Viewer {
         self.session.peer.as_ref()
     }
 
+    fn peer_mut(&mut self) -> Option<&mut Peer> {
+        self.session.peer.as_mut()
+    }
+
     fn tick_fraction(&self) -> f32 {
         1.0 - self.session.pace.lag() as f32
     }

@@ -1,4 +1,4 @@
-//! The bar at the top: files, help, and where the world stands.
+//! The bar at the top: files, network games, help, and where the world stands.
 
 use egui::{Align, Button, Layout, MenuBar, ProgressBar, RichText, Ui};
 use thorp_tools::{
@@ -10,6 +10,7 @@ use super::Desk;
 use crate::{
     action::Action,
     files::{self, ExportSort, FileAction, Files, Keeping, Purpose, Wanted},
+    network_dialog::Side,
     palette::ALARM,
     session::Branch,
     words,
@@ -18,6 +19,14 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, files: &Files, has_draft: bool) {
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| file_menu(ui, desk));
+        ui.menu_button("Network", |ui| {
+            for (name, side) in [("Host this world…", Side::Host), ("Join a game…", Side::Join)]
+            {
+                if ui.button(name).clicked() {
+                    desk.ask(Action::File(FileAction::Network(side)));
+                }
+            }
+        });
         if ui.button("Help").clicked() {
             desk.ask(Action::ToggleHelp);
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use thorp_tools::net::PeerArgs;
+use thorp_tools::net::NetworkArgs;
 
 /// The panels need so much.
 pub(crate) const LEAST_SIZE: [u32; 2] = [1_000, 540];
@@ -13,6 +13,7 @@ const LONGEST_SIDE: u32 = 8_192;
 /// Watch a village, ask why, rewind, change a number and compare. F1 lists the keys.
 #[derive(Parser)]
 #[command(name = "thorp-viewer", version)]
+#[command(mut_arg("join", |arg| arg.conflicts_with_all(["file", "at", "select", "screenshot"])))]
 pub(crate) struct Args {
     /// A scenario, a save, a recording, or the name of a built-in scenario [default: village]
     pub(crate) file: Option<PathBuf>,
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     pub(crate) screenshot: Option<PathBuf>,
 
     #[command(flatten)]
-    pub(crate) game: PeerArgs,
+    pub(crate) game: NetworkArgs,
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

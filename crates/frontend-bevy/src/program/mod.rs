@@ -32,8 +32,8 @@ pub fn main(loader: Loader) -> ExitCode {
 
 fn run(args: Args, loader: Loader) -> Result<(), String> {
     let mut viewer = Viewer::open_for(loader, args.file.as_deref())?;
-    if let Some(peer) = args.game.start(viewer.run()).map_err(|error| error.to_string())? {
-        viewer.join(peer);
+    if let Some((listen, config)) = args.game.config() {
+        viewer.start_network_game(listen, config)?;
     }
     let first_tick = args.screenshot.is_some().then(|| viewer.run().world().tick());
     if let Some(tick) = args.at.map(Tick).or(first_tick) {

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use thorp_core::Thing;
-use thorp_tools::{Instruction, Scenario};
+use thorp_tools::{Instruction, Scenario, net::Peer};
 
 use super::Viewer;
 use crate::{
@@ -64,6 +64,8 @@ impl Viewer {
                 self.tell_of_new_branch();
             }
             Action::TakeBack(nth) => self.take_back(nth),
+            Action::PauseForAll(is_paused) => self.pause_for_all(is_paused)?,
+            Action::Reconnect => self.session.peer.iter_mut().for_each(Peer::reconnect),
             Action::File(action) => self.act_on_file(action)?,
         }
         Ok(())

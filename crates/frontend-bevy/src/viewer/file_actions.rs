@@ -58,7 +58,7 @@ impl Viewer {
             self.act_on(apply, Duration::ZERO)?;
         }
         let drops_work = match &action {
-            FileAction::Open(_) | FileAction::Quit => {
+            FileAction::Open(_) | FileAction::Network(_) | FileAction::Quit => {
                 self.has_unsaved_work() || self.session.is_in_a_game()
             }
             FileAction::RemoveBranch(number) => {
@@ -82,12 +82,8 @@ impl Viewer {
     fn carry_out(&mut self, action: FileAction) -> Result<(), String> {
         match action {
             FileAction::Choose(purpose) => self.files.choose(purpose),
-            FileAction::Open(wanted) => {
-                let mut fresh = Self::of(files::open(&wanted, self.loader)?, self.loader);
-                fresh.files.take_over(&mut self.files);
-                fresh.map.overlays = self.map.overlays;
-                *self = fresh;
-            }
+            FileAction::Open(wanted) => self.replace_with(files::open(&wanted, self.loader)?),
+            FileAction::Network(side) => self.show_network_dialog(side),
             FileAction::Save => {
                 let action = self.files.way_to_save(self.session.branch());
                 return self.act_on_file(action);

@@ -2,6 +2,7 @@
 
 mod act;
 mod file_actions;
+mod network;
 
 use std::{path::Path, time::Duration};
 
@@ -9,7 +10,7 @@ use egui::{Pos2, Ui};
 use thorp_core::{Event, Thing, Tick};
 use thorp_tools::{
     Loader, Run,
-    net::{Peer, State},
+    net::{Joining, State},
 };
 
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
     action::Action,
     files::{self, FileAction, Files, Wanted},
     map::Map,
+    network_dialog::NetworkDialog,
     panels::{self, Desk, Notices, Panels},
     session::Session,
     shortcuts, words,
@@ -34,6 +36,8 @@ pub struct Viewer {
     panels: Panels,
     files: Files,
     notices: Notices,
+    network_dialog: Option<NetworkDialog>,
+    joining: Option<Joining>,
     pub(crate) selected: Option<Thing>,
     /// What has been asked for and is not yet done, the oldest first.
     pub(crate) actions: Vec<Action>,
@@ -73,10 +77,17 @@ impl Viewer {
         self.panels.is_over_a_game
     }
 
-    /// Shows a network game from here on. The peer must have been made from [`Self::run`].
-    pub fn join(&mut self, peer: Peer) {
-        self.session = Session::of_game(peer);
-        self.files.stop_watching();
+    /// Only the files that are being written and the overlays stay.
+    fn replace_with(&mut self, opened: files::Opened) {
+        let mut fresh = Self::of(opened, self.loader);
+        fresh.files.take_over(&mut self.files);
+        fresh.map.overlays = self.map.overlays;
+        *self = fresh;
+    }
+
+    /// Whether a dialog has the user's attention, and time stands still for it.
+    fn is_asking(&self) -> bool {
+        self.files.is_asking() || self.network_dialog.is_some()
     }
 
     fn of(opened: files::Opened, loader: Loader) -> Self {
@@ -89,6 +100,8 @@ impl Viewer {
             panels: Panels::default(),
             files: opened.files,
             notices,
+            network_dialog: None,
+            joining: None,
             selected: None,
             actions: Vec::new(),
             rewind_owed: 0.0,
@@ -107,10 +120,10 @@ impl Viewer {
         events: &mut Vec<Event>,
         on_tick: &mut dyn FnMut(&Run),
     ) {
+        self.keep_joining(real);
         self.session.keep_up(real, on_tick);
         self.session.watch(self.selected_agent().filter(|_| !self.is_over_a_game()));
-        self.session
-            .advance(if self.files.is_asking() { Duration::ZERO } else { in_game }, on_tick);
+        self.session.advance(if self.is_asking() { Duration::ZERO } else { in_game }, on_tick);
         self.session.take_new_events(events);
         self.session.take_problems().into_iter().for_each(|it| self.notices.fail(it));
     }
@@ -129,7 +142,7 @@ impl Viewer {
         if has_map && ctx.current_pass_index() == 0 {
             self.tend_files(&ctx);
         }
-        if has_map && !self.files.is_asking() && !self.panels.is_help_open {
+        if has_map && !self.is_asking() && !self.panels.is_help_open {
             shortcuts::read(&ctx, self.is_typing, &self.session, &mut self.map, &mut self.actions);
         }
 
@@ -145,9 +158,10 @@ impl Viewer {
             panels::map_bar(ui, frame, &mut desk, &mut self.map);
             panels::ground_card(ui, frame, &desk, self.map.pointed_at);
         }
-        panels::game_card(ui, frame, &desk);
+        panels::game_card(ui, frame, &mut desk, has_map);
         self.notices.show(&ctx, frame, self.files.scenario_error(), self.panels.picking_hint());
         self.files.show(&ctx, &mut desk, self.panels.has_draft());
+        self.tend_network_dialog(&ctx);
 
         self.is_typing = shortcuts::are_taken(&ctx);
         let has_asked = !self.actions.is_empty();
@@ -155,6 +169,7 @@ impl Viewer {
         if has_asked
             || self.session.pace.is_playing()
             || self.session.is_in_a_game()
+            || self.joining.is_some()
             || self.is_busy()
         {
             ctx.request_repaint();
@@ -181,6 +196,8 @@ impl Viewer {
             parts.push(
                 if matches!(game.state, State::Refused(_) | State::Desynced(_) | State::Stalled) {
                     "stopped".into()
+                } else if game.paused_by.is_some() && game.state.is_on() {
+                    "paused".into()
                 } else {
                     game.state.to_string()
                 },

@@ -4,6 +4,7 @@ mod economy;
 mod edits;
 mod files;
 mod game;
+mod joining;
 mod looking;
 mod saving;
 mod terrain;

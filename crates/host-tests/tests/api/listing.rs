@@ -104,9 +104,38 @@ fn items(workspace: &Path, package: &str, features: &str) -> Listing {
         // A function may become `const`.
         lines.extend([line.replacen("pub const fn ", "pub fn ", 1), line]);
     }
+    lines.extend(with_defaults_filled_in(&lines));
     // No program on stable Rust can name these.
     lines.retain(|line| !line.contains("marker::UnsafeUnpin") && !line.contains("marker::Freeze"));
     lines
+}
+
+/// A trait may gain a type parameter with a default. These are its lines for a program that never names that.
+fn with_defaults_filled_in(lines: &Listing) -> Vec<String> {
+    let mut filled = Vec::new();
+    for line in lines {
+        let Some((name, rest)) = line.strip_prefix("pub trait ").and_then(|it| it.split_once('<'))
+        else {
+            continue;
+        };
+        let Some((generics, bounds)) = rest.split_once('>') else { continue };
+        let Some((parameter, default)) =
+            generics.split_once(" = ").filter(|_| !generics.contains(','))
+        else {
+            continue;
+        };
+        filled.push(format!("pub trait {name}{bounds}"));
+        let is_in_word = |it: char| it.is_alphanumeric() || it == '_' || it == ':';
+        for function in lines.iter().filter(|it| it.starts_with(&format!("pub fn {name}::"))) {
+            let pieces = function.split_inclusive(|it| !is_in_word(it));
+            let fill = |piece: &str| match piece.strip_prefix(parameter) {
+                Some(end) if !end.starts_with(is_in_word) => format!("{default}{end}"),
+                _ => piece.to_owned(),
+            };
+            filled.push(pieces.map(fill).collect());
+        }
+    }
+    filled
 }
 
 /// What a program names in full, and so must not grow: the variants of an exhaustive enum, the

@@ -37,6 +37,7 @@ const LIBRARY: &str = "
     pub struct Id(u8);
     impl Id { pub fn first() -> Self { panic!() } }
     pub trait Marker {}
+    pub trait Post { fn send(to: u8); }
     impl Marker for Id where u8: Copy {}
     impl<T> Marker for [T] where T: Clone {}
 ";
@@ -69,6 +70,9 @@ fn each_planted_break_is_found_and_no_addition_is() {
         ("default = ['more']", "default = []", true),
         ("first() -> Self", "first() -> Opaque", true),
         ("where T: Clone", "where T: Copy", true),
+        ("Post { fn send(to: u8)", "Post<A> { fn send(to: A)", true),
+        ("Post { fn send(to: u8)", "Post<A = u16> { fn send(to: A)", true),
+        ("Post { fn send(to: u8)", "Post<A = u8> { fn send(to: A)", false),
         ("first() -> Self", "first() -> Id", false),
         ("where u8: Copy", "where u8: Copy, u16: Copy", false),
         ("Id(u8);", "Id { slot: u8 }", false),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Override, Scenario, net::PeerArgs, text::printable};
+use crate::{Override, Scenario, net::NetworkArgs, text::printable};
 use clap::{Parser, Subcommand, builder::PossibleValuesParser};
 use thorp_core::{TickRate, Ticks, View};
 
@@ -56,7 +56,7 @@ pub(crate) enum Action {
     Carry(CarryArgs),
     /// Run many seeds and settings on all cores, and print a CSV row for each
     Sweep(Box<SweepArgs>),
-    /// Play or watch a network game, with commands from standard input, and print the final hash
+    /// Host, join, play or watch a network game, with commands from standard input, and print the final hash
     Peer(Box<PeerCommand>),
     /// Print a built-in scenario, to start your own from
     Show {
@@ -117,18 +117,19 @@ pub(crate) struct RunFlags {
 }
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("seat").args(["player", "watch"]).required(true))]
+#[command(group = clap::ArgGroup::new("seat").args(["player", "watch", "join"]).multiple(true).required(true))]
+#[command(mut_arg("join", |arg| arg.conflicts_with_all(["file", "seed", "set"])))]
 pub(crate) struct PeerCommand {
     #[command(flatten)]
     pub(crate) run: RunArgs,
-    /// Play up to so many times as fast as real time; the slowest player sets the pace
+    /// Play up to so many times as fast as real time; the slowest player sets the pace. A joiner takes the host's
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) speed: u32,
-    /// Give up if the game has not begun after so long
+    /// Give up if the game has not begun, or its host has not answered, after so long
     #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = seconds)]
     pub(crate) wait: u64,
     #[command(flatten)]
-    pub(crate) net: PeerArgs,
+    pub(crate) net: NetworkArgs,
 }
 
 #[derive(clap::Args)]

@@ -23,7 +23,6 @@ mod run;
 mod run_files;
 mod signals;
 mod sweep;
-mod typed;
 
 use std::process::ExitCode;
 

@@ -20,6 +20,7 @@ pub(crate) struct MapFiles(Mutex<HashMap<PathBuf, Arc<str>>>);
 
 impl MapFiles {
     /// The files that have been read, in no order.
+    #[cfg(feature = "cli")]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
     }

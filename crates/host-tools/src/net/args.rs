@@ -2,11 +2,40 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use super::{Config, Mode, Peer, StartError};
+use clap::builder::Resettable::Reset;
+
+use super::{Code, Config, Joining, Mode, Peer, Seat, StartError};
 use crate::Run;
 
 /// The flags of `thorp peer` that say who plays and how, to `#[command(flatten)]` into a command
 /// line of `clap` 4. With none of them there is no network game.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+#[command(group = clap::ArgGroup::new("net_others").args(["peer", "open", "join"]))]
+#[command(mut_group("net_seat", |group| group.arg("join").multiple(true)))]
+#[command(mut_arg("player", |arg| arg.requires(Reset).requires("net_others").conflicts_with("watch")))]
+#[command(mut_arg("player", |arg| arg.help("Play the faction with this number")))]
+#[command(mut_arg("peer", |arg| arg.requires("listen")))]
+pub struct NetworkArgs {
+    #[command(flatten)]
+    common: PeerArgs,
+    /// Host a game that others join with a code, as these players or as spectators
+    #[arg(long, value_name = "N,N", value_delimiter = ',', requires_all = ["player", "listen"])]
+    #[arg(conflicts_with_all = ["spectator", "watch"], help_heading = HEADING)]
+    open: Vec<u8>,
+    /// Join the open game at this name or address, such as example.org:7000; without --player, in any free seat
+    #[arg(long, value_name = "HOST:PORT", requires = "code")]
+    #[arg(conflicts_with_all = ["spectator", "watch"], help_heading = HEADING)]
+    join: Option<String>,
+    /// The code of an open game [default: a host makes one up]
+    #[arg(long, requires = "net_others", conflicts_with_all = ["peer", "watch"], help_heading = HEADING)]
+    code: Option<Code>,
+    /// Join as a spectator
+    #[arg(long, requires = "join", conflicts_with_all = ["player", "watch"], help_heading = HEADING)]
+    spectate: bool,
+}
+
+/// Those of the [`NetworkArgs`] that a mesh needs, for a program that has no open games.
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 #[command(group = clap::ArgGroup::new("net_seat").args(["player", "watch"]))]
@@ -67,14 +96,43 @@ impl PeerArgs {
         let mut config = self.player.map(Config::player).or(self.watch.map(Config::watching))?;
         config = self.peer.iter().fold(config, |config, &(number, at)| config.peer(number, at));
         config = self.spectator.iter().copied().fold(config, Config::spectator);
-        config.mode = self.mode.unwrap_or(config.mode);
-        config.delay = self.delay.unwrap_or(config.delay);
-        config.timeout = self.timeout.unwrap_or(config.timeout);
-        Some((self.listen?, config))
+        Some((self.listen?, self.tuned(config)))
     }
 
     /// Starts a peer on a copy of `run`, if a game was asked for.
     pub fn start(&self, run: &Run) -> Result<Option<Peer>, StartError> {
         self.config().map(|(listen, config)| Peer::bind(listen, config, run.clone())).transpose()
+    }
+
+    fn tuned(&self, config: Config) -> Config {
+        Config {
+            mode: self.mode.unwrap_or(config.mode),
+            delay: self.delay.unwrap_or(config.delay),
+            timeout: self.timeout.unwrap_or(config.timeout),
+            ..config
+        }
+    }
+}
+
+impl NetworkArgs {
+    /// The address to listen on and the settings, if a game was asked for. They are for [`Peer::bind`], or with
+    /// [`Config::is_joining`] for [`Joining::bind`].
+    ///
+    /// For a host without `--code`, each call makes up another, which [`Peer::code`] gives.
+    pub fn config(&self) -> Option<(SocketAddr, Config)> {
+        let Some((host, code)) = self.join.as_ref().zip(self.code.clone()) else {
+            let (listen, config) = self.common.config()?;
+            return Some(match &self.open[..] {
+                [] => (listen, config),
+                open => (
+                    listen,
+                    config.open(open.to_vec(), self.code.clone().unwrap_or_else(Code::generate)),
+                ),
+            });
+        };
+        let seat =
+            self.common.player.map(Seat::Player).or(self.spectate.then_some(Seat::Spectator));
+        let config = seat.into_iter().fold(Config::joining(host, code), Config::taking);
+        Some((self.common.listen.unwrap_or(Joining::ANYWHERE), self.common.tuned(config)))
     }
 }

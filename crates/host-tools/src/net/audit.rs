@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use thorp_core::{StateHash, Ticks};
+use thorp_core::{StateHash, Tick, Ticks};
 
 use super::{
     Desync, Seat,
@@ -25,7 +25,7 @@ pub(super) struct Audit {
     first: u64,
     /// The memory of a state that is no longer needed.
     spare: Option<Run>,
-    /// How many hashes each seat has reported, until it is absent.
+    /// Up to how many ticks each seat has reported, while it is not absent.
     reported: [Option<u64>; MOST_PLAYERS],
     seat: Seat,
     folder: PathBuf,
@@ -33,10 +33,11 @@ pub(super) struct Audit {
 }
 
 impl Audit {
-    pub(super) fn new(start: &Run, seat: Seat, folder: PathBuf) -> Self {
+    /// `ticks` have been played before `start`.
+    pub(super) fn new(start: &Run, ticks: u64, seat: Seat, folder: PathBuf) -> Self {
         Self {
             states: [(start.clone(), start.world().hash())].into(),
-            first: 0,
+            first: ticks,
             spare: None,
             reported: [Some(0); MOST_PLAYERS],
             seat,
@@ -49,9 +50,9 @@ impl Audit {
         self.reported[seat]
     }
 
-    /// For how many ticks all have reported the same hashes as this peer has.
-    pub(super) fn agreed(&self) -> u64 {
-        self.first
+    /// Up to which tick all have reported the same hashes as this peer has.
+    pub(super) fn agreed_until(&self) -> Tick {
+        self.states[0].0.world().tick()
     }
 
     /// Whether all have reported on every tick that has been played here.
@@ -72,11 +73,11 @@ impl Audit {
 
     pub(super) fn check(&mut self, turn: &Turn, players: &[u8]) {
         for (seat, input) in turn.iter().enumerate() {
-            let reported = self.reported[seat].filter(|_| !input.is_absent);
-            self.reported[seat] = reported.zip(players.get(seat)).map(|(reported, &player)| {
-                input.hashes().fold(reported, |ticks, hash| {
-                    self.compare(ticks + 1, player, hash);
-                    ticks + 1
+            self.reported[seat] = players.get(seat).filter(|_| !input.is_absent).map(|&player| {
+                input.hashes().fold(input.hashed_before, |before, hash| {
+                    let ticks = before.saturating_add(1);
+                    self.compare(ticks, player, hash);
+                    ticks
                 })
             });
         }
@@ -95,7 +96,7 @@ impl Audit {
 
     fn compare(&mut self, ticks: u64, player: u8, there: StateHash) {
         let Some(nth) = ticks.checked_sub(self.first + 1).map(|nth| nth as usize) else { return };
-        let Some(&(ref after, here)) = self.states.get(nth + 1) else { return };
+        let Some(&(ref after, here)) = self.states.get(nth.saturating_add(1)) else { return };
         if here == there || self.desync.is_some() {
             return;
         }

@@ -15,24 +15,27 @@ pub(super) const MOST_HASHES: usize = 4;
 /// The default is an input that says nothing, which is also the prediction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Input {
-    /// The seat's player has left, and another sends this in its place.
+    /// The seat's player is not there, and another sends this in its place.
     pub(super) is_absent: bool,
     hash_count: u8,
+    /// How many of the game's ticks come before those of `hashes`.
+    pub(super) hashed_before: u64,
     /// Of the sender's confirmed ticks, going on from the last that it sent.
     hashes: [u32; MOST_HASHES],
     /// The next bytes of the sender's orders. Serde's arrays end at 32.
     orders: [[u8; 32]; ORDER_BYTES / 32],
 }
 
-/// The inputs of all seats for one tick. Seats are the players in the order of their numbers.
+/// The inputs of all seats for one tick. The host has the first seat, and the others follow by number.
 pub(super) type Turn = [Input; MOST_PLAYERS];
 
 impl Input {
     pub(super) fn new(
+        hashed_before: u64,
         hashes: impl Iterator<Item = StateHash>,
         orders: impl Iterator<Item = u8>,
     ) -> Self {
-        let mut input = Self::default();
+        let mut input = Self { hashed_before, ..Self::default() };
         for (slot, hash) in input.hashes.iter_mut().zip(hashes) {
             *slot = hash.0;
             input.hash_count += 1;

@@ -1,7 +1,21 @@
-//! Network games for two to four players and their spectators, in lockstep or with rollback.
+//! Network games for up to four players and their spectators, in lockstep or with rollback. Each machine has a
+//! [`Peer`], and peers are trusted not to cheat.
 //!
-//! Each machine has a [`Peer`], made from the same [`Run`](crate::Run). Only commands and hashes
-//! travel, over [GGRS](ggrs). Peers are trusted not to cheat, and traffic is not encrypted.
+//! An **open game** has a host, which starts at once. Whoever has its [`Code`] can [join](Joining) at any time, and
+//! is sent the world. Its traffic is encrypted.
+//!
+//! ```no_run
+//! use thorp_tools::{Scenario, net::{Code, Config, Peer}};
+//!
+//! let code = Code::generate();
+//! println!("the code is {code}");
+//! let run = Scenario::open("valley", &[])?.start();
+//! let peer = Peer::bind("192.168.1.20:7000".parse()?, Config::player(0).open([1, 2, 3], code), run)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! In a **mesh**, all players name each other and start from the same [`Run`](crate::Run). Only commands and hashes
+//! travel, over [GGRS](ggrs), and they are not encrypted.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -18,10 +32,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// From the wire up:
-// - `transport`, `datagram`, `fragment`: how a message travels.
-// - `membership`, `greeting`, `watchdog`: who is there, with the same game, and whether that gets on.
-// - `session`, `players`, `spectators`: GGRS, which turns each seat's inputs into one list of turns.
+// - `mesh` and `open` each turn the seats' inputs into one `log` of turns, over a `transport`.
 // - `input`, `order`: what an input holds.
 // - `game`, `audit`, `forecast`: the world that the turns lead to.
 
@@ -29,30 +40,28 @@
 mod args;
 mod audit;
 mod config;
-mod datagram;
 mod forecast;
-mod fragment;
 mod game;
-mod greeting;
 mod input;
-mod membership;
+mod log;
+mod mesh;
+mod open;
 mod order;
 mod pace;
 mod peer;
-mod players;
-mod role;
-mod session;
-mod spectators;
 mod status;
 mod transport;
-mod watchdog;
 
 #[cfg(feature = "net-args")]
-pub use args::PeerArgs;
+pub use args::{NetworkArgs, PeerArgs};
 pub use config::{Config, Mode, StartError};
 pub use game::Confirmed;
-pub use greeting::{Difference, Disagreement};
+pub use mesh::{Difference, Disagreement};
+pub use open::{Code, EmptyCode, JoinError, Joining, Progress};
 pub use order::NotSent;
 pub use peer::Peer;
 pub use status::{Desync, Link, Member, Seat, State, Status};
 pub use transport::Transport;
+
+/// It goes up with any change to what peers send.
+const VERSION: u8 = 3;

@@ -1,5 +1,6 @@
 //! Commands on their way. Each seat's are one stream of bytes, cut into its inputs, so any number
-//! can be given at once. Each happens in the tick whose input has its last byte.
+//! can be given at once. Each happens in the tick whose input has its last byte, or in a pause
+//! in the first tick after it.
 
 use std::collections::VecDeque;
 
@@ -8,7 +9,7 @@ use thorp_core::{Command, Issuer, Tick};
 
 use super::{
     config::MOST_PLAYERS,
-    input::{ORDER_BYTES, Turn},
+    input::{Input, ORDER_BYTES, Turn},
 };
 use crate::{cue::Cue, text::excerpt};
 
@@ -37,11 +38,19 @@ pub enum NotSent {
     Over,
 }
 
-/// A [`Cue`] as it travels. It has no issuer, since that follows from the seat.
-#[derive(Serialize, Deserialize)]
-struct Order {
-    /// The host does without its rights as the admin. From any other seat it means nothing.
-    as_player: bool,
+/// It has no issuer, since that follows from the seat.
+#[derive(Clone, Serialize, Deserialize)]
+enum Order {
+    /// From any seat but the host's, this means no more than the next.
+    AsAdmin(SentCue),
+    AsPlayer(SentCue),
+    Pause,
+    Resume,
+}
+
+/// A [`Cue`] as it travels.
+#[derive(Clone, Serialize, Deserialize)]
+struct SentCue {
     command: Vec<u8>,
     late_names: Vec<String>,
     spawn_name: Option<String>,
@@ -62,24 +71,34 @@ fn lengthened(short: &[u8]) -> Option<Command> {
 
 impl Order {
     fn of(cue: &Cue) -> Self {
-        Self {
-            as_player: cue.issuer != Issuer::Admin,
+        let sent = SentCue {
             command: shortened(&cue.command),
             late_names: cue.late_names.clone(),
             spawn_name: cue.spawn_name.clone(),
             settings: cue.settings.iter().map(shortened).collect(),
-        }
+        };
+        if cue.issuer == Issuer::Admin { Self::AsAdmin(sent) } else { Self::AsPlayer(sent) }
     }
 
-    fn into_cue(self, seat: usize, player: u8) -> Option<Cue> {
-        let is_admin = seat == 0 && !self.as_player;
-        let issuer = if is_admin { Issuer::Admin } else { Issuer::Player(player) };
+    fn into_cue(self, seat: usize, players: &[u8]) -> Option<Cue> {
+        let (issuer, sent) = match self {
+            Self::AsAdmin(sent) if seat == 0 => (Issuer::Admin, sent),
+            Self::AsAdmin(sent) | Self::AsPlayer(sent) => {
+                (Issuer::Player(*players.get(seat)?), sent)
+            }
+            Self::Pause | Self::Resume => return None,
+        };
         Some(Cue {
-            late_names: self.late_names,
-            spawn_name: self.spawn_name,
-            settings: self.settings.iter().map(|short| lengthened(short)).collect::<Option<_>>()?,
-            ..plain_cue(issuer, lengthened(&self.command)?)
+            late_names: sent.late_names,
+            spawn_name: sent.spawn_name,
+            settings: sent.settings.iter().map(|short| lengthened(short)).collect::<Option<_>>()?,
+            ..plain_cue(issuer, lengthened(&sent.command)?)
         })
+    }
+
+    /// They end with a zero, and have no other.
+    fn bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec_cobs(self).expect("a `Vec` takes any value")
     }
 }
 
@@ -88,35 +107,59 @@ pub(super) fn plain_cue(issuer: Issuer, command: Command) -> Cue {
     Cue::plain(Tick(0), issuer, command)
 }
 
-/// This peer's commands, from when they are given until they have happened.
+/// This peer's orders, from when they are given until they have happened.
 #[derive(Default)]
 pub(super) struct Outbox {
-    /// Not in an input yet. Each order ends with a zero, and has no other.
+    /// Not in an input yet.
     bytes: VecDeque<u8>,
-    /// For each that has not happened, the name that it gives.
-    waiting: VecDeque<Option<String>>,
+    waiting: VecDeque<Waiting>,
+    /// So many of those are in confirmed turns, and wait only for a pause to end.
+    read: usize,
+    commands: usize,
+}
+
+struct Waiting {
+    bytes: Vec<u8>,
+    is_command: bool,
+    spawn_name: Option<String>,
 }
 
 impl Outbox {
     /// Takes all of them, or none.
     pub(super) fn add(&mut self, cues: &[Cue]) -> Result<(), NotSent> {
-        if self.waiting.len() + cues.len() > MOST_WAITING {
+        if self.commands + cues.len() > MOST_WAITING {
             return Err(NotSent::Full);
         }
-        let mut names = cues.iter().filter_map(|cue| cue.spawn_name.as_ref());
-        if let Some(name) = names.find(|&name| self.waiting.iter().flatten().any(|own| own == name))
-        {
+        let is_taken =
+            |name: &&String| self.waiting.iter().any(|own| own.spawn_name.as_ref() == Some(name));
+        if let Some(name) = cues.iter().filter_map(|cue| cue.spawn_name.as_ref()).find(is_taken) {
             return Err(NotSent::Unreadable(format!("the name `{}` is taken", excerpt(name))));
         }
-        let encode = |cue| {
-            let bytes = postcard::to_allocvec_cobs(&Order::of(cue)).ok();
-            bytes.filter(|bytes| bytes.len() <= LONGEST_ORDER)
-        };
-        let orders: Option<Vec<_>> = cues.iter().map(encode).collect();
-        let too_long = || format!("it takes more than {} KiB to send", LONGEST_ORDER >> 10);
-        self.bytes.extend(orders.ok_or_else(|| NotSent::Unreadable(too_long()))?.concat());
-        self.waiting.extend(cues.iter().map(|cue| cue.spawn_name.clone()));
+        let orders = Vec::from_iter(cues.iter().map(|cue| Waiting {
+            bytes: Order::of(cue).bytes(),
+            is_command: true,
+            spawn_name: cue.spawn_name.clone(),
+        }));
+        if orders.iter().any(|order| order.bytes.len() > LONGEST_ORDER) {
+            return Err(NotSent::Unreadable(format!(
+                "it takes more than {} KiB to send",
+                LONGEST_ORDER >> 10
+            )));
+        }
+        orders.into_iter().for_each(|order| self.push(order));
         Ok(())
+    }
+
+    /// It has no limit, or a full outbox could not end the pause that it waits for.
+    pub(super) fn set_paused(&mut self, is_paused: bool) {
+        let order = if is_paused { Order::Pause } else { Order::Resume };
+        self.push(Waiting { bytes: order.bytes(), is_command: false, spawn_name: None });
+    }
+
+    fn push(&mut self, order: Waiting) {
+        self.bytes.extend(&order.bytes);
+        self.commands += usize::from(order.is_command);
+        self.waiting.push_back(order);
     }
 
     /// The bytes for the next input.
@@ -124,60 +167,100 @@ impl Outbox {
         self.bytes.drain(..self.bytes.len().min(ORDER_BYTES))
     }
 
-    pub(super) fn note_happened(&mut self) {
-        self.waiting.pop_front();
+    pub(super) fn note_read(&mut self, orders: usize) {
+        self.read = self.waiting.len().min(self.read + orders);
     }
 
-    pub(super) fn waiting(&self) -> usize {
-        self.waiting.len()
+    pub(super) fn note_tick(&mut self) {
+        let happened = self.waiting.drain(..std::mem::take(&mut self.read));
+        self.commands -= happened.filter(|order| order.is_command).count();
+    }
+
+    /// The seat has been absent, so its later inputs count for nothing, and their orders are sent again.
+    pub(super) fn start_again(&mut self) {
+        self.bytes =
+            self.waiting.range(self.read..).flat_map(|order| &order.bytes).copied().collect();
+    }
+
+    pub(super) fn commands(&self) -> usize {
+        self.commands
     }
 }
 
 /// Reads the orders of all seats out of the turns, which it must be given in order.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Reader {
     unfinished: [Vec<u8>; MOST_PLAYERS],
+    /// The commands for the next tick, each with its seat.
+    held: Vec<(usize, Order)>,
+    pub(super) paused_by: Option<u8>,
+}
+
+/// What a turn says.
+pub(super) struct Reading {
+    /// How many orders of each seat end in it.
+    pub(super) counts: [usize; MOST_PLAYERS],
+    /// The commands of its tick, by seat and then as they were given. In a pause it has no tick.
+    pub(super) cues: Option<Vec<Cue>>,
 }
 
 impl Reader {
-    /// The orders that end in this turn, by seat and then as they were given, each with its seat.
     /// Bytes that are no order are passed over, by every peer alike.
-    pub(super) fn read(&mut self, turn: &Turn, players: &[u8]) -> Vec<(usize, Cue)> {
-        let mut cues = Vec::new();
+    pub(super) fn read(&mut self, turn: &Turn, players: &[u8]) -> Reading {
+        let mut counts = [0; MOST_PLAYERS];
         for (seat, (&player, input)) in players.iter().zip(turn).enumerate() {
-            let bytes = &mut self.unfinished[seat];
-            for &byte in input.orders() {
-                if byte != 0 && bytes.len() < LONGEST_ORDER {
-                    bytes.push(byte);
-                } else if byte == 0 && !bytes.is_empty() {
-                    let order = postcard::from_bytes_cobs::<Order>(bytes).ok();
-                    let cue = order.and_then(|order| order.into_cue(seat, player));
-                    cues.extend(cue.map(|cue| (seat, cue)));
-                    bytes.clear();
+            for order in orders_ending_in(input, &mut self.unfinished[seat]) {
+                counts[seat] += 1;
+                match order {
+                    Order::Pause => self.paused_by = self.paused_by.or(Some(player)),
+                    Order::Resume => self.paused_by = None,
+                    command => self.held.push((seat, command)),
                 }
             }
         }
-        cues
+        let cues = self.paused_by.is_none().then(|| {
+            self.held.sort_by_key(|&(seat, _)| seat);
+            self.held.drain(..).filter_map(|(seat, order)| order.into_cue(seat, players)).collect()
+        });
+        Reading { counts, cues }
     }
+}
+
+fn orders_ending_in(input: &Input, unfinished: &mut Vec<u8>) -> Vec<Order> {
+    let mut orders = Vec::new();
+    if input.is_absent {
+        unfinished.clear();
+    }
+    for &byte in input.orders() {
+        if byte != 0 && unfinished.len() < LONGEST_ORDER {
+            unfinished.push(byte);
+        } else if byte == 0 && !unfinished.is_empty() {
+            orders.extend(postcard::from_bytes_cobs::<Order>(unfinished).ok());
+            unfinished.clear();
+        }
+    }
+    orders
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::net::input::Input;
 
     const CUSTOM: Command = Command::Custom { tag: 1, value: 2 };
 
     /// What the players 2 and 5 are taken to say, if both send these bytes.
     fn read(bytes: &[u8]) -> Vec<(Issuer, Command)> {
         let mut reader = Reader::default();
-        let turn = |chunk: &[u8]| [Input::new([].into_iter(), chunk.iter().copied()); MOST_PLAYERS];
-        let cues = bytes.chunks(ORDER_BYTES).flat_map(|chunk| reader.read(&turn(chunk), &[2, 5]));
-        cues.map(|(_, cue)| (cue.issuer, cue.command)).collect()
+        let turn =
+            |chunk: &[u8]| [Input::new(0, [].into_iter(), chunk.iter().copied()); MOST_PLAYERS];
+        let cues = bytes
+            .chunks(ORDER_BYTES)
+            .flat_map(|chunk| reader.read(&turn(chunk), &[2, 5]).cues.unwrap());
+        cues.map(|cue| (cue.issuer, cue.command)).collect()
     }
 
     fn bytes_as(issuer: Issuer) -> Vec<u8> {
-        postcard::to_allocvec_cobs(&Order::of(&plain_cue(issuer, CUSTOM))).unwrap()
+        Order::of(&plain_cue(issuer, CUSTOM)).bytes()
     }
 
     #[test]

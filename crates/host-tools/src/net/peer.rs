@@ -1,32 +1,36 @@
 //! One machine's part in a game.
 
-use std::{
-    fmt,
-    net::{SocketAddr, UdpSocket},
-    time::Duration,
-};
+use std::{fmt, net::SocketAddr, time::Duration};
 
-use thorp_core::{Command, Issuer, Refusal, Tick};
+use thorp_core::{Command, Issuer, Refusal};
 
 use super::{
-    Config, Confirmed, Link, Member, NotSent, Seat, StartError, State, Status, Transport,
+    Code, Config, Confirmed, Member, NotSent, Seat, StartError, State, Status, Transport,
+    config::Access,
+    forecast::Forecast,
     game::Game,
-    greeting::Greeting,
-    membership::Membership,
+    mesh::Mesh,
+    open::{Host, Wire},
     order::plain_cue,
-    pace::Pace,
-    players::Log,
-    role::{Parts, Player, Spectator},
-    watchdog::Watchdog,
+    transport,
 };
 use crate::{Instruction, Run, cue::Cue, scenario::read_instruction};
 
-/// How long a refused peer goes on greeting, so that the others learn what differs too.
-const REFUSAL_TIME: Duration = Duration::from_secs(1);
+/// How a peer comes by its turns: in a mesh, as the host of an open game, or as its guest.
+pub(super) trait Topology: Send + Sync {
+    fn update(&mut self, game: &mut Game, elapsed: Duration, feed: &mut dyn FnMut(Confirmed<'_>));
 
-enum Role {
-    Player(Box<Player>),
-    Spectator(Box<Spectator>),
+    fn is_over(&self) -> bool;
+
+    /// Tells the others, before the game is over.
+    fn leave(&mut self);
+
+    /// Leaves a desync aside.
+    fn state(&self, game: &Game) -> State;
+
+    fn members(&self, game: &Game) -> Vec<Member>;
+
+    fn reconnect(&mut self) {}
 }
 
 /// A player or a spectator of a network game. See [the module](super) for an example.
@@ -35,13 +39,15 @@ enum Role {
 /// the game.
 pub struct Peer {
     start: Run,
-    parts: Parts,
-    role: Role,
-    watchdog: Watchdog,
-    /// The turns that the others must have before this peer may go.
-    turns_owed: Option<u64>,
-    refused_for: Duration,
-    is_over: bool,
+    game: Game,
+    topology: Box<dyn Topology>,
+    code: Option<Code>,
+    address: Option<SocketAddr>,
+}
+
+/// Commands that were applied before are part of the start, not of the first tick.
+fn first_game(run: &Run, config: &Config) -> Game {
+    Game::new(run.clone().with_cues(run.cues_to_come().to_vec(), run), config)
 }
 
 impl Peer {
@@ -49,44 +55,51 @@ impl Peer {
     pub fn bind(address: SocketAddr, config: Config, run: Run) -> Result<Self, StartError> {
         config.check()?;
         config.check_address(address)?;
-        let socket = UdpSocket::bind(address)
-            .and_then(|socket| socket.set_nonblocking(true).map(|()| socket))
-            .map_err(|error| StartError::Listen(address, error))?;
-        Self::new(socket, config, run)
+        let socket = transport::bind(address)?;
+        let address = socket.local_addr().ok();
+        let mut peer = Self::new(socket, config, run)?;
+        peer.address = address;
+        Ok(peer)
     }
 
     /// Starts on a transport of your own.
     ///
-    /// All peers must have the same `run`: one scenario, or one save. Its scripted commands are
-    /// part of the game, and happen at their ticks as they do offline.
+    /// Unless the game is open, all peers must have the same `run`: one scenario, or one save. Its scripted
+    /// commands are part of the game, and happen at their ticks as they do offline.
     pub fn new(
         transport: impl Transport + 'static,
         config: Config,
         run: Run,
     ) -> Result<Self, StartError> {
+        if config.is_open() {
+            return Self::host(transport, config, run);
+        }
         config.check()?;
-        // Commands that were applied before are part of the start, not of the first tick.
-        let (cues, time) = (run.cues_to_come().to_vec(), run.world().view().tick_rate());
-        let (start, run) =
-            (run.clone().with_cues(Vec::new(), &run), run.clone().with_cues(cues, &run));
-        let membership =
-            Membership::new(Box::new(transport), &config, Greeting::new(&config, &run));
-        let role = match membership.seat() {
-            Some(seat) => Role::Player(Player::new(seat, &config, &run).into()),
-            None => Role::Spectator(Box::default()),
+        let game = first_game(&run, &config);
+        let mesh = Mesh::new(Box::new(transport), &config, &game.run);
+        Ok(Self::of(game, mesh, None))
+    }
+
+    /// Hosts an [open](Config::open) game on a transport with addresses of its own.
+    pub fn host<Address: Clone + PartialEq + Send + Sync + 'static>(
+        transport: impl Transport<Address> + 'static,
+        config: Config,
+        run: Run,
+    ) -> Result<Self, StartError> {
+        config.check()?;
+        let Access::Host { code, .. } = &config.access else {
+            return Err(StartError::Config(
+                "a host needs `Config::open`, and a joiner starts with `Joining`".into(),
+            ));
         };
-        let (game, pace) =
-            (Game::new(run, &config, membership.seat()), Pace::new(time, config.speed));
-        let parts = Parts { membership, log: Log::default(), game, pace };
-        Ok(Self {
-            start,
-            parts,
-            role,
-            watchdog: Watchdog::new(config.timeout),
-            turns_owed: None,
-            refused_for: Duration::ZERO,
-            is_over: false,
-        })
+        let game = first_game(&run, &config);
+        let host = Host::new(Wire::new(transport), code, &config, &game);
+        Ok(Self::of(game, host, Some(code.clone())))
+    }
+
+    pub(super) fn of(game: Game, topology: impl Topology + 'static, code: Option<Code>) -> Self {
+        let start = game.run.clone().with_cues(Vec::new(), &game.run);
+        Self { start, game, topology: Box::new(topology), code, address: None }
     }
 
     /// Talks to the others, and plays the ticks that are due after `elapsed` more real time.
@@ -94,43 +107,31 @@ impl Peer {
     ///
     /// Call it in every frame until [`Self::is_over`], also while waiting for the others.
     pub fn update(&mut self, elapsed: Duration, mut feed: impl FnMut(Confirmed<'_>)) {
-        if self.is_over {
-            return;
+        if !self.is_over() {
+            self.topology.update(&mut self.game, elapsed, &mut feed);
         }
-        let news = (elapsed, self.parts.membership.receive(elapsed));
-        match &mut self.role {
-            _ if self.parts.membership.disagreement().is_some() => {
-                self.refused_for += elapsed.min(REFUSAL_TIME / 10);
-            }
-            Role::Player(_) if self.parts.membership.is_cut_off => {}
-            Role::Player(player) => player.update(&mut self.parts, news, &mut feed),
-            Role::Spectator(spectator) => spectator.update(&mut self.parts, news, &mut feed),
-        }
-
-        let Parts { membership, game, .. } = &mut self.parts;
-        if game.turns > 0 && game.is_settled() {
-            self.turns_owed.get_or_insert(game.turns);
-        }
-        membership.header.handshakes = match &self.role {
-            Role::Player(player) => player.handshakes(),
-            Role::Spectator(spectator) => spectator.handshakes(),
-        } as u8;
-        self.watchdog.check(elapsed, membership, self.turns_owed);
-        // One who has finished only stops waiting, since the others may have more to play.
-        membership.has_stalled |= self.watchdog.has_expired() && self.turns_owed.is_none();
-
-        let others = || membership.contacts.iter().filter(|contact| contact.is_there());
-        self.is_over = membership.is_cut_off
-            || membership.has_stalled
-            || self.watchdog.has_expired()
-            || self.refused_for >= REFUSAL_TIME
-            || self.turns_owed.is_some_and(|owed| others().all(|other| other.turns() >= owed));
-        if self.is_over { membership.say_goodbye() } else { membership.greet() }
     }
 
     /// Whether the game has ended, and no other needs anything more from this peer.
     pub fn is_over(&self) -> bool {
-        self.is_over
+        self.topology.is_over()
+    }
+
+    /// Stops the game for all, at one tick, after the commands that were sent before. Those that are sent in a pause
+    /// happen in the first tick after it.
+    pub fn pause(&mut self) -> Result<(), NotSent> {
+        self.may_send().map(|()| self.game.outbox.set_paused(true))
+    }
+
+    /// Ends a pause, whoever has begun it.
+    pub fn resume(&mut self) -> Result<(), NotSent> {
+        self.may_send().map(|()| self.game.outbox.set_paused(false))
+    }
+
+    /// After [`State::HostLost`], calls the host again for as long as the timeout. If it answers, this peer plays
+    /// the ticks that it has missed and takes its seat again, and its commands still happen exactly once.
+    pub fn reconnect(&mut self) {
+        self.topology.reconnect();
     }
 
     /// Sends a command, which then happens exactly once, after those that were sent before.
@@ -152,138 +153,116 @@ impl Peer {
 
     /// Which seat this is.
     pub fn seat(&self) -> Seat {
-        self.parts.membership.greeting.seat()
+        self.game.seat.map_or(Seat::Spectator, |seat| Seat::Player(self.game.players[seat]))
     }
 
     /// The most that it may act as: the admin for the host, and nobody for a spectator.
     pub fn issuer(&self) -> Option<Issuer> {
-        let is_host = self.parts.membership.seat()? == 0;
-        if is_host { Some(Issuer::Admin) } else { self.seat().player().map(Issuer::Player) }
+        if self.game.seat? == 0 {
+            Some(Issuer::Admin)
+        } else {
+            self.seat().player().map(Issuer::Player)
+        }
+    }
+
+    /// The code of an open game, for those who are to join it.
+    pub fn code(&self) -> Option<&Code> {
+        self.code.as_ref()
+    }
+
+    /// Where [`Self::bind`] listens. A host that asks for port 0 learns its port from this.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.address
     }
 
     /// How many of this peer's commands have yet to be confirmed.
     pub fn unconfirmed(&self) -> usize {
-        self.parts.game.outbox.waiting()
+        self.game.outbox.commands()
     }
 
     /// The run to draw. Under rollback it is a prediction, which the next update may take back.
     pub fn newest(&self) -> &Run {
-        let Role::Player(player) = &self.role else { return self.confirmed() };
-        player.forecast.as_ref().and_then(|forecast| forecast.run()).unwrap_or(self.confirmed())
+        self.game.forecast.as_ref().and_then(Forecast::run).unwrap_or(self.confirmed())
     }
 
     /// The run after the last confirmed tick. A new game can start from a save of it.
     pub fn confirmed(&self) -> &Run {
-        &self.parts.game.run
+        &self.game.run
     }
 
-    /// The run as the game began, less its scripted commands, since each [`Confirmed`] has those.
+    /// The run as the game began or was joined, less its scripted commands, since each [`Confirmed`] has those.
     pub fn initial(&self) -> &Run {
         &self.start
     }
 
     /// How far the time has come toward the next tick, from 0 to 1, for drawing between two.
     pub fn tick_fraction(&self) -> f32 {
-        self.parts.pace.fraction()
+        let is_paused = self.game.forecast.as_ref().and_then(Forecast::is_paused);
+        if is_paused.unwrap_or(self.game.paused_by().is_some()) {
+            1.0
+        } else {
+            self.game.pace.fraction()
+        }
     }
 
     /// How the game stands.
     pub fn status(&self) -> Status {
-        let forecast =
-            if let Role::Player(own) = &self.role { own.forecast.as_ref() } else { None };
-        let agreed = self.parts.game.audit.agreed();
         Status {
             state: self.state(),
-            members: self.members(),
-            rollbacks: forecast.map_or(0, |forecast| forecast.rollbacks),
-            in_step_until: Tick(self.start.world().tick().0.wrapping_add(agreed)),
+            members: self.topology.members(&self.game),
+            rollbacks: self.game.forecast.as_ref().map_or(0, |forecast| forecast.rollbacks),
+            in_step_until: self.game.audit.agreed_until(),
+            paused_by: self.game.paused_by(),
         }
     }
 
     /// Changes this peer's world alone, as a fault would: to rehearse a desync.
     pub fn plant_desync(&mut self, command: Command) -> Result<(), Refusal> {
-        self.parts.game.run.tamper(command)
+        self.game.run.tamper(command)
     }
 
     fn send_cues(&mut self, cues: &[Cue]) -> Result<(), NotSent> {
         let own = [self.issuer(), self.seat().player().map(Issuer::Player)];
-        let Parts { membership, game, .. } = &mut self.parts;
-        if own == [None; 2] {
-            Err(NotSent::Spectator)
-        } else if cues.iter().any(|cue| !own.contains(&Some(cue.issuer))) {
-            Err(NotSent::OtherSeat)
-        } else if self.is_over || game.has_stopped() || membership.disagreement().is_some() {
-            Err(NotSent::Over)
-        } else {
-            game.outbox.add(cues)
+        if self.game.seat.is_some() && cues.iter().any(|cue| !own.contains(&Some(cue.issuer))) {
+            return Err(NotSent::OtherSeat);
         }
+        self.may_send()?;
+        self.game.outbox.add(cues)
+    }
+
+    fn may_send(&self) -> Result<(), NotSent> {
+        self.game.seat.ok_or(NotSent::Spectator)?;
+        (!self.is_over() && !self.game.has_stopped() && self.state().is_on())
+            .then_some(())
+            .ok_or(NotSent::Over)
     }
 
     fn state(&self) -> State {
-        let Parts { membership, game, .. } = &self.parts;
-        if let Some(disagreement) = membership.disagreement() {
-            State::Refused(disagreement.clone())
-        } else if let Some(desync) = &game.audit.desync {
-            State::Desynced(desync.clone())
-        } else if self.turns_owed.is_some() {
-            State::Finished
-        } else if membership.is_cut_off {
-            State::CutOff
-        } else if membership.has_stalled {
-            State::Stalled
-        } else if game.turns > 0 {
-            State::Playing
-        } else {
-            State::Waiting
-        }
+        self.game
+            .audit
+            .desync
+            .clone()
+            .map_or_else(|| self.topology.state(&self.game), State::Desynced)
+    }
+}
+
+/// A game's length in time can be read only once its tick rate is known, so `thorp peer` gives it after joining.
+#[cfg(feature = "cli")]
+impl Peer {
+    /// The ticks that have been played since the game's start, and those after which it ends.
+    pub(crate) fn ticks(&self) -> [u64; 2] {
+        [self.game.ticks, self.game.last_tick]
     }
 
-    fn members(&self) -> Vec<Member> {
-        let Parts { membership, game, .. } = &self.parts;
-        let member = |seat| Member {
-            seat,
-            is_me: seat == self.seat(),
-            is_host: false,
-            address: None,
-            link: Link::Connected,
-            ping: None,
-            left_at: None,
-        };
-        let players = game.players.iter().zip(game.left_at).enumerate();
-        let mut members: Vec<Member> = players
-            .map(|(seat, (&number, left_at))| Member {
-                is_host: seat == 0,
-                link: if left_at.is_some() { Link::Gone } else { Link::Connected },
-                left_at,
-                ..member(Seat::Player(number))
-            })
-            .collect();
-
-        for (nth, contact) in membership.contacts.iter().enumerate() {
-            let heard = contact.heard.as_ref().map(|(_, greeting)| greeting.seat());
-            let Some(seat) = contact.expected.or(heard) else { continue };
-            let place = members.iter().position(|own| own.seat == seat && seat.player().is_some());
-            let place = place.unwrap_or_else(|| {
-                members.push(member(seat));
-                members.len() - 1
-            });
-            let ping = match &self.role {
-                Role::Player(player) => player.ping(nth, contact),
-                Role::Spectator(spectator) => spectator.ping(),
-            };
-            let (address, ping) = (Some(contact.address), ping.filter(|_| contact.is_there()));
-            members[place] =
-                Member { address, link: membership.link(contact), ping, ..members[place] };
-        }
-        members.extend((self.seat() == Seat::Spectator).then(|| member(Seat::Spectator)));
-        members
+    pub(crate) fn end_after(&mut self, ticks: u64) {
+        self.game.last_tick = self.game.last_tick.min(ticks);
     }
 }
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        if !self.is_over {
-            self.parts.membership.say_goodbye();
+        if !self.is_over() {
+            self.topology.leave();
         }
     }
 }

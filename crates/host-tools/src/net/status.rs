@@ -13,12 +13,14 @@ use crate::text::printable;
 pub struct Status {
     /// Whether it has begun, goes on or has ended, and why.
     pub state: State,
-    /// The players in order, and then the spectators that this peer knows of.
+    /// The host, the other players in order, and then the spectators that this peer knows of.
     pub members: Vec<Member>,
     /// How often a prediction was wrong, and its ticks were played again.
     pub rollbacks: u64,
     /// Up to this tick, all players have reported the same hashes as this peer has.
     pub in_step_until: Tick,
+    /// The player who has paused the game, for as long as it stands still.
+    pub paused_by: Option<u8>,
 }
 
 /// Whether a game has begun, goes on or has ended.
@@ -27,7 +29,7 @@ pub struct Status {
 pub enum State {
     /// Not all are there yet.
     Waiting,
-    /// It goes on, and no hash has differed.
+    /// It goes on or is [paused](Status::paused_by), and no hash has differed.
     Playing,
     /// It has run for [`Config::ticks`](super::Config::ticks), and all ended on the same hash.
     Finished,
@@ -40,6 +42,13 @@ pub enum State {
     /// It has stopped, since it made no progress although the others were heard, for
     /// [`Config::timeout`](super::Config::timeout) and five seconds more.
     Stalled,
+    /// This peer has joined or come back, and hurries through the ticks that it has missed.
+    CatchingUp,
+    /// The host of an open game has left it.
+    HostLeft,
+    /// The host of an open game has not been heard for [`Config::timeout`](super::Config::timeout).
+    /// [`Peer::reconnect`](super::Peer::reconnect) tries again.
+    HostLost,
 }
 
 /// The first tick for which another's hash is not this peer's.
@@ -76,6 +85,8 @@ pub struct Member {
     pub ping: Option<Duration>,
     /// For a player who is gone, the first tick that was played without it.
     pub left_at: Option<Tick>,
+    /// For a player who is in its seat, the first tick since it took that or came back to it.
+    pub joined_at: Option<Tick>,
 }
 
 /// A place in a game.
@@ -98,10 +109,42 @@ pub enum Link {
     Connected,
     /// It has not been heard for a while, and will be gone if that lasts.
     Silent,
-    /// It has left or vanished. It cannot come back.
+    /// It has left or vanished. It can come back only to an open game.
     Gone,
     /// It is not set up for the same game.
     Refused,
+    /// It is a seat of an open game that nobody has taken yet.
+    Free,
+    /// It is joining, and has so many percent of the world.
+    Loading(u8),
+    /// It has the world, and plays the ticks that it has missed.
+    CatchingUp,
+}
+
+impl State {
+    /// Whether more ticks may come.
+    pub fn is_on(&self) -> bool {
+        matches!(self, Self::Waiting | Self::Playing | Self::CatchingUp)
+    }
+}
+
+impl Member {
+    pub(super) fn new(seat: Seat) -> Self {
+        Self {
+            seat,
+            is_me: false,
+            is_host: false,
+            address: None,
+            link: Link::Connected,
+            ping: None,
+            left_at: None,
+            joined_at: None,
+        }
+    }
+
+    pub(super) fn own_spectator() -> Self {
+        Self { is_me: true, ..Self::new(Seat::Spectator) }
+    }
 }
 
 impl Seat {
@@ -128,6 +171,9 @@ impl fmt::Display for Link {
             Self::Silent => "silent",
             Self::Gone => "gone",
             Self::Refused => "refused",
+            Self::Free => "free",
+            Self::Loading(percent) => return f.pad(&format!("loading, {percent}%")),
+            Self::CatchingUp => "catching up",
         })
     }
 }
@@ -142,6 +188,9 @@ impl fmt::Display for State {
             Self::Desynced(desync) => desync.fmt(f),
             Self::CutOff => f.write_str("cut off from the game"),
             Self::Stalled => f.write_str("the game has stalled"),
+            Self::CatchingUp => f.write_str("catching up"),
+            Self::HostLeft => f.write_str("the host has left"),
+            Self::HostLost => f.write_str("the host is no longer heard"),
         }
     }
 }

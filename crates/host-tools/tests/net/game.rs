@@ -2,7 +2,7 @@
 
 #[path = "../../../../examples/homestead/src/lib.rs"]
 #[allow(dead_code, unreachable_pub, reason = "it is the library of another package")]
-mod homestead;
+pub(crate) mod homestead;
 
 use std::process;
 
@@ -15,7 +15,7 @@ use crate::{
     party::{Guest, Party, config},
 };
 
-const TEXT: &str = include_str!("../../../../examples/homestead/assets/homestead.toml");
+pub(crate) const TEXT: &str = include_str!("../../../../examples/homestead/assets/homestead.toml");
 
 fn game(run: &Run) -> &Homestead {
     run.world().view().game().unwrap()

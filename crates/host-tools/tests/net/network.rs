@@ -55,8 +55,12 @@ struct Wires {
     /// The lengths of the datagrams that still reach an address.
     limits: HashMap<SocketAddr, RangeInclusive<usize>>,
     latest: HashMap<(SocketAddr, SocketAddr), u64>,
+    /// All that has been sent since it was tapped, with its sender and its receiver.
+    tapped: Option<Vec<Tapped>>,
     counts: Counts,
 }
+
+pub(crate) type Tapped = (SocketAddr, SocketAddr, Vec<u8>);
 
 #[derive(Clone)]
 pub(crate) struct Network(Arc<Mutex<Wires>>);
@@ -109,6 +113,21 @@ impl Network {
         self.wires().cut.clear();
     }
 
+    /// Mends what was cut to or from one place.
+    pub(crate) fn mend_at(&self, place: u8) {
+        self.wires().cut.retain(|&(from, to)| ![from, to].contains(&address(place)));
+    }
+
+    /// What has been sent since the last call.
+    pub(crate) fn tap(&self) -> Vec<Tapped> {
+        self.wires().tapped.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Sends a datagram in another's name.
+    pub(crate) fn forge(&self, (from, to, datagram): &Tapped) {
+        Port(self.clone(), *from).send(datagram, *to);
+    }
+
     pub(crate) fn counts(&self) -> Counts {
         self.wires().counts
     }
@@ -121,7 +140,9 @@ impl Network {
 impl Transport for Port {
     fn send(&mut self, datagram: &[u8], to: SocketAddr) {
         assert!(datagram.len() <= LONGEST_DATAGRAM, "a datagram of {} bytes", datagram.len());
-        let Wires { weather, dice, now, queues, cut, limits, counts, .. } = &mut *self.0.wires();
+        let Wires { weather, dice, now, queues, cut, limits, tapped, counts, .. } =
+            &mut *self.0.wires();
+        tapped.iter_mut().for_each(|all| all.push((self.1, to, datagram.into())));
         counts.sent += 1;
         counts.bytes += datagram.len();
         counts.longest = counts.longest.max(datagram.len());

@@ -17,7 +17,7 @@ use crate::network::{Dice, Network, Weather, address};
 pub(crate) const MODES: [Mode; 2] = [Mode::Lockstep, Mode::Rollback];
 /// The place on the network of a spectator.
 pub(crate) const SPECTATOR: u8 = 100;
-const FRAME: Duration = Duration::from_millis(25);
+pub(crate) const FRAME: Duration = Duration::from_millis(25);
 /// Only ends a test that hangs. Nothing else here depends on real time.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -64,6 +64,17 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
+    pub(crate) fn new(peer: Peer) -> Self {
+        Self { peer, fed: Vec::new(), is_frozen: false, sent: 0 }
+    }
+
+    pub(crate) fn update(&mut self) {
+        self.peer.update(FRAME, |tick| {
+            let (commands, events) = (tick.commands().to_vec(), tick.events().to_vec());
+            self.fed.push(Fed { commands, events, hash: tick.hash() });
+        });
+    }
+
     pub(crate) fn state(&self) -> State {
         self.peer.status().state
     }
@@ -160,7 +171,7 @@ impl Party {
     pub(crate) fn join(&mut self, place: u8, config: Config, run: Run) {
         let config = config.desync_folder(self.folder.path());
         let peer = Peer::new(self.network.port(place), config, run).unwrap();
-        self.guests.push(Guest { peer, fed: Vec::new(), is_frozen: false, sent: 0 });
+        self.guests.push(Guest::new(peer));
     }
 
     /// Keeps the network's clock from outrunning the real one, which a stall must last by too.
@@ -174,12 +185,7 @@ impl Party {
         thread::sleep(self.nap);
         self.network.pass(FRAME);
         self.now += FRAME;
-        for Guest { peer, fed, .. } in self.guests.iter_mut().filter(|guest| !guest.is_frozen) {
-            peer.update(FRAME, |tick| {
-                let (commands, events) = (tick.commands().to_vec(), tick.events().to_vec());
-                fed.push(Fed { commands, events, hash: tick.hash() });
-            });
-        }
+        self.guests.iter_mut().filter(|guest| !guest.is_frozen).for_each(Guest::update);
     }
 
     pub(crate) fn wait(&mut self, time: Duration) {

@@ -81,7 +81,7 @@ fn a_peer_of_the_first_network_version_is_refused() {
     party.network.port(1).send(&datagram, address(0));
     party.wait_for_the_end();
     let message = party.guests[0].state().to_string();
-    assert!(message.ends_with("network version: 2 here, 1 there"), "{message}");
+    assert!(message.ends_with("network version: 3 here, 1 there"), "{message}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use ggrs::{
     SessionBuilder,
 };
 
-use super::input::{Input, Turn};
+use crate::net::input::{Input, Turn};
 
 /// GGRS carries and predicts inputs. The world is not its state, since every input has a hash in
 /// it and so differs from its prediction, while the world goes back only for a command.

@@ -5,29 +5,26 @@ use std::{net::SocketAddr, time::Duration};
 use ggrs::Message;
 
 use super::{
-    Config, Confirmed, Mode,
-    forecast::Forecast,
-    game::Game,
-    input::Seats,
     membership::{Contact, Membership},
-    pace::Pace,
-    players::{Log, PlayerSession},
+    players::PlayerSession,
     spectators::{Feed, Watch},
 };
-use crate::Run;
-
-/// The turns that a spectator may have in hand before it hurries, to even out their arrival.
-const SPECTATOR_SLACK: u64 = 4;
-
-/// So that an update ends soon at any speed.
-const MOST_TURNS_AT_ONCE: usize = 64;
+use crate::{
+    Run,
+    net::{
+        Config, Confirmed,
+        game::Game,
+        input::Seats,
+        log::Log,
+        pace::{MOST_TURNS_AT_ONCE, SPECTATOR_SLACK},
+    },
+};
 
 /// What an update works on.
-pub(super) struct Parts {
-    pub(super) membership: Membership,
-    pub(super) log: Log,
-    pub(super) game: Game,
-    pub(super) pace: Pace,
+pub(super) struct Parts<'a> {
+    pub(super) membership: &'a mut Membership,
+    pub(super) log: &'a mut Log,
+    pub(super) game: &'a mut Game,
 }
 
 pub(super) type Arrived = Vec<(SocketAddr, Seats, Message)>;
@@ -36,7 +33,6 @@ pub(super) struct Player {
     session: PlayerSession,
     /// For each contact that is a spectator.
     feeds: Vec<Option<Feed>>,
-    pub(super) forecast: Option<Forecast>,
     delay: u64,
 }
 
@@ -45,7 +41,6 @@ impl Player {
         Self {
             session: PlayerSession::new(seat, run.world().view().tick_rate()),
             feeds: config.others.iter().map(|_| None).collect(),
-            forecast: (config.mode == Mode::Rollback).then(|| Forecast::new(run.clone())),
             delay: config.delay.into(),
         }
     }
@@ -64,11 +59,11 @@ impl Player {
 
     pub(super) fn update(
         &mut self,
-        parts: &mut Parts,
+        parts: &mut Parts<'_>,
         (elapsed, arrived): (Duration, Arrived),
         feed: &mut dyn FnMut(Confirmed<'_>),
     ) {
-        self.session.regroup(&parts.membership, &parts.log);
+        self.session.regroup(parts.membership, parts.log);
         for (from, present, message) in arrived {
             let nth = parts.membership.contacts.iter().position(|contact| contact.address == from);
             match nth.and_then(|nth| self.feeds[nth].as_mut()) {
@@ -81,9 +76,10 @@ impl Player {
         // More turns would serve nobody, and push those that a spectator lacks out of the log.
         let is_done = parts.game.is_settled() && parts.membership.partners().next().is_none();
         if self.session.is_running() && !parts.membership.may_be_dropped() && !is_done {
-            parts.pace.pass(elapsed, self.session.is_ahead());
+            parts.game.pace.pass(elapsed, self.session.is_ahead());
             self.take_turns(parts, feed);
-            self.predict(parts);
+            let ahead = self.turns_to_show().saturating_sub(parts.game.turns);
+            parts.game.predict(self.session.guesses().take(ahead as usize).copied());
         }
         self.feed_spectators(parts);
     }
@@ -94,11 +90,11 @@ impl Player {
         self.session.reached().saturating_sub(self.delay)
     }
 
-    fn take_turns(&mut self, parts: &mut Parts, feed: &mut dyn FnMut(Confirmed<'_>)) {
-        let Parts { membership, log, game, pace } = parts;
+    fn take_turns(&mut self, parts: &mut Parts<'_>, feed: &mut dyn FnMut(Confirmed<'_>)) {
+        let Parts { membership, log, game } = parts;
         for _ in 0..MOST_TURNS_AT_ONCE {
             let is_new = !self.session.is_catching_up();
-            if is_new && !pace.is_due() {
+            if is_new && !game.pace.is_due() {
                 break;
             }
             let went_on = self.session.advance(log, || game.next_input());
@@ -106,12 +102,11 @@ impl Player {
             membership.header.turns = log.end();
             membership.send(self.session.poll());
             if went_on && is_new {
-                pace.note_turn();
+                game.pace.note_turn();
             }
             while (game.turns < self.turns_to_show() || game.has_stopped())
                 && let Some(turn) = log.get(game.turns)
             {
-                self.forecast.iter_mut().for_each(|forecast| forecast.confirm(turn));
                 game.take_turn(turn, feed);
             }
             if !went_on {
@@ -120,15 +115,7 @@ impl Player {
         }
     }
 
-    fn predict(&mut self, Parts { game, .. }: &Parts) {
-        let ahead = self.turns_to_show().min(game.last_tick).saturating_sub(game.turns);
-        let ahead = if game.has_stopped() { 0 } else { ahead as usize };
-        if let Some(forecast) = &mut self.forecast {
-            forecast.update(game, &self.session.guesses().take(ahead).collect::<Vec<_>>());
-        }
-    }
-
-    fn feed_spectators(&mut self, Parts { membership, log, game, .. }: &mut Parts) {
+    fn feed_spectators(&mut self, Parts { membership, log, game }: &mut Parts<'_>) {
         for (nth, slot) in self.feeds.iter_mut().enumerate() {
             let contact = &membership.contacts[nth];
             if !(membership.has_met && contact.is_spectator() && contact.is_there()) {
@@ -160,7 +147,7 @@ impl Spectator {
 
     pub(super) fn update(
         &mut self,
-        Parts { membership, log, game, pace }: &mut Parts,
+        Parts { membership, log, game }: &mut Parts<'_>,
         (elapsed, arrived): (Duration, Arrived),
         feed: &mut dyn FnMut(Confirmed<'_>),
     ) {
@@ -176,13 +163,13 @@ impl Spectator {
         membership.header.turns = log.end();
         membership.send(messages);
 
-        pace.pass(elapsed, false);
+        game.pace.pass(elapsed, false);
         let slack =
             if membership.is_cut_off || membership.has_stalled { 0 } else { SPECTATOR_SLACK };
-        while (pace.is_due() || game.turns + slack < log.end() || game.has_stopped())
+        while (game.pace.is_due() || game.turns + slack < log.end() || game.has_stopped())
             && let Some(turn) = log.get(game.turns)
         {
-            pace.note_turn();
+            game.pace.note_turn();
             game.take_turn(turn, feed);
         }
     }

@@ -1,31 +1,37 @@
 //! `thorp peer`.
 
+mod news;
+mod start;
+mod typed;
+
 use std::{
     thread,
     time::{Duration, Instant},
 };
 
+use news::{still_awaited, tell_news};
+use thorp_core::{EventKind, Issuer, Violation};
+use typed::Typed;
+
 use crate::{
-    Instruction, Run,
-    net::{Confirmed, Link, Member, Peer, Seat, State, Status},
+    Instruction, Loader, Run,
+    cli::{
+        args::PeerCommand,
+        console::{Failure, MOST_WARNINGS, Outcome, print_result, tell},
+        run,
+        run_files::RunFiles,
+        signals::{catch_interrupts, is_interrupted},
+    },
+    net::{Confirmed, Peer, State},
     report,
 };
-use thorp_core::{EventKind, Issuer, Violation};
 
-use crate::cli::{
-    args::PeerCommand,
-    console::{Failure, MOST_WARNINGS, Outcome, print_result, tell},
-    run,
-    run_files::RunFiles,
-    signals::{catch_interrupts, is_interrupted},
-    typed::Typed,
-};
-
-const TOO_LATE: &str = "the game has begun or ended without this peer, and nobody can join it now";
+const TOO_LATE: &str = "the game has begun or ended without this peer, and only a game that is started with `--open` can be joined later";
 const FIND_THE_FIELD: &str =
     "; `thorp diff` on a save of each, from `thorp run --ticks 0 --save`, names the field";
 const WHY_STALLED: &str = "the others were heard, but commands did not get through; \
                            the network must carry UDP datagrams of 1,200 bytes";
+const HOW_TO_RETURN: &str = "if the game goes on, the same command joins it again";
 const NAP: Duration = Duration::from_millis(2);
 
 /// What becomes of the confirmed ticks.
@@ -41,19 +47,18 @@ struct Keeper<'a> {
     checked: Result<(), Violation>,
 }
 
-pub(crate) fn peer(args: &PeerCommand, loader: crate::Loader) -> Result<Outcome, Failure> {
+pub(crate) fn peer(args: &PeerCommand, loader: Loader) -> Result<Outcome, Failure> {
     catch_interrupts();
-    let (run, origin) = run::open(&args.run, loader)?;
-    let ticks = crate::cli::args::length(
-        args.run.flags.ticks,
-        args.run.flags.duration.as_deref(),
-        &run.world().view(),
-    )?;
-    let (listen, config) = args.net.config().ok_or(Failure::new("give --player or --watch"))?;
-    let has_length = args.run.flags.ticks.is_some() || args.run.flags.duration.is_some();
-    let is_endless = config.seat() == Seat::Spectator && !has_length;
-    let config = if is_endless { config } else { config.ticks(ticks) }.speed(args.speed);
-    let mut peer = Peer::bind(listen, config, run).map_err(Failure::new)?;
+    let (listen, config) =
+        args.net.config().ok_or(Failure::new("give --player, --join or --watch"))?;
+    let started = match config.is_joining() {
+        true => start::by_joining(args, listen, config, loader)?,
+        false => Some(start::from_file(args, listen, config, loader)?),
+    };
+    let Some((mut peer, origin)) = started else { return Ok(Outcome::Interrupted) };
+    let [played, last_tick] = peer.ticks();
+    let (ticks, is_endless, is_open) =
+        (last_tick - played, last_tick == u64::MAX, peer.code().is_some());
     let mut keeper = Keeper {
         files: RunFiles::create(&args.run, &origin, peer.confirmed())?,
         start: Some(peer.confirmed().clone()),
@@ -68,8 +73,8 @@ pub(crate) fn peer(args: &PeerCommand, loader: crate::Loader) -> Result<Outcome,
         checked: Ok(()),
     };
 
-    tell("listening", format_args!("on {listen}, as {}", peer.seat()));
-    play(&mut peer, &mut keeper, (!is_endless).then_some(ticks), Duration::from_secs(args.wait));
+    start::announce(&peer);
+    play(&mut peer, &mut keeper, ticks, Duration::from_secs(args.wait));
     let (status, run) = (peer.status(), peer.confirmed().clone());
     // The others need not wait while the files are written.
     drop(peer);
@@ -84,25 +89,30 @@ pub(crate) fn peer(args: &PeerCommand, loader: crate::Loader) -> Result<Outcome,
         State::Waiting if is_interrupted() => return Ok(Outcome::Interrupted),
         State::Waiting => return Err(Failure::new(still_awaited(&status, args.wait))),
         State::Desynced(_) => keeper.files.forgo_save(),
-        State::CutOff if keeper.done == 0 => return Err(Failure::new(TOO_LATE)),
+        State::CutOff if keeper.done == 0 && !is_open => return Err(Failure::new(TOO_LATE)),
         State::Stalled if keeper.done == 0 => {
             return Err(Failure::new(format_args!("{} at its start: {WHY_STALLED}", status.state)));
         }
         State::Finished => keeper.files.start_recording(&run),
+        _ if is_open => keeper.files.start_recording(&run),
         _ => {}
     }
-    // With no length of its own, a spectator watches for as long as its player plays.
-    let has_seen_all = is_endless && status.state == State::CutOff;
-    let has_failed = matches!(status.state, State::Desynced(_) | State::CutOff | State::Stalled)
-        && !has_seen_all;
-    if has_seen_all {
-        tell("ended", "the player who was watched sends no more");
-    }
-    if status.state == State::Stalled {
-        let tick = run.world().tick();
-        tell("error", format_args!("{} at tick {tick}: {WHY_STALLED}", status.state));
-    } else if has_failed {
-        tell("error", &status.state);
+    // With no length to the game, one who watches or has joined stays for as long as the other plays.
+    let has_seen_all =
+        is_endless && status.state == if is_open { State::HostLeft } else { State::CutOff };
+    let has_failed = !status.state.is_on() && status.state != State::Finished && !has_seen_all;
+    let (state, tick) = (&status.state, run.world().tick());
+    match state {
+        State::CutOff if has_seen_all => tell("ended", "the player who was watched sends no more"),
+        _ if has_seen_all => tell("ended", state),
+        State::Stalled => tell("error", format_args!("{state} at tick {tick}: {WHY_STALLED}")),
+        State::HostLeft => tell("error", format_args!("{state}, at tick {tick}")),
+        State::HostLost => tell("error", format_args!("{state}, at tick {tick}; {HOW_TO_RETURN}")),
+        State::CutOff if is_open => {
+            tell("error", format_args!("{state}, at tick {tick}; {HOW_TO_RETURN}"))
+        }
+        _ if has_failed => tell("error", state),
+        _ => {}
     }
     let is_written = keeper.files.commit(&run, keeper.done);
     print_result(|out| match args.run.flags.json {
@@ -122,21 +132,21 @@ pub(crate) fn peer(args: &PeerCommand, loader: crate::Loader) -> Result<Outcome,
     Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
-fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, ticks: Option<u64>, wait: Duration) {
+fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, ticks: u64, wait: Duration) {
     let (began, mut typed) = (Instant::now(), Typed::start());
     let (mut last, mut before) = (began, peer.status());
     while !peer.is_over() && !is_interrupted() && keeper.checked.is_ok() {
         thread::sleep(NAP);
         // After the last tick the peers still talk. Lines that come then are only counted, below.
-        if is_on(&before.state) && ticks.is_none_or(|ticks| keeper.done < ticks) {
-            typed.give_to(peer);
+        if before.state.is_on() && keeper.done < ticks {
+            typed.give_to(peer, before.paused_by.is_some());
         }
         let now = Instant::now();
         peer.update(now - last, |tick| keeper.add(tick, now));
         last = now;
 
         let status = peer.status();
-        tell_news(&before, &status);
+        tell_news(&before, &status, peer.confirmed().world().tick());
         if status.state == State::Waiting && now - began > wait {
             break;
         }
@@ -178,46 +188,4 @@ impl Keeper<'_> {
             }
         }
     }
-}
-
-fn is_on(state: &State) -> bool {
-    matches!(state, State::Waiting | State::Playing)
-}
-
-fn name(member: &Member) -> String {
-    let address = member.address.map_or_else(String::new, |address| format!(" at {address}"));
-    format!("{}{address}", member.seat)
-}
-
-fn tell_news(before: &Status, now: &Status) {
-    if before.state == State::Waiting && now.state == State::Playing {
-        tell("playing", "all are here");
-    }
-    for member in &now.members {
-        let is_same = |old: &&Member| (old.seat, old.address) == (member.seat, member.address);
-        let old = before.members.iter().find(is_same);
-        let (link, left_at) = old.map_or((Link::Awaited, None), |old| (old.link, old.left_at));
-        if let Some(tick) = member.left_at.filter(|_| left_at.is_none()) {
-            tell(
-                "gone",
-                format_args!("{}; the game goes on without it from tick {tick}", name(member)),
-            );
-        }
-        // A player's going is told with its tick, and at the end all go.
-        let is_told = member.link == Link::Gone && member.seat.player().is_some();
-        if member.link != link && member.address.is_some() && is_on(&now.state) && !is_told {
-            tell(&member.link.to_string(), name(member));
-        }
-    }
-}
-
-fn still_awaited(status: &Status, seconds: u64) -> String {
-    let awaited = status.members.iter().filter(|member| member.link == Link::Awaited);
-    let names = awaited.map(name).collect::<Vec<_>>().join(", ");
-    let cause = match names.as_str() {
-        "" if status.members.len() == 1 => "nothing came from the player to watch".into(),
-        "" => "another player still waits for someone, or does not hear this one".into(),
-        names => format!("nothing came from {names}"),
-    };
-    format!("the game has not begun after {seconds} s: {cause}")
 }

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use thorp_core::{RULES_VERSION, StateHash};
 use twox_hash::XxHash32;
 
-use super::{
-    Config, Seat,
+use crate::net::{
+    Config, Seat, VERSION,
     config::{MOST_PLAYERS, WIDEST_WINDOW},
-    datagram,
 };
 use crate::{Run, text::excerpt};
 
@@ -60,7 +59,7 @@ impl Difference {
     }
 
     pub(super) fn of_version(other: u8) -> Option<Self> {
-        Self::of("network version", [datagram::VERSION, other])
+        Self::of("network version", [VERSION, other])
     }
 }
 

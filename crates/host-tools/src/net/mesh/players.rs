@@ -11,44 +11,13 @@ use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionState};
 use thorp_core::TickRate;
 
 use super::{
-    input::{Input, Seats, Turn},
     membership::Membership,
     session::{self, CHECKED, Ggrs, Mailbox},
 };
-
-/// How far a spectator may fall behind. Players are never more than a window apart.
-const KEPT_TURNS: usize = 4096;
-
-/// The latest of the turns that are known in full.
-#[derive(Default)]
-pub(super) struct Log {
-    turns: VecDeque<Turn>,
-    end: u64,
-}
-
-impl Log {
-    /// The number of the first turn that it lacks.
-    pub(super) fn end(&self) -> u64 {
-        self.end
-    }
-
-    pub(super) fn get(&self, number: u64) -> Option<&Turn> {
-        let age = usize::try_from(self.end.checked_sub(number)?).ok()?;
-        self.turns.get(self.turns.len().checked_sub(age)?)
-    }
-
-    pub(super) fn reaches_back_to(&self, number: u64) -> bool {
-        number >= self.end - self.turns.len() as u64
-    }
-
-    pub(super) fn push(&mut self, turn: Turn) {
-        if self.turns.len() == KEPT_TURNS {
-            self.turns.pop_front();
-        }
-        self.turns.push_back(turn);
-        self.end += 1;
-    }
-}
+use crate::net::{
+    input::{Input, Seats, Turn},
+    log::Log,
+};
 
 struct Round {
     session: P2PSession<Ggrs>,

@@ -17,7 +17,13 @@ const LONGEST_LINE: u64 = 64 << 10;
 /// Beyond so many unconfirmed commands, the input waits.
 const MOST_UNDER_WAY: usize = 1000;
 
-type Line = (usize, Result<Instruction, String>);
+type Line = (usize, Result<Order, String>);
+
+enum Order {
+    Give(Instruction),
+    Pause,
+    Resume,
+}
 
 pub(crate) struct Typed {
     lines: Receiver<Line>,
@@ -32,19 +38,26 @@ impl Typed {
         Self { lines, held: None }
     }
 
-    /// Gives the peer what has been typed.
-    pub(crate) fn give_to(&mut self, peer: &mut Peer) {
-        for _ in peer.unconfirmed()..MOST_UNDER_WAY {
-            if self.held.is_some() && peer.unconfirmed() > 0 {
+    /// Gives the peer what has been typed. Nothing happens in a pause, so then no line waits for earlier ones,
+    /// and keeps `resume` from being read.
+    pub(crate) fn give_to(&mut self, peer: &mut Peer, is_paused: bool) {
+        let under_way = |peer: &Peer| if is_paused { 0 } else { peer.unconfirmed() };
+        for _ in under_way(peer)..MOST_UNDER_WAY {
+            if self.held.is_some() && under_way(peer) > 0 {
                 return;
             }
             let Some((number, line)) = self.held.take().or_else(|| self.lines.try_recv().ok())
             else {
                 return;
             };
-            let problem = match line.as_ref().map(|instruction| peer.give(instruction)) {
+            let sent = line.as_ref().map(|order| match order {
+                Order::Give(instruction) => peer.give(instruction),
+                Order::Pause => peer.pause(),
+                Order::Resume => peer.resume(),
+            });
+            let problem = match sent {
                 Ok(Ok(())) => continue,
-                Ok(Err(NotSent::Unreadable(_))) if peer.unconfirmed() > 0 => {
+                Ok(Err(NotSent::Unreadable(_))) if under_way(peer) > 0 => {
                     self.held = Some((number, line));
                     return;
                 }
@@ -74,7 +87,9 @@ fn read_lines(sender: &SyncSender<Line>) -> Option<()> {
                 Err(format!("it is longer than {} KiB", LONGEST_LINE >> 10))
             }
             Ok(text) if text.is_empty() || text.starts_with('#') => continue,
-            Ok(text) => text.parse::<Instruction>().map_err(|problem| problem.to_string()),
+            Ok("pause") => Ok(Order::Pause),
+            Ok("resume") => Ok(Order::Resume),
+            Ok(text) => text.parse().map(Order::Give).map_err(|problem| problem.to_string()),
             Err(_) => Err("it is not UTF-8".into()),
         };
         sender.send((number, line)).ok()?;

@@ -8,17 +8,11 @@ use twox_hash::XxHash32;
 use super::{
     fragment::{self, Fragment},
     greeting::Greeting,
-    input::Seats,
 };
+use crate::net::{VERSION, input::Seats, transport::MOST_BYTES_SENT};
 
+/// This, the version and the checksum keep their places, so that any two releases can tell that they differ.
 const MAGIC: [u8; 4] = *b"THRN";
-/// It goes up with any change to what peers send. The magic number, this and the checksum keep
-/// their places, so that any two releases can tell that they differ.
-pub(super) const VERSION: u8 = 2;
-/// With its IP and UDP headers it fits the 1,280 bytes that every IPv6 path carries.
-const MOST_BYTES_SENT: usize = 1200;
-/// No UDP datagram is longer. Junk and other versions do not keep to our limit.
-pub(super) const MOST_BYTES_RECEIVED: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -91,7 +85,7 @@ mod tests {
     #[test]
     fn any_damage_or_cut_makes_it_junk() {
         let bytes = seal(header(), &Body::Goodbye);
-        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x02\xac\x02\x07\x05\x01\x09\x02");
+        assert_eq!(bytes[..bytes.len() - 4], *b"THRN\x03\xac\x02\x07\x05\x01\x09\x02");
         assert_eq!(open(&bytes), Ok((header(), Body::Goodbye)));
         for bit in 0..8 * bytes.len() {
             let mut damaged = bytes.clone();

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Link, input::Seats, membership::Membership};
+use super::membership::Membership;
+use crate::net::{Link, input::Seats};
 
 /// Added to the timeout, so that a game has time to recover from a silence that nearly reached it.
 const RECOVERY_TIME: Duration = Duration::from_secs(5);
@@ -78,7 +79,7 @@ mod tests {
     use super::*;
     use crate::{
         Scenario,
-        net::{Config, greeting::Greeting},
+        net::{Config, mesh::greeting::Greeting},
     };
 
     /// A game would have to wait for most of a minute to show this of a handshake.

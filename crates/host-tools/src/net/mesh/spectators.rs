@@ -6,10 +6,8 @@ use std::{net::SocketAddr, time::Duration};
 use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionState, SpectatorSession};
 use serde_json::{Value, json};
 
-use super::{
-    players::Log,
-    session::{self, CHECKED, Ggrs, Mailbox},
-};
+use super::session::{self, CHECKED, Ggrs, Mailbox};
+use crate::net::log::Log;
 
 /// The most turns that are on their way to a spectator. GGRS has room for 60 at its end.
 const MOST_UNDER_WAY: u64 = 48;

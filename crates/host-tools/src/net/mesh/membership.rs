@@ -12,19 +12,18 @@ use std::{
 use ggrs::Message;
 
 use super::{
-    Config, Difference, Disagreement, Link, Seat, Transport,
-    config::MOST_PLAYERS,
     datagram::{self, Body, Header, Unopened},
     fragment::Reassembly,
     greeting::Greeting,
+};
+use crate::net::{
+    Config, Difference, Disagreement, Link, Seat, Transport,
+    config::MOST_PLAYERS,
     input::Seats,
+    transport::{GOODBYES, MOST_BYTES_RECEIVED, MOST_DATAGRAMS_AT_ONCE},
 };
 
 const GREETING_INTERVAL: Duration = Duration::from_millis(50);
-/// So that a flood cannot hold up a frame for good.
-const MOST_DATAGRAMS_AT_ONCE: usize = 4096;
-/// Nothing answers a goodbye, so it is repeated. If all are lost, the timeout does the same.
-const GOODBYES: usize = 5;
 
 /// Another peer that this one talks to.
 pub(super) struct Contact {
@@ -95,7 +94,7 @@ impl Membership {
         let sender = RandomState::new().hash_one(()) as u32;
         Self {
             transport,
-            buffer: vec![0; datagram::MOST_BYTES_RECEIVED],
+            buffer: vec![0; MOST_BYTES_RECEIVED],
             contacts: config.others.iter().map(contact).collect(),
             header: Header {
                 sender,

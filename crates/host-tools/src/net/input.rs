@@ -52,6 +52,13 @@ impl Input {
         self.hashes.into_iter().take(self.hash_count.into()).map(StateHash)
     }
 
+    /// Without the padding, so the zero that ends the last order may be missing too.
+    pub(super) fn unpadded_orders(&self) -> &[u8] {
+        let used = self.orders.iter().rposition(|row| *row != [0; 32]).map_or(0, |last| last + 1);
+        let bytes = self.orders[..used].as_flattened();
+        &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+    }
+
     pub(super) fn orders(&self) -> &[u8] {
         self.orders.as_flattened()
     }

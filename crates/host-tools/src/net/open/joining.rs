@@ -9,7 +9,7 @@ use std::{
 use thorp_core::RULES_VERSION;
 
 use super::{
-    Code, REPEAT_INTERVAL, Timer,
+    Code, DOUBT, REPEAT_INTERVAL, Timer,
     dialer::Dialer,
     guest::Guest,
     message::{FromGuest, FromHost, Hello, Refusal, Wish},
@@ -172,7 +172,6 @@ impl Joining {
     pub fn update(&mut self, elapsed: Duration) -> Result<Option<Peer>, JoinError> {
         let received = self.download.as_ref().map(Download::received);
         let messages = self.dialer.as_mut().ok_or(JoinError::Over)?.receive(elapsed, self.hello);
-        let is_heard = !messages.is_empty();
         for message in messages {
             match message {
                 FromHost::Chunk(chunk) => self.add(chunk)?,
@@ -194,7 +193,8 @@ impl Joining {
                 self.download.as_ref().map(Download::receipt).unwrap_or_default(),
             ));
         }
-        let is_stuck = !has_more && dialer.connection.is_some();
+        let is_stuck =
+            !has_more && dialer.connection.as_ref().is_some_and(|own| own.silence < DOUBT);
         self.without_progress =
             if is_stuck { self.without_progress + waited(elapsed) } else { Duration::ZERO };
         match dialer.rebuffed_by() {
@@ -203,9 +203,7 @@ impl Joining {
             None if dialer.silence > self.config.timeout => {
                 Err(JoinError::NoAnswer(excerpt(&self.host)))
             }
-            None if is_heard
-                && self.without_progress > self.config.timeout.saturating_add(GRACE) =>
-            {
+            None if self.without_progress > self.config.timeout.saturating_add(GRACE) => {
                 Err(JoinError::Stalled)
             }
             None => Ok(None),

@@ -23,13 +23,12 @@ pub(super) struct Entry {
 
 impl Entry {
     fn new(turn: u64, seat: usize, input: &Input) -> Self {
-        let len = input.orders().iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         let hashes = input.hashes().map(|hash| hash.0).collect();
         Self {
             turn,
             seat,
             present: (!input.is_absent)
-                .then(|| (input.hashed_before, hashes, input.orders()[..len].into())),
+                .then(|| (input.hashed_before, hashes, input.unpadded_orders().into())),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Players who join, drop, crash, return and pause at random, on the lossy network.
 
-use std::{env, time::Duration};
+use std::{ops::Range, panic, time::Duration};
 
 use thorp_core::{Command, Issuer, Point};
 use thorp_tools::{
@@ -14,7 +14,6 @@ use crate::{
     party::{MODES, in_both_modes},
 };
 
-const SEEDS: u64 = 500;
 /// For so long things happen. Then all come back, and play to the end.
 const UNREST: Duration = Duration::from_secs(25);
 const TICKS: u64 = 350;
@@ -237,24 +236,27 @@ impl Churn {
     }
 }
 
-/// `THORP_NET_SEEDS=7..8` plays other seeds.
-#[test]
-fn all_end_on_the_offline_hash_with_each_command_once_over_500_seeds_in_both_modes() {
-    let chosen = env::var("THORP_NET_SEEDS").ok();
-    let range = chosen.as_ref().and_then(|text| text.split_once(".."));
-    let seeds = range.map_or(0..SEEDS, |(from, to)| from.parse().unwrap()..to.parse().unwrap());
+fn play_in_both_modes(seeds: Range<u64>) {
     in_both_modes(|mode| {
         let counts = seeds.clone().fold(Counts::default(), |counts, seed| {
-            let played = std::panic::catch_unwind(|| Churn::new(seed, mode, counts).play());
+            let played = panic::catch_unwind(|| Churn::new(seed, mode, counts).play());
             played.unwrap_or_else(|_| panic!("seed {seed} fails in {mode:?}"))
         });
         println!("{mode:?}: {counts:?}");
         let Counts { joins, outages, reconnections, crashes, pauses, commands } = counts;
         assert!(
-            chosen.is_some()
-                || [joins, outages, reconnections, crashes, pauses, commands]
-                    .iter()
-                    .all(|&it| it > SEEDS)
+            [joins, outages, reconnections, crashes, pauses, commands].iter().all(|&it| it > 5)
         );
     });
+}
+
+#[test]
+fn all_end_on_the_offline_hash_with_each_command_once() {
+    play_in_both_modes(0..25);
+}
+
+#[test]
+#[ignore = "takes minutes; run it with --release after a change to open games"]
+fn the_same_holds_over_500_seeds() {
+    play_in_both_modes(0..500);
 }

@@ -166,7 +166,8 @@ impl Table {
         let [start, joined] =
             [self.host(), guest].map(|it| it.peer.initial().world().tick().0 as usize);
         let mut pairs = self.host().fed[joined - start..].iter().zip(&guest.fed);
- assert!(pairs.all(|(hosts, own)| hosts == own),
+        assert!(
+            pairs.all(|(hosts, own)| hosts == own),
             "{} was fed something else",
             guest.peer.seat()
         );

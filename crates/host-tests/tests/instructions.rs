@@ -7,7 +7,7 @@ use thorp_core::{
     Command, EventKind, Issuer, KindKey, Rate, RuleKey, Tick, Ticks, Value, WorldKey, schema::Verb,
     terrain,
 };
-use thorp_tests::fuzzing::CommandFuzzer;
+use thorp_tests::fuzzing::{CommandFuzzer, FIRST_STEERING_SEED};
 use thorp_tools::{
     Instruction, NotGiven, Override, Replay, Run, RunRecorder, Scenario, Timeline, value_text,
 };
@@ -68,7 +68,7 @@ fn a_rule_is_named_whatever_its_kind_is_called() {
 fn the_words_for_any_accepted_command_are_that_command_again() {
     let mut sorts = HashSet::new();
     for seed in 0..20 {
-        let fuzzer = CommandFuzzer::new(seed);
+        let fuzzer = CommandFuzzer::new(seed + seed % 2 * FIRST_STEERING_SEED);
         let mut run = match seed {
             ..12 => village(),
             12..16 => on_a_map(),

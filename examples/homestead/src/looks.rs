@@ -131,6 +131,7 @@ fn show_the_hour(
         if game.is_night(thorp.world().tick()) { ("night", 0.8) } else { ("day", 0.0) };
     darkness.color = SLATE_950.with_alpha(shade).into();
     let network = thorp.peer().map(|peer| format!(", {}, {}", peer.seat(), peer.status().state));
+    let hour = if thorp.is_paused() { "paused" } else { hour };
     let villagers = thorp
         .world()
         .agents()

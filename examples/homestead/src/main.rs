@@ -30,6 +30,7 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, thorp, controls::plugin, looks::plugin))
         .add_plugins(thorp_viewer::PanelsPlugin::default())
         .add_systems(Update, record.run_if(resource_exists::<Thorp>.and_then(run_once)))
+        .add_systems(Last, give_up.run_if(not(resource_exists::<Thorp>)))
         .insert_resource(args)
         .run()
 }
@@ -41,4 +42,8 @@ fn record(args: Res<Args>, mut thorp: ResMut<Thorp>) {
     {
         error!("{} cannot be written: {error}", path.display());
     }
+}
+
+fn give_up(problems: MessageReader<ThorpProblem>, mut exit: MessageWriter<AppExit>) {
+    exit.write_batch((!problems.is_empty()).then(AppExit::error));
 }

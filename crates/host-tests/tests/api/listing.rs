@@ -96,34 +96,46 @@ fn items(workspace: &Path, package: &str, features: &str) -> Listing {
     let json: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     let api =
         public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).build().unwrap();
-    let mut lines = Listing::new();
+    let (mut lines, mut defaults) = (Listing::new(), Vec::new());
     for item in api.items() {
         let line = item.to_string();
         let members = all_members(&json["index"], &json["index"][item.id().0.to_string()]);
         lines.extend(members.map(|members| format!("{line}, with just: {members}")));
+        defaults.extend(
+            only_default(&json["index"][item.id().0.to_string()], &json["paths"])
+                .map(|it| (line.clone(), it)),
+        );
         // A function may become `const`.
         lines.extend([line.replacen("pub const fn ", "pub fn ", 1), line]);
     }
-    lines.extend(with_defaults_filled_in(&lines));
+    lines.extend(with_defaults_filled_in(&lines, &defaults));
     // No program on stable Rust can name these.
     lines.retain(|line| !line.contains("marker::UnsafeUnpin") && !line.contains("marker::Freeze"));
     lines
 }
 
+/// The default of a trait's one type parameter, if that is a type with none of its own.
+fn only_default(item: &Value, paths: &Value) -> Option<String> {
+    let [parameter] = &item["inner"]["trait"]["generics"]["params"].as_array()?[..] else {
+        return None;
+    };
+    let default = &parameter["kind"]["type"]["default"];
+    let path = paths[default["resolved_path"]["id"].to_string()]["path"].as_array();
+    let path = path.map(|parts| Vec::from_iter(parts.iter().filter_map(Value::as_str)).join("::"));
+    path.or(default["primitive"].as_str().map(Into::into))
+}
+
 /// A trait may gain a type parameter with a default. These are its lines for a program that never names that.
-fn with_defaults_filled_in(lines: &Listing) -> Vec<String> {
+fn with_defaults_filled_in(lines: &Listing, defaults: &[(String, String)]) -> Vec<String> {
     let mut filled = Vec::new();
-    for line in lines {
+    for (line, default) in defaults.iter().flat_map(|(own, default)| {
+        lines.iter().filter(move |it| it.starts_with(own)).map(move |it| (it, default))
+    }) {
         let Some((name, rest)) = line.strip_prefix("pub trait ").and_then(|it| it.split_once('<'))
         else {
             continue;
         };
-        let Some((generics, bounds)) = rest.split_once('>') else { continue };
-        let Some((parameter, default)) =
-            generics.split_once(" = ").filter(|_| !generics.contains(','))
-        else {
-            continue;
-        };
+        let Some((parameter, bounds)) = rest.split_once('>') else { continue };
         filled.push(format!("pub trait {name}{bounds}"));
         let is_in_word = |it: char| it.is_alphanumeric() || it == '_' || it == ':';
         for function in lines.iter().filter(|it| it.starts_with(&format!("pub fn {name}::"))) {

@@ -185,3 +185,40 @@ fn a_save_from_before_there_was_a_game_gets_its_starting_state() {
     wait(&mut run, 200);
     assert!(state(&run).purse > 0);
 }
+
+#[test]
+fn a_changed_setting_or_target_is_named_once() {
+    let text = "items.nut = {}\ntargets.nut = 9\nstores = [{ name = 'barn', at = [1, 1], capacity.nut = 10 }]
+        nodes = [{ name = 'trees', item = 'nut', amount = 5, max = 7, count = 3, at = [2, 2] }]";
+    let patched = text
+        .replace("= 9", "= 8")
+        .replace("= 10", "= 30")
+        .replace("= 7", "= 6")
+        .replace("= 5", "= 4");
+    let notes = carried(&patched, &plain(text)).unwrap().notes;
+    let starts = [
+        "the target of items[nut] stays 9",
+        "the max of `trees-1` stays 7",
+        "the capacity for nut of `barn` stays 10",
+    ];
+    assert!(
+        notes.len() == 3 && notes.iter().zip(starts).all(|(note, start)| note.starts_with(start)),
+        "{notes:#?}"
+    );
+}
+
+#[test]
+fn a_changed_value_of_the_games_table_is_named() {
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Shop {
+        price: u32,
+    }
+    impl Game for Shop {
+        const NAME: &str = "shop";
+        type Policy = Standard;
+    }
+    let loader = Loader::of::<Shop>();
+    let old = loader.parse("old", "game.price = 25", &[]).unwrap().start();
+    let notes = loader.carry_over(&save(&old), "new", "game.price = 5").unwrap().notes;
+    assert_eq!(notes, ["game.price stays 25, as in the save; the scenario has 5"]);
+}

@@ -1,30 +1,14 @@
-//! Carrying a save over into a patched scenario, and naming all that does not come along.
+//! Carrying a save over into a patched scenario.
 
-use std::collections::HashSet;
+use thorp_core::{CarryError, LoadError};
 
-use thorp_core::{CarryError, LoadError, Subject, View, extension::Extension};
-
-use super::{Loader, State};
-use crate::{
-    MapFiles, Names, Run, SaveError, Scenario, ScenarioError,
-    cue::Cue,
-    replay::describe,
-    scenario::Options,
-    text::{counted, excerpt},
+use super::{
+    Loader, State,
+    notes::{dropped_state, kept_rules, kept_settings, kept_state, untaken},
 };
-
-/// The fields of a whole world that are rules, by how their names begin. The others are how things stand.
-const RULES: [&str; 9] = [
-    "tick_rate",
-    "size",
-    "rules.",
-    "terrain.map[0].tile_side",
-    "terrain.map[0].speeds",
-    "terrain.rules",
-    "economy.work_radius",
-    "economy.recipes",
-    "economy.plan",
-];
+use crate::{
+    MapFiles, Names, Run, SaveError, Scenario, ScenarioError, scenario::Options, text::excerpt,
+};
 
 /// A save that has been carried over.
 #[derive(Clone, Debug)]
@@ -72,6 +56,7 @@ impl Loader {
             )));
         }
         let (before, fresh) = (old.world().view(), patch.world().view());
+        let kept_state = kept_state(&before, &fresh, text);
         if let Some((game, (saved, fresh))) =
             self.game.zip(State::of(&before).zip(State::of(&fresh)))
         {
@@ -88,7 +73,9 @@ impl Loader {
         let (patch, run) = (patch.start(), old.clone().with_world(world, names));
         let notes = [
             dropped_state(&before, &run.world().view()),
+            kept_state,
             kept_rules(&run, &patch),
+            kept_settings(&run, &patch),
             untaken(&run, &patch),
         ];
         Ok(Carried { notes: notes.concat(), run })
@@ -104,81 +91,4 @@ fn misfit(error: CarryError, names: &Names) -> NotCarried {
     };
     let name = name.map_or_else(String::new, |name| format!(" ({})", excerpt(&name)));
     NotCarried::Misfit(format!("the save does not fit the scenario's rules: {error}{name}"))
-}
-
-fn dropped_state(before: &View<'_>, after: &View<'_>) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some((before, after)) = State::of(before).zip(State::of(after)) {
-        before.compare(after, "game", &mut |field, values| match values {
-            [Some(old), Some(new)] => {
-                notes.push(format!("{field} was {old}, and the game has made it {new}"))
-            }
-            [Some(old), None] => notes.push(format!(
-                "{field} was {old}, and is dropped, since the game has no such field"
-            )),
-            _ => {}
-        });
-    }
-    notes
-}
-
-/// A command may have set any of these, so a difference need not be the patch's.
-fn kept_rules(run: &Run, patch: &Run) -> Vec<String> {
-    let (mut notes, mut tiles) = (Vec::new(), 0);
-    run.world().view().diff(&patch.world().view(), |difference| {
-        let field = difference.field().to_string();
-        let is_rule = match difference.subject() {
-            Subject::Item(_) => {
-                !field.starts_with("ledger") && !["economy.made", "economy.used"].contains(&&*field)
-            }
-            Subject::Buff(_) | Subject::Kind(_) | Subject::Zone(_) => true,
-            Subject::World => RULES.iter().any(|rule| field.starts_with(rule)) || field == "zones",
-            _ => false,
-        };
-        tiles += u64::from(matches!(difference.subject(), Subject::Tile(_)));
-        if is_rule {
-            let described = describe(difference, [run, patch]);
-            let (field, [own, other]) = (described.field, described.values);
-            notes.push(format!("{field} stays {own}, as in the save; the scenario has {other}"));
-        }
-    });
-    if tiles > 0 {
-        notes.push(format!(
-            "the map stays as in the save; the scenario's differs in {}",
-            counted(tiles, "tile")
-        ));
-    }
-    for extension in [Extension::Terrain, Extension::Prudence] {
-        match [run, patch].map(|it| it.world().view().capacity_needed().has(extension)) {
-            [true, false] => {
-                notes.push(format!("the world keeps its {extension}, which the scenario lacks"))
-            }
-            [false, true] => {
-                notes.push(format!("the world stays without the scenario's {extension}"))
-            }
-            _ => {}
-        }
-    }
-    notes
-}
-
-/// The things and the commands are the save's.
-fn untaken(run: &Run, patch: &Run) -> Vec<String> {
-    let things = patch.names().placed_beyond(run.names());
-    let mut notes =
-        Vec::from_iter(things.map(|name| {
-            format!("the save's things stay as they are, without the scenario's {name}")
-        }));
-    let key = |cue: &Cue| (cue.tick, cue.every, cue.issuer, cue.command.to_bytes());
-    let known: HashSet<_> = run.cues_to_come().iter().map(key).collect();
-    let is_new =
-        |cue: &&Cue| cue.next_from(run.world().tick()).is_some() && !known.contains(&key(cue));
-    let commands = patch.cues_to_come().iter().filter(is_new);
-    notes.extend(commands.map(|cue| {
-        format!(
-            "the save's commands stay as they are, without the scenario's `{}` at tick {}",
-            cue.verb, cue.tick
-        )
-    }));
-    notes
 }

@@ -3,6 +3,7 @@
 
 mod carry;
 mod loader;
+mod notes;
 mod state;
 
 pub use carry::{Carried, NotCarried};

@@ -23,7 +23,7 @@ pub(super) trait Topology: Send + Sync {
     fn is_over(&self) -> bool;
 
     /// Tells the others, before the game is over.
-    fn leave(&mut self);
+    fn leave(&mut self, game: &mut Game, feed: &mut dyn FnMut(Confirmed<'_>));
 
     /// Leaves a desync aside.
     fn state(&self, game: &Game) -> State;
@@ -117,6 +117,14 @@ impl Peer {
         self.topology.is_over()
     }
 
+    /// Leaves the game, as dropping it does. The host of an open game first plays the ticks that it has passed on
+    /// in full, so that a save of [`Self::confirmed`] is of the tick at which its guests end.
+    pub fn leave(&mut self, mut feed: impl FnMut(Confirmed<'_>)) {
+        if !self.is_over() {
+            self.topology.leave(&mut self.game, &mut feed);
+        }
+    }
+
     /// Stops the game for all, at one tick, after the commands that were sent before. Those that are sent in a pause
     /// happen in the first tick after it.
     pub fn pause(&mut self) -> Result<(), NotSent> {
@@ -175,7 +183,7 @@ impl Peer {
         self.address
     }
 
-    /// How many of this peer's commands have yet to be confirmed.
+    /// How many of this peer's commands have yet to happen in a confirmed tick.
     pub fn unconfirmed(&self) -> usize {
         self.game.outbox.commands()
     }
@@ -261,9 +269,7 @@ impl Peer {
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        if !self.is_over() {
-            self.topology.leave();
-        }
+        self.leave(|_| {});
     }
 }
 

@@ -49,6 +49,8 @@ pub enum State {
     /// The host of an open game has not been heard for [`Config::timeout`](super::Config::timeout).
     /// [`Peer::reconnect`](super::Peer::reconnect) tries again.
     HostLost,
+    /// While this peer was silent, its place in an open game went to another.
+    SeatTaken,
 }
 
 /// The first tick for which another's hash is not this peer's.
@@ -191,6 +193,7 @@ impl fmt::Display for State {
             Self::CatchingUp => f.write_str("catching up"),
             Self::HostLeft => f.write_str("the host has left"),
             Self::HostLost => f.write_str("the host is no longer heard"),
+            Self::SeatTaken => f.write_str("another has taken this seat"),
         }
     }
 }

@@ -106,11 +106,14 @@ pub(crate) fn peer(args: &PeerCommand, loader: Loader) -> Result<Outcome, Failur
         State::CutOff if has_seen_all => tell("ended", "the player who was watched sends no more"),
         _ if has_seen_all => tell("ended", state),
         State::Stalled => tell("error", format_args!("{state} at tick {tick}: {WHY_STALLED}")),
-        State::HostLeft => tell("error", format_args!("{state}, at tick {tick}")),
-        State::HostLost => tell("error", format_args!("{state}, at tick {tick}; {HOW_TO_RETURN}")),
-        State::CutOff if is_open => {
-            tell("error", format_args!("{state}, at tick {tick}; {HOW_TO_RETURN}"))
+        State::HostLeft | State::SeatTaken => {
+            tell("error", format_args!("{state}, at tick {tick}"))
         }
+        State::HostLost => tell("error", format_args!("{state}, at tick {tick}; {HOW_TO_RETURN}")),
+        State::CutOff if is_open => tell(
+            "error",
+            format_args!("this peer fell too far behind, at tick {tick}; {HOW_TO_RETURN}"),
+        ),
         _ if has_failed => tell("error", state),
         _ => {}
     }
@@ -127,8 +130,14 @@ pub(crate) fn peer(args: &PeerCommand, loader: Loader) -> Result<Outcome, Failur
     } else {
         ticks.saturating_sub(keeper.done).max(1)
     };
-    let outcome =
-        if has_failed { Outcome::Found } else { run::outcome(&run, keeper.checked, ticks_left) };
+    let outcome = match has_failed {
+        true => Outcome::Found,
+        false if is_endless && ticks_left > 0 && keeper.checked.is_ok() => {
+            tell("interrupted", format_args!("left at tick {tick}"));
+            Outcome::Interrupted
+        }
+        false => run::outcome(&run, keeper.checked, ticks_left),
+    };
     Ok(if is_written { outcome } else { Outcome::BadInput })
 }
 
@@ -152,7 +161,20 @@ fn play(peer: &mut Peer, keeper: &mut Keeper<'_>, ticks: u64, wait: Duration) {
         }
         before = status;
     }
-    let unplayed = peer.unconfirmed() + typed.left_over();
+    let is_guest = peer.code().is_some() && peer.issuer() != Some(Issuer::Admin);
+    let others_go_on =
+        is_guest && !matches!(before.state, State::Finished | State::HostLeft | State::Desynced(_));
+    peer.leave(|tick| keeper.add(tick, last));
+    let under_way = if others_go_on { peer.unconfirmed() } else { 0 };
+    if under_way > 0 {
+        tell(
+            "warning",
+            format_args!(
+                "{under_way} of the commands given here were under way; those that the host has will still happen"
+            ),
+        );
+    }
+    let unplayed = peer.unconfirmed() - under_way + typed.left_over();
     if unplayed > 0 {
         tell(
             "warning",

@@ -38,7 +38,10 @@ pub(super) fn tell_news(before: &Status, now: &Status, tick: Tick) {
             old.map_or((Link::Awaited, None, None), |old| (old.link, old.joined_at, old.left_at));
         // A player's coming and going are told with their ticks, and at the end all go.
         let is_back = link == Link::CatchingUp && member.link == Link::Connected;
-        let is_told = member.seat != Seat::Spectator && (member.link == Link::Gone || is_back);
+        let is_out = matches!(member.link, Link::Gone | Link::Free)
+            || member.joined_at.is_none() && member.link == Link::Silent;
+        let is_told = member.seat != Seat::Spectator
+            && (is_out || is_back || link == Link::Connected && member.link == Link::CatchingUp);
         if discriminant(&member.link) != discriminant(&link)
             && member.address.is_some()
             && now.state.is_on()
@@ -51,7 +54,7 @@ pub(super) fn tell_news(before: &Status, now: &Status, tick: Tick) {
             };
             tell(&label, name(member));
         }
-        if let Some(tick) = member.left_at.filter(|&tick| Some(tick) != left_at) {
+        if let Some(tick) = member.left_at.filter(|&tick| Some(tick) != left_at && !member.is_me) {
             tell(
                 "gone",
                 format_args!("{}; the game goes on without it from tick {tick}", name(member)),

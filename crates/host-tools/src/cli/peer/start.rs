@@ -88,10 +88,10 @@ fn fetch(mut joining: Joining, wait: Duration) -> Result<Option<Peer>, Failure> 
         last = now;
         match joining.progress() {
             Progress::Calling if now - began > wait + PROGRESS_INTERVAL => {
-                return Err(Failure::new(format_args!(
-                    "the host has not let this peer in after {} s",
+                return Err(Failure::new(JoinError::NoAnswer(format!(
+                    "the host in {} s",
                     wait.as_secs()
-                )));
+                ))));
             }
             progress
                 if progress != told.1

@@ -104,7 +104,8 @@ impl Topology for Mesh {
         self.is_over
     }
 
-    fn leave(&mut self) {
+    fn leave(&mut self, _: &mut Game, _: &mut dyn FnMut(Confirmed<'_>)) {
+        self.is_over = true;
         self.membership.say_goodbye();
     }
 

@@ -73,6 +73,9 @@ impl Guest {
                 FromHost::Goodbye | FromHost::Refusal(Refusal::OtherGame) => {
                     self.parting = Some(State::HostLeft)
                 }
+                FromHost::Refusal(Refusal::Taken | Refusal::Full) => {
+                    self.parting = Some(State::SeatTaken)
+                }
                 FromHost::Refusal(_) => self.parting = Some(State::CutOff),
                 FromHost::Wait | FromHost::Chunk(_) => {}
             }
@@ -196,7 +199,7 @@ impl Topology for Guest {
         self.is_over =
             game.is_settled() || self.parting.is_some() && game.turns == self.ledger.log.end();
         if self.is_over {
-            self.leave();
+            self.dialer.say_goodbye();
         }
     }
 
@@ -204,7 +207,8 @@ impl Topology for Guest {
         self.is_over
     }
 
-    fn leave(&mut self) {
+    fn leave(&mut self, _: &mut Game, _: &mut dyn FnMut(Confirmed<'_>)) {
+        self.is_over = true;
         self.dialer.say_goodbye();
     }
 

@@ -244,7 +244,7 @@ impl Topology for Host {
             self.is_over = self.visitors.is_empty() || self.linger_left.is_zero();
         }
         if self.is_over {
-            self.leave();
+            self.leave(game, feed);
         }
     }
 
@@ -252,7 +252,14 @@ impl Topology for Host {
         self.is_over
     }
 
-    fn leave(&mut self) {
+    fn leave(&mut self, game: &mut Game, feed: &mut dyn FnMut(Confirmed<'_>)) {
+        while let Some(turn) = self.ledger.log.get(game.turns) {
+            game.take_turn(turn, feed);
+        }
+        game.predict(std::iter::empty());
+        self.is_over = true;
+        // No receipt will be waited for, so the last turns are repeated as the goodbye is.
+        (0..GOODBYES).for_each(|_| self.send(REPEAT_INTERVAL));
         (0..GOODBYES).for_each(|_| self.listener.send_to_all(&FromHost::Goodbye));
     }
 

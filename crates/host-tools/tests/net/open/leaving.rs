@@ -47,14 +47,14 @@ fn one_who_crashed_gets_its_seat_again_at_once_and_without_naming_it() {
 }
 
 #[test]
-fn one_whose_seat_was_given_away_is_cut_off() {
+fn one_whose_seat_was_given_away_is_told_so() {
     let mut table = Table::new(2, CLEAN, hosting(), village());
     table.join(1, player(1)).unwrap();
     table.at(1).is_frozen = true;
     table.join(2, player(1)).unwrap();
     table.at(1).is_frozen = false;
     table.wait_until(|table| table.peers[&1].peer.is_over());
-    assert_eq!([1, 2].map(|place| table.at(place).state()), [State::CutOff, State::Playing]);
+    assert_eq!([1, 2].map(|place| table.at(place).state()), [State::SeatTaken, State::Playing]);
 }
 
 #[test]
@@ -122,4 +122,17 @@ fn a_host_that_was_started_again_is_not_taken_for_the_old_one() {
     table.network.mend();
     table.wait(seconds(3));
     assert_eq!(table.at(1).state(), State::HostLeft);
+}
+
+#[test]
+fn a_host_that_leaves_ends_on_the_tick_of_its_guests_whatever_their_delays() {
+    let mut table = Table::new(6, CLEAN, hosting().delay(thorp_core::Ticks(30)), village());
+    table.join(1, any_seat()).unwrap();
+    table.wait(seconds(5));
+    let host = &mut table.at(HOST).peer;
+    let (before, mut fed) = (host.confirmed().world().tick().0, 0);
+    host.leave(|_| fed += 1);
+    table.wait(seconds(1));
+    let [host, guest] = [HOST, 1].map(|place| table.peers[&place].peer.confirmed().world());
+    assert!(fed > 20 && host.tick().0 == before + fed && host.hash() == guest.hash());
 }

@@ -89,6 +89,20 @@ fn when_the_host_is_killed_a_joiner_says_so_and_saves() {
 }
 
 #[test]
+fn in_a_pause_a_line_may_name_what_the_last_spawned() {
+    let mut room = Room::new(1);
+    host(&mut room, "village --for 1h --speed 10");
+    room.type_in(0, "pause");
+    room.wait_to_hear(0, "paused");
+    let spawn = "do = 'spawn-store', name = 'shed', at = [5, 5], capacity = { wood = 9 }";
+    room.type_in(
+        0,
+        &format!("{spawn}\ndo = 'withdraw', store = 'shed', item = 'wood', amount = 77\nresume"),
+    );
+    room.wait_to_hear(0, "amount 77` was refused");
+}
+
+#[test]
 fn bad_flags_are_named() {
     let room = Room::new(2);
     let [own, other] = [room.addresses[0], room.addresses[1]];

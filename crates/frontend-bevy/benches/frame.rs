@@ -55,11 +55,11 @@ impl Bench {
     }
 }
 
-fn print_row(agents: u32, view: &str, mut times: Vec<Duration>) {
+fn print_row(world: &str, view: &str, mut times: Vec<Duration>) {
     times.sort();
     let mean = times.iter().sum::<Duration>() / FRAMES as u32;
     let [mean, slow] = [mean, times[FRAMES * 99 / 100]].map(|it| it.div_duration_f64(FRAME));
-    println!("| {agents} | {view} | {mean:.2} | {slow:.2} |");
+    println!("| {world} | {view} | {mean:.2} | {slow:.2} |");
 }
 
 /// The cost of showing tiles does not depend on their grounds, so the map is all grass.
@@ -70,17 +70,17 @@ fn largest_map(folder: &Path) {
     let mut bench = Bench { ctx: Context::default(), viewer, frames: 0 };
     bench.frame(vec![Event::PointerMoved(pos2(700.0, 350.0))]);
     let still = (0..FRAMES).map(|_| bench.frame(Vec::new()));
-    print_row(0, "All of the largest map", still.collect());
+    print_row("The largest map", "All", still.collect());
     // It doubles or halves four times a second, and turns every two seconds.
     let zoom =
         |nth: usize| Event::Zoom((if nth % 240 < 120 { 1.0f32 } else { -1.0 } / 15.0).exp2());
     let zooming = (0..FRAMES).map(|nth| bench.frame(vec![zoom(nth)]));
-    print_row(0, "The same, while zooming in and out", zooming.collect());
+    print_row("The largest map", "All, while zooming in and out", zooming.collect());
 }
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    println!("| Agents | In sight | Mean | 99th percentile |\n|---|---|---|---|");
+    println!("| World | In sight | Mean | 99th percentile |\n|---|---|---|---|");
     let views: [(&str, &[Key]); 2] = [
         ("All", &[]),
         (
@@ -88,9 +88,17 @@ fn main() {
             &[Key::I, Key::L, Key::Num1, Key::Num2, Key::Num4, Key::B],
         ),
     ];
-    for agents in [1_000, 10_000] {
-        let path = folder.path().join("crowd.toml");
+    let crowd = |agents: u32| {
+        let path = folder.path().join(format!("crowd-{agents}.toml"));
         std::fs::write(&path, thorp_tests::crowd::text(agents)).unwrap();
+        path
+    };
+    for (name, path) in [
+        ("1,000 of `crowd`", crowd(1_000)),
+        ("`crowd`", crowd(10_000)),
+        ("`valley`", "valley".into()),
+        ("`realm`", "realm".into()),
+    ] {
         for (view, keys) in views {
             let viewer = Viewer::open(Some(&path)).unwrap();
             let mut bench = Bench { ctx: Context::default(), viewer, frames: 0 };
@@ -104,8 +112,8 @@ fn main() {
             let world = bench.viewer.run().world().view();
             let working = world.agents().filter(|agent| agent.is_reserved()).count();
             assert!(world.tick().0.abs_diff(FIRST_TICK.0 + 200) <= 2, "at tick {}", world.tick());
-            assert!(working >= agents as usize / 2, "{working} have a ticket");
-            print_row(agents, view, times);
+            assert!(working >= world.agents().count() / 4, "{working} have a ticket");
+            print_row(name, view, times);
         }
     }
     largest_map(folder.path());

@@ -4,17 +4,25 @@ use thorp_core::{Thing, Tick, terrain::Area};
 use thorp_tools::Instruction;
 
 use crate::{
+    design::{Change, Sort},
     files::FileAction,
-    map::Spot,
-    session::{BranchNumber, Moment, Source},
+    selection::Selection,
+    session::{BranchNumber, Moment, Source, Subject},
+    tool::{Spot, Tool},
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     Select(Option<Thing>),
+    SelectAll(Selection),
     /// Selects it, and brings it into sight.
     Reveal(Thing),
+    RevealAll(Selection),
     NextIdle,
+    TakeTool(Tool),
+    Plot(Subject),
+    ShowEconomy,
+    ShowProblems,
     /// A click on the map that the tools have asked for.
     Pick(Spot),
     PickArea(Area),
@@ -23,6 +31,13 @@ pub(crate) enum Action {
     ToggleHelp,
     /// Says what is wrong with something that the user typed.
     Complain(String),
+
+    ToggleEditing,
+    /// These are for the edit mode, and the last goes there.
+    Change(Change),
+    Undo,
+    Redo,
+    ShowDefinition(Sort, String),
 
     TogglePlay,
     SetSpeed(f64),
@@ -36,6 +51,8 @@ pub(crate) enum Action {
     Fork,
     SwitchTo(BranchNumber),
     CompareWith(Option<BranchNumber>),
+    CompareUntil(Option<Moment>),
+    NameBranch(BranchNumber, String),
     /// Starts again from another text of the scenario.
     Restart {
         label: String,
@@ -54,6 +71,9 @@ pub(crate) enum Action {
 impl Action {
     /// Whether it is meant for the tick that the playhead shows, and so must wait for a seek.
     pub(crate) fn needs_the_tick(&self) -> bool {
-        matches!(self, Self::Give(_) | Self::Fork | Self::Reveal(_) | Self::NextIdle)
+        matches!(
+            self,
+            Self::Give(_) | Self::Fork | Self::Reveal(_) | Self::RevealAll(_) | Self::NextIdle
+        )
     }
 }

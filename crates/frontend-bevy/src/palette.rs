@@ -15,6 +15,7 @@ pub(crate) const YELLOW: Color32 = hex(0xf0e442);
 pub(crate) const BLUE: Color32 = hex(0x0072b2);
 pub(crate) const VERMILION: Color32 = hex(0xd55e00);
 pub(crate) const PINK: Color32 = hex(0xcc79a7);
+pub(crate) const BROWN: Color32 = hex(0x8a5a2b);
 
 pub(crate) const INK: Color32 = hex(0x26211d);
 pub(crate) const PAPER: Color32 = hex(0xf6f0e0);

@@ -4,7 +4,8 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers, Vec2, vec2};
 
 use crate::{
     action::Action,
-    files::{FileAction, Purpose},
+    design::Change,
+    files::{FileAction, Purpose, Wanted},
     map::Map,
     session::{Moment, SPEEDS, Session},
 };
@@ -38,6 +39,13 @@ fn flip(flag: &mut bool) -> Option<Action> {
 /// egui lets a key without Shift match with it too, so those with Shift come first.
 pub(crate) const SHORTCUTS: &[Shortcut] = &[
     (plain(Key::Space), "Play or pause", |_, _| Some(Action::TogglePlay)),
+    (plain(Key::F5), "Edit or play", |_, _| Some(Action::ToggleEditing)),
+    (KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z), "Redo", |_, _| {
+        Some(Action::Redo)
+    }),
+    (command(Key::Z), "Undo", |_, _| Some(Action::Undo)),
+    (command(Key::D), "Duplicate", |_, _| Some(Action::Change(Change::Duplicate))),
+    (plain(Key::Delete), "Delete", |_, _| Some(Action::Change(Change::Delete))),
     (shift(Key::ArrowLeft), "Back a minute", |session, _| Some(minute_back(session))),
     (shift(Key::ArrowRight), "On a minute", |session, _| {
         Some(Action::GoTo(session.playhead().plus(session.branch().calendar.ticks_in(60))))
@@ -61,6 +69,7 @@ pub(crate) const SHORTCUTS: &[Shortcut] = &[
     (plain(Key::Num2), "Ranges", |_, map| flip(&mut map.overlays.ranges)),
     (plain(Key::Num3), "Trail", |_, map| flip(&mut map.overlays.trail)),
     (plain(Key::Num4), "Names", |_, map| flip(&mut map.overlays.names)),
+    (command(Key::N), "New", |_, _| Some(Action::File(FileAction::Open(Wanted::New(None))))),
     (command(Key::O), "Open", |_, _| Some(Action::File(FileAction::Choose(Purpose::Open)))),
     (command(Key::S), "Save", |_, _| Some(Action::File(FileAction::Save))),
     (command(Key::Q), "Quit", |_, _| Some(Action::File(FileAction::Quit))),
@@ -89,7 +98,10 @@ pub(crate) fn read(
     actions: &mut Vec<Action>,
 ) {
     for (keys, _, effect) in SHORTCUTS {
-        let is_free = !is_typing || keys.modifiers.command || keys.logical_key == Key::F1;
+        // A field undoes its own typing.
+        let is_free = !is_typing
+            || keys.modifiers.command && keys.logical_key != Key::Z
+            || keys.logical_key == Key::F1;
         if is_free && ctx.input_mut(|input| input.consume_shortcut(keys)) {
             actions.extend(effect(session, map));
         }

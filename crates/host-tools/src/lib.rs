@@ -61,7 +61,7 @@ mod tween;
 pub use game::{Carried, Loader, NotCarried};
 pub use instruction::{Instruction, NotGiven, rule_name, value_text};
 pub(crate) use map::MapFiles;
-pub use names::Names;
+pub use names::{Look, Names};
 pub use replay::{
     Divergence, FieldDiff, Fields, Mismatch, Replay, ReplayError, RunRecorder, Verdict,
 };

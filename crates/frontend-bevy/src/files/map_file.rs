@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::DocumentMut;
 
-use super::set;
+use crate::design::set;
 
 /// The text of the scenario at `old`, for the file `new`. `None` if it can stay as it is.
 pub(crate) fn with_same_map(text: &str, old: &Path, new: &Path) -> Option<String> {

@@ -1,10 +1,8 @@
 //! The file that is open, and those that are written.
 
-mod ask;
 mod export;
 mod map_file;
 mod open;
-mod scenario_text;
 mod watch;
 
 use std::{
@@ -13,11 +11,9 @@ use std::{
     sync::Arc,
 };
 
-use egui_file_dialog::FileDialog;
 pub(crate) use export::{Export, ExportSort};
 pub(crate) use map_file::with_same_map;
 pub(crate) use open::{Opened, Wanted, open};
-pub(crate) use scenario_text::{Keeping, entries, set, with_edits};
 use thorp_tools::{
     Loader, Scenario, ScenarioError,
     file::{self, Draft},
@@ -25,10 +21,7 @@ use thorp_tools::{
 };
 use watch::{Change, Watch};
 
-use crate::{
-    network_dialog::Side,
-    session::{Branch, BranchNumber, Source},
-};
+use crate::session::{Branch, BranchNumber, Keeping, Source};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +29,13 @@ pub(crate) enum Purpose {
     Open,
     Scenario(Keeping),
     Export(ExportSort),
+}
+
+/// The two ways into an open network game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Host,
+    Join,
 }
 
 /// What touches files, or could lose work.
@@ -46,6 +46,8 @@ pub(crate) enum FileAction {
     Open(Wanted),
     /// Shows the dialog for a network game, which takes the place of the branches.
     Network(Side),
+    /// Leaves a network game, and keeps its world.
+    LeaveGame,
     /// Saves in the way that suits what is open.
     Save,
     /// The dialog has given this path.
@@ -59,14 +61,15 @@ pub(crate) enum FileAction {
 pub(crate) struct Files {
     /// Of the open file, without its folder.
     name: String,
-    folder: Option<PathBuf>,
+    pub(crate) folder: Option<PathBuf>,
+    /// What would open it again. A network game has none.
+    pub(crate) origin: Option<Wanted>,
+    /// The files that were open before, the latest first.
+    pub(crate) recent: Vec<PathBuf>,
     /// The scenario on disk.
     watch: Option<Watch>,
     /// What is wrong with it now.
     scenario_error: Option<String>,
-    dialog: Option<(Purpose, Box<FileDialog>)>,
-    /// What waits for the user's leave.
-    question: Option<FileAction>,
     exports: Vec<Export>,
 }
 
@@ -80,10 +83,10 @@ impl Files {
         let mut files = Self {
             name: String::new(),
             folder: None,
+            origin: None,
+            recent: Vec::new(),
             watch: None,
             scenario_error: None,
-            dialog: None,
-            question: None,
             exports: Vec::new(),
         };
         files.move_to(path, scenario_text);
@@ -99,13 +102,14 @@ impl Files {
 
     /// Sees the exports of the world that was open before to their end.
     pub(crate) fn take_over(&mut self, old: &mut Self) {
+        self.recent = std::mem::take(&mut old.recent);
         self.exports = std::mem::take(&mut old.exports);
         self.exports.iter_mut().for_each(|export| export.edits_kept.clear());
     }
 
     /// A network game cannot start again.
     pub(crate) fn stop_watching(&mut self) {
-        self.watch = None;
+        (self.watch, self.origin) = (None, None);
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -170,6 +174,7 @@ impl Files {
             |mut draft: Draft| draft.write_all(text.as_bytes()).and_then(|()| draft.commit());
         Draft::create(path).and_then(write).map_err(|error| export::unwritten(path, &error))?;
         self.move_to(path, Some(text.clone()));
+        self.origin = Some(Wanted::File(path.into()).absolute());
         Ok(())
     }
 

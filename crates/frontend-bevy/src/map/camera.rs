@@ -1,7 +1,9 @@
 //! Which part of the world the map shows.
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
-use thorp_core::{Num, Point, View};
+use thorp_core::{Point, View};
+
+use crate::orders;
 
 /// The closest zoom, in points for one unit of the world.
 const CLOSEST: f32 = 80.0;
@@ -24,9 +26,7 @@ pub(crate) fn place(point: Point) -> Pos2 {
 
 /// The other way.
 pub(super) fn point(place: Pos2) -> Point {
-    let [x, y] =
-        [place.x, place.y].map(|it| Num::from_bits((it * Num::ONE.to_bits() as f32) as i32));
-    Point { x, y }
+    orders::point(place.into())
 }
 
 /// The part of the world that has anything in it, or all of a map that is not much larger.

@@ -5,8 +5,8 @@ use thorp_core::Thing;
 
 use super::{Map, camera::place, villagers::HEIGHT};
 use crate::{
+    desk::Desk,
     palette::{INK, PAPER, YELLOW},
-    panels::Desk,
     words,
 };
 

@@ -1,34 +1,45 @@
-//! Which picture stands for what. A scenario has no art, so an item's name chooses its look.
+//! Which picture stands for what. Where a scenario does not choose, an item's name does.
 
 use egui::Color32;
 use thorp_core::{Activity, Agent, ItemId, JobId, Part, Phase};
 use thorp_tools::Run;
 
 use super::atlas::Sprite;
-use crate::palette::{self, PAPER, hex};
+use crate::{
+    palette::{self, PAPER, hex},
+    pictures::{
+        HATS, Hat, PICTURES,
+        Picture::{self, *},
+        chosen,
+    },
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
-    Wood,
-    Stone,
-    Fruit,
-    Grain,
-    Fish,
-    Planks,
-    Bread,
-    Other(Color32),
+pub(crate) struct Look {
+    pub(super) picture: Picture,
+    /// Without one, the picture has its own.
+    pub(super) colour: Option<Color32>,
 }
 
-const WORDS: [(Look, &[&str]); 8] = [
-    (Look::Wood, &["wood", "firewood", "log", "timber", "lumber", "oak", "pine", "tree"]),
-    (Look::Stone, &["stone", "rock", "ore", "iron", "coal", "gold", "copper", "clay", "salt"]),
-    (Look::Grain, &["wheat", "grain", "corn", "barley", "rye", "oat", "rice", "hay", "flax"]),
-    (Look::Fish, &["fish", "trout", "salmon", "carp", "eel", "water"]),
-    (Look::Planks, &["plank", "board", "beam"]),
-    (Look::Bread, &["bread", "loaf", "bun", "cake"]),
-    (Look::Other(PAPER), &["flour", "sugar", "wool"]),
-    (Look::Fruit, &["berry", "berries", "fruit", "apple", "herb", "nut"]),
+const fn plain(picture: Picture) -> Look {
+    Look { picture, colour: None }
+}
+
+const WORDS: [(Look, &[&str]); 9] = [
+    (plain(Wood), &["wood", "firewood", "log", "timber", "lumber", "oak", "pine", "tree"]),
+    (plain(Stone), &["stone", "rock", "ore", "iron", "coal", "gold", "copper", "clay", "salt"]),
+    (plain(Grain), &["wheat", "grain", "corn", "barley", "rye", "oat", "rice", "hay", "flax"]),
+    (plain(Fish), &["fish", "trout", "salmon", "carp", "eel", "water"]),
+    (plain(Planks), &["plank", "board", "beam"]),
+    (plain(Bread), &["bread", "loaf", "bun", "cake"]),
+    (Look { picture: Crate, colour: Some(PAPER) }, &["flour", "sugar", "wool"]),
+    (plain(Bush), &["berry", "berries", "fruit", "herb"]),
+    (plain(FruitTree), &["apple", "nut"]),
 ];
+
+fn colour_in(look: &thorp_tools::Look) -> Option<Color32> {
+    look.colour.map(|[red, green, blue]| Color32::from_rgb(red, green, blue))
+}
 
 /// The first of `choices` that has a word of this name.
 pub(super) fn named<T: Copy>(name: &str, choices: &[(T, &[&str])]) -> Option<T> {
@@ -45,59 +56,92 @@ impl Look {
     pub(crate) fn of_items(run: &Run) -> Vec<Self> {
         let items = run.world().view().items();
         let look = |item: ItemId| {
-            named(run.names().of_item(item), &WORDS).unwrap_or(match items[item.index()].food() {
-                Some(_) => Self::Fruit,
-                None => Self::Other(palette::nth(item.index())),
-            })
+            let own = run.names().look_of_item(item);
+            let unknown = || Look {
+                picture: if items[item.index()].food().is_some() { Bush } else { Crate },
+                colour: Some(palette::nth(item.index())),
+            };
+            let picture = chosen(own.picture.as_deref(), &PICTURES).map(plain);
+            let look = picture
+                .or_else(|| named(run.names().of_item(item), &WORDS))
+                .unwrap_or_else(unknown);
+            Self { colour: colour_in(own).or(look.colour), ..look }
         };
         ItemId::first(items.len()).map(look).collect()
     }
 
     /// One unit, as it is carried.
     pub(crate) fn goods(self) -> (Sprite, Color32) {
-        let sprite = match self {
-            Self::Wood => Sprite::Log,
-            Self::Stone => Sprite::Stone,
-            Self::Fruit => Sprite::Berries,
-            Self::Grain => Sprite::Sheaf,
-            Self::Fish => Sprite::Fish,
-            Self::Planks => Sprite::Planks,
-            Self::Bread => Sprite::Loaf,
-            Self::Other(colour) => return (Sprite::Sack, colour),
+        let sprite = match self.picture {
+            Wood => Sprite::Log,
+            Stone => Sprite::Stone,
+            Bush if self.colour.is_none() => Sprite::Berries,
+            Bush | FruitTree => return self.fruit(),
+            Grain => Sprite::Sheaf,
+            Fish => Sprite::Fish,
+            Planks => Sprite::Planks,
+            Bread => Sprite::Loaf,
+            Crate => Sprite::Sack,
         };
-        (sprite, Color32::WHITE)
+        (sprite, self.tint())
+    }
+
+    /// One, as it hangs on a bush or a tree.
+    pub(super) fn fruit(self) -> (Sprite, Color32) {
+        match (self.picture, self.colour) {
+            (Bush, None) => (Sprite::Berry, Color32::WHITE),
+            (_, colour) => (Sprite::Dot, colour.unwrap_or(palette::VERMILION)),
+        }
+    }
+
+    pub(super) fn tint(self) -> Color32 {
+        self.colour.unwrap_or(Color32::WHITE)
     }
 
     /// A node, from far away.
     pub(super) fn speck(self) -> Color32 {
-        match self {
-            Self::Wood | Self::Planks => hex(0x1f5742),
-            Self::Stone => hex(0x767c85),
-            Self::Fruit => hex(0x8f2d8a),
-            Self::Grain | Self::Bread => hex(0xf2cf5b),
-            Self::Fish => hex(0x3f8fc4),
-            Self::Other(colour) => colour,
-        }
+        self.colour.unwrap_or(match self.picture {
+            Wood | Planks | FruitTree => hex(0x1f5742),
+            Stone => hex(0x767c85),
+            Bush => hex(0x8f2d8a),
+            Grain | Bread | Crate => hex(0xf2cf5b),
+            Fish => hex(0x3f8fc4),
+        })
     }
 }
 
 /// Six hats and eight colours tell 24 jobs apart.
 pub(crate) fn dress_of(job: JobId) -> (Sprite, Color32) {
     use Sprite::*;
-    const HATS: [Sprite; 6] = [Cap, Helmet, Scarf, StrawHat, PointedHat, Beret];
-    (HATS[job.index() % HATS.len()], palette::nth(job.index()))
+    const OF_JOBS: [Sprite; 6] = [Cap, Helmet, Scarf, StrawHat, PointedHat, Beret];
+    (OF_JOBS[job.index() % OF_JOBS.len()], palette::nth(job.index()))
 }
 
-/// Its hat, and the colour of that and of its tunic.
-pub(crate) fn dress(agent: &Agent<'_>) -> (Option<Sprite>, Color32) {
+/// Its hat, and the colour of that and of its tunic. Those that its kind has chosen go before its job's.
+pub(crate) fn dress(agent: &Agent<'_>, run: &Run) -> (Option<Sprite>, Color32) {
     let kind = &agent.world().kinds()[agent.kind().index()];
-    match agent.job().map(dress_of) {
+    let (hat, colour) = match agent.job().map(dress_of) {
         _ if kind.get(thorp_core::KindKey::Autonomous) == false.into() => {
             (Some(Sprite::Crown), PAPER)
         }
         Some((hat, colour)) => (Some(hat), colour),
         None => (None, PAPER),
-    }
+    };
+    let own = run.names().look_of_kind(agent.kind());
+    (chosen(own.picture.as_deref(), &HATS).map_or(hat, sprite_of), colour_in(own).unwrap_or(colour))
+}
+
+fn sprite_of(hat: Hat) -> Option<Sprite> {
+    Some(match hat {
+        Hat::Cap => Sprite::Cap,
+        Hat::Helmet => Sprite::Helmet,
+        Hat::Scarf => Sprite::Scarf,
+        Hat::Straw => Sprite::StrawHat,
+        Hat::Pointed => Sprite::PointedHat,
+        Hat::Beret => Sprite::Beret,
+        Hat::Crown => Sprite::Crown,
+        Hat::None => return None,
+    })
 }
 
 pub(crate) const BADGES: [(Sprite, &str); 8] = [
@@ -141,6 +185,9 @@ mod tests {
     fn an_item_looks_like_the_last_known_word_of_its_name() {
         let looks =
             ["Oak logs", "iron_ore", "stone-fruit", "store", "木"].map(|name| named(name, &WORDS));
-        assert_eq!(looks, [Some(Look::Wood), Some(Look::Stone), Some(Look::Fruit), None, None]);
+        assert_eq!(
+            looks,
+            [Some(Wood), Some(Stone), Some(Bush), None, None].map(|it| it.map(plain))
+        );
     }
 }

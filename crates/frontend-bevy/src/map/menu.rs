@@ -4,8 +4,7 @@ use egui::Ui;
 use thorp_core::{ItemId, KindId, Thing, economy::PlanId};
 use thorp_tools::Instruction;
 
-use super::Spot;
-use crate::{panels::Desk, words};
+use crate::{desk::Desk, tool::Spot, words};
 
 /// What a node starts with, and what a store has room for of each item.
 const NODE_UNITS: u32 = 20;
@@ -30,6 +29,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, spot: Spot) {
     if let Some(thing) = spot.thing {
         let verbs = match thing {
             Thing::Agent(_) => &[("Remove", "remove")][..],
+            Thing::Store(id)
+                if world
+                    .workplace(id)
+                    .is_some_and(|it| it.plan().is_some() && !it.is_cancelled()) =>
+            {
+                &[
+                    ("Cancel", "cancel"),
+                    ("Claim", "claim"),
+                    ("Release", "release"),
+                    ("Remove", "remove"),
+                ]
+            }
             _ => &[("Claim", "claim"), ("Release", "release"), ("Remove", "remove")],
         };
         let offer = |(label, verb): &(&str, &str)| {
@@ -44,24 +55,54 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, spot: Spot) {
 
     let spawn = |verb| Instruction::new(verb).value("at", &at);
     let items = ItemId::first(world.items().len()).map(|item| names.of_item(item));
-    ui.menu_button("New agent", |ui| {
-        let kinds = KindId::first(world.kinds().len()).map(|kind| names.of_kind(kind));
-        offer(ui, desk, kinds.map(|it| (words::short(it), spawn("spawn-agent").text("kind", it))));
-    });
-    ui.menu_button("New node", |ui| {
-        let node = |item| spawn("spawn-node").text("item", item).value("amount", NODE_UNITS);
-        offer(ui, desk, items.clone().map(|item| (words::short(item), node(item))));
-    });
-    ui.menu_button("New store", |ui| {
-        let store =
-            |item| spawn("spawn-store").value("capacity", words::table_of(item, STORE_ROOM));
-        offer(ui, desk, items.map(|item| (format!("for {}", words::short(item)), store(item))));
-    });
-    if let Some(economy) = world.economy().filter(|it| !it.plans().is_empty()) {
-        ui.menu_button("New building site", |ui| {
-            let plans = PlanId::first(economy.plans().len()).map(|plan| names.of_plan(plan));
-            offer(ui, desk, plans.map(|it| (words::short(it), spawn("build").text("plan", it))));
-        });
+    let kinds = KindId::first(world.kinds().len()).map(|kind| names.of_kind(kind));
+    submenu(
+        ui,
+        desk,
+        "New agent",
+        "kind",
+        kinds.map(|it| (words::short(it), spawn("spawn-agent").text("kind", it))).collect(),
+    );
+    let node = |item| spawn("spawn-node").text("item", item).value("amount", NODE_UNITS);
+    submenu(
+        ui,
+        desk,
+        "New node",
+        "item",
+        items.clone().map(|item| (words::short(item), node(item))).collect(),
+    );
+    let store = |item| spawn("spawn-store").value("capacity", words::table_of(item, STORE_ROOM));
+    submenu(
+        ui,
+        desk,
+        "New store",
+        "item",
+        items.map(|item| (format!("for {}", words::short(item)), store(item))).collect(),
+    );
+    let plans = PlanId::first(world.economy().map_or(0, |economy| economy.plans().len()))
+        .map(|plan| names.of_plan(plan));
+    submenu(
+        ui,
+        desk,
+        "New building site",
+        "plan",
+        plans.map(|it| (words::short(it), spawn("build").text("plan", it))).collect(),
+    );
+}
+
+/// Each offer needs one of what is `needed`.
+fn submenu(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    title: &str,
+    needed: &str,
+    offers: Vec<(String, Instruction)>,
+) {
+    if offers.is_empty() {
+        ui.add_enabled(false, egui::Button::new(format!("{title}: no {needed} yet")))
+            .on_disabled_hover_text("F5 goes to the edit mode, which makes one.");
+    } else {
+        ui.menu_button(title, |ui| offer(ui, desk, offers));
     }
 }
 

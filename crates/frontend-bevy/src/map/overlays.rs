@@ -1,10 +1,11 @@
 //! What explains the picture: reservations, ranges, the trail and the selection.
 
 use egui::Pos2;
+use serde::{Deserialize, Serialize};
 use thorp_core::{Agent, KindKey, Part, RuleKey, Thing, Value, WorldKey};
 
 use super::{
-    Painter,
+    Heat, Painter,
     atlas::Sprite,
     camera::place,
     scene::{Pose, Tint},
@@ -16,17 +17,26 @@ const MOST_LINES: usize = 4_000;
 const MOST_RANGES: usize = 400;
 
 /// Which overlays are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Overlays {
     pub(crate) reservations: bool,
     pub(crate) ranges: bool,
     pub(crate) trail: bool,
     pub(crate) names: bool,
+    /// What is shown from afar. Without one, each thing is a speck.
+    pub(crate) heat: Option<Heat>,
 }
 
-impl Overlays {
-    pub(super) const AT_FIRST: Self =
-        Self { reservations: false, ranges: false, trail: true, names: false };
+impl Default for Overlays {
+    fn default() -> Self {
+        Self {
+            reservations: false,
+            ranges: false,
+            trail: true,
+            names: false,
+            heat: Some(Heat::Work),
+        }
+    }
 }
 
 impl Painter<'_> {
@@ -74,6 +84,17 @@ impl Painter<'_> {
                 false => Pose::around(at, 22.0),
             };
             self.scene.sprite(Sprite::Ring, ring, tint);
+        }
+    }
+
+    pub(super) fn highlight_zone(&mut self, nth: usize) {
+        if let Some(zone) = self.world.zones().get(nth) {
+            let (middle, radius) = (
+                self.camera.on_screen(place(zone.position())),
+                zone.radius().to_f32() * self.camera.zoom,
+            );
+            self.scene.disc(middle, radius, Tint::from(YELLOW).faded(0.25));
+            self.scene.dashed_circle(middle, radius, YELLOW);
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     palette::{self, INK, PAPER, YELLOW, hex},
+    selection::{Object, Selection},
     session::Session,
 };
 
@@ -21,20 +22,10 @@ const SMALLEST_UNIT: f32 = 3.5;
 const MOST_FIGURES: usize = 4_000;
 /// Past this many, only some of the specks are drawn.
 const MOST_SPECKS: usize = 40_000;
+const MOST_RINGS: usize = 2_000;
 
 /// A thing in sight, and where its foot is on the screen.
 pub(super) type Sighting = (Thing, Pos2);
-
-/// Where a thing is drawn, in the world.
-pub(crate) fn place_of(session: &Session, thing: Thing) -> Option<Pos2> {
-    let world = session.branch().world();
-    match thing {
-        Thing::Agent(id) => world.agent(id).map(|agent| session.pace.place(&agent).into()),
-        Thing::Node(id) => world.node(id).map(|node| place(node.position())),
-        Thing::Store(id) => world.store(id).map(|store| place(store.position())),
-        _ => None,
-    }
-}
 
 /// What is in sight.
 #[derive(Default)]
@@ -125,9 +116,10 @@ impl<'a> Painter<'a> {
         mut self,
         sight: &Sight,
         overlays: Overlays,
-        selected: Option<Thing>,
+        selection: &Selection,
         hovered: Option<Thing>,
     ) {
+        let selected = selection.only();
         self.is_close = sight.is_close;
         self.scene.clear();
         self.ground();
@@ -135,11 +127,16 @@ impl<'a> Painter<'a> {
             self.has_factions = self.world.agents().any(|agent| agent.faction().0 != 0);
             self.layer(sight, Self::node_bed, Self::villager_base, Self::store_bed);
         } else {
-            self.specks(sight);
+            overlays.heat.into_iter().for_each(|heat| self.heat_map(sight, heat));
+            self.specks(sight, overlays.heat.is_some());
         }
         self.overlays(overlays, selected);
-        for (thing, tint) in [(hovered, Tint::from(PAPER).faded(0.7)), (selected, YELLOW.into())] {
-            thing.into_iter().for_each(|thing| self.highlight(thing, tint));
+        hovered.into_iter().for_each(|thing| self.highlight(thing, Tint::from(PAPER).faded(0.7)));
+        for &object in selection.objects().iter().take(MOST_RINGS) {
+            match object {
+                Object::Thing(thing) => self.highlight(thing, YELLOW.into()),
+                Object::Zone(nth) => self.highlight_zone(nth),
+            }
         }
         if self.is_close {
             self.layer(sight, Self::node, Self::villager, Self::store);
@@ -151,7 +148,7 @@ impl<'a> Painter<'a> {
     }
 
     pub(super) fn place_of(&self, thing: Thing) -> Option<Pos2> {
-        place_of(self.session, thing)
+        self.session.place_of(Object::Thing(thing)).map(Pos2::from)
     }
 
     pub(super) fn if_in_sight(&self, place: Pos2) -> Option<Pos2> {
@@ -177,18 +174,22 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Nodes are plain, agents have an edge, and stores are roofs.
-    fn specks(&mut self, sight: &Sight) {
+    /// Nodes are plain, agents have an edge, and stores are roofs. Over a heat map there are only the stores.
+    fn specks(&mut self, sight: &Sight, only_stores: bool) {
         let (world, side) = (self.world, (self.camera.unit() * 2.2).clamp(3.0, 9.0));
-        let every = sight.things.len().div_ceil(MOST_SPECKS).max(1);
-        for &(thing, at) in sight.things.iter().step_by(every) {
+        let things = sight
+            .things
+            .iter()
+            .filter(|(thing, _)| !only_stores || matches!(thing, Thing::Store(_)));
+        let every = things.clone().count().div_ceil(MOST_SPECKS).max(1);
+        for &(thing, at) in things.step_by(every) {
             let speck = match thing {
                 Thing::Node(id) => world.node(id).map(|node| {
                     (Sprite::Disc, side * 1.2, self.looks[node.item().index()].speck())
                 }),
                 Thing::Agent(id) => world.agent(id).map(|agent| match agent.is_alive() {
                     true if agent.is_starving() => (Sprite::Starving, side * 2.0, PAPER),
-                    true => (Sprite::Dot, side, dress(&agent).1),
+                    true => (Sprite::Dot, side, dress(&agent, self.session.branch().run()).1),
                     false => (Sprite::Dot, side, INK),
                 }),
                 Thing::Store(id) => world.store(id).map(|store| {

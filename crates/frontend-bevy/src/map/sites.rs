@@ -7,10 +7,12 @@ use super::{
     Painter, Surface,
     atlas::Sprite,
     ground::scatter,
-    looks::Look,
     scene::{Pose, Tint},
 };
-use crate::palette::{self, INK, PAPER, SKY, hex};
+use crate::{
+    palette::{self, INK, PAPER, SKY, hex},
+    pictures::Picture,
+};
 
 pub(super) const STORE_SIDE: f32 = 8.0;
 
@@ -49,12 +51,14 @@ impl Painter<'_> {
     pub(super) fn node_bed(&mut self, node: &Node<'_>, at: Pos2) {
         let unit = self.camera.unit();
         let is_wet = matches!(self.surface_at(node.position()), Surface::Water | Surface::Shallows);
-        match self.looks[node.item().index()] {
-            Look::Grain => {
+        match self.looks[node.item().index()].picture {
+            Picture::Grain => {
                 self.scene.sprite(Sprite::Field, Pose::around(at, 6.5 * unit), Tint::NONE)
             }
-            Look::Fish if is_wet => {}
-            Look::Fish => self.scene.sprite(Sprite::Pond, Pose::around(at, 6.5 * unit), Tint::NONE),
+            Picture::Fish if is_wet => {}
+            Picture::Fish => {
+                self.scene.sprite(Sprite::Pond, Pose::around(at, 6.5 * unit), Tint::NONE)
+            }
             _ => self.shadow(at, 3.6),
         }
     }
@@ -66,29 +70,38 @@ impl Painter<'_> {
         let mut stand = |sprite, foot, units: f32, tint: Color32| {
             self.scene.sprite(sprite, Pose::standing(foot, units * unit).facing(side), tint);
         };
-        let plain = Color32::WHITE;
-        match self.looks[node.item().index()] {
-            Look::Wood | Look::Planks if node.amount() == 0 => stand(Sprite::Stump, at, 4.0, plain),
-            Look::Wood | Look::Planks => {
-                let sort = if bits.is_multiple_of(3) { Sprite::Pine } else { Sprite::Tree };
-                stand(sort, at, 3.0 + 3.2 * share, plain);
+        let (look, plain) = (self.looks[node.item().index()], Color32::WHITE);
+        let (tint, (fruit, ripe)) = (look.tint(), look.fruit());
+        match look.picture {
+            Picture::Wood | Picture::Planks if node.amount() == 0 => {
+                stand(Sprite::Stump, at, 4.0, plain)
             }
-            Look::Stone => stand(Sprite::Rock, at, 1.4 + 3.0 * share.sqrt(), plain),
-            Look::Other(colour) => stand(Sprite::Crate, at, 1.4 + 1.8 * share.sqrt(), colour),
-            Look::Bread => stand(Sprite::Loaf, at, 1.4 + 1.8 * share.sqrt(), plain),
-            Look::Fruit => {
+            Picture::Wood | Picture::Planks => {
+                let sort = if bits.is_multiple_of(3) { Sprite::Pine } else { Sprite::Tree };
+                stand(sort, at, 3.0 + 3.2 * share, tint);
+            }
+            Picture::Stone => stand(Sprite::Rock, at, 1.4 + 3.0 * share.sqrt(), tint),
+            Picture::Crate => stand(Sprite::Crate, at, 1.4 + 1.8 * share.sqrt(), tint),
+            Picture::Bread => stand(Sprite::Loaf, at, 1.4 + 1.8 * share.sqrt(), tint),
+            Picture::Bush => {
                 stand(Sprite::Bush, at, 3.4, if share > 0.0 { plain } else { hex(0xd8c2a0) });
                 some_of(&BERRIES, share)
-                    .for_each(|berry| stand(Sprite::Berry, at + berry * unit, 0.75, plain));
+                    .for_each(|berry| stand(fruit, at + berry * unit, 0.75, ripe));
             }
-            Look::Grain => some_of(&STALKS, share)
-                .for_each(|stalks| stand(Sprite::Stalks, at + stalks * unit, 1.9, plain)),
-            Look::Fish => {
+            Picture::FruitTree => {
+                stand(Sprite::Tree, at, 5.6, plain);
+                some_of(&BERRIES, share).for_each(|place| {
+                    stand(fruit, at + (place * 1.2 - vec2(0.0, 1.8)) * unit, 0.9, ripe)
+                });
+            }
+            Picture::Grain => some_of(&STALKS, share)
+                .for_each(|stalks| stand(Sprite::Stalks, at + stalks * unit, 1.9, tint)),
+            Picture::Fish => {
                 for (nth, fish) in some_of(&FISH, share).enumerate() {
                     let (swing, way) = (self.seconds * 0.8 + nth as f64 * 2.1).sin_cos();
                     let middle = at + (fish + vec2(0.4 * swing as f32, 0.0)) * unit;
                     let pose = Pose::around(middle, 1.2 * unit).facing(way.signum() as f32);
-                    self.scene.sprite(Sprite::Fish, pose, Tint::NONE.faded(0.85));
+                    self.scene.sprite(Sprite::Fish, pose, Tint::from(tint).faded(0.85));
                 }
             }
         }
@@ -101,7 +114,8 @@ impl Painter<'_> {
             return;
         }
         let unit = self.camera.unit();
-        let is_flat = matches!(self.looks[node.item().index()], Look::Grain | Look::Fish);
+        let is_flat =
+            matches!(self.looks[node.item().index()].picture, Picture::Grain | Picture::Fish);
         let top = at + vec2(0.0, if is_flat { 1.9 * unit } else { 0.4 * unit });
         let (width, height) = ((2.4 * unit).min(48.0), (0.3 * unit).clamp(2.5, 5.0));
         self.gauge(top, vec2(width, height), fullness(node), PAPER);

@@ -73,7 +73,8 @@ impl Painter<'_> {
             false => Pose::standing(at - vec2(0.0, lift * unit), side).facing(facing),
         };
 
-        let ((hat, colour), plain) = (dress(agent), Tint::NONE.faded(opacity));
+        let ((hat, colour), plain) =
+            (dress(agent, self.session.branch().run()), Tint::NONE.faded(opacity));
         let cloth = Tint::from(colour).faded(opacity);
         self.scene.sprite(legs, pose, plain);
         self.scene.sprite(Sprite::Tunic, pose, cloth);

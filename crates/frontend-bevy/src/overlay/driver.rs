@@ -11,7 +11,7 @@ use crate::{Viewer, session::Session};
 
 pub(super) fn start(start: Start) -> Box<dyn Driver> {
     Box::new(Viewer::over_a_game(match start {
-        Start::Run(run) => Session::new(*run, None, None),
+        Start::Run(run) => Session::of_run(*run),
         Start::Peer(peer) => Session::of_game(*peer),
     }))
 }

@@ -55,8 +55,10 @@ impl Things<'_, '_> {
                 near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(thing, _)| thing),
             ));
         }
-        if let Some((_, at)) =
-            viewer.selected.and_then(|own| self.on_screen().find(|&(thing, _)| thing == own))
+        if let Some((_, at)) = viewer
+            .selection
+            .only()
+            .and_then(|own| self.on_screen().find(|&(thing, _)| thing == own))
         {
             painter.circle_stroke(at, RING, Stroke::new(2.0, YELLOW));
         }

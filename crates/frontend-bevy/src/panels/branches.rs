@@ -2,11 +2,8 @@
 
 use egui::{Button, Grid, RadioButton, Ui, WidgetType};
 
-use super::{
-    Desk,
-    widgets::{icon_button, named},
-};
-use crate::{action::Action, files::FileAction, session::Branch, words};
+use super::widgets::{icon_button, named};
+use crate::{action::Action, desk::Desk, files::FileAction, session::Branch, words};
 
 /// From right to left.
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {

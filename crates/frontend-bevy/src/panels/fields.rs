@@ -66,12 +66,24 @@ pub(super) fn scalable(ui: &mut Ui, name: &str, text: &str, is_whole: bool) -> O
 
 /// It shows `text` until the user types, and gives theirs back when they leave it, unless by Escape.
 pub(super) fn typed(ui: &mut Ui, name: &str, text: &str, width: f32) -> Option<String> {
+    hinted(ui, name, text, "", width)
+}
+
+/// The same, with a faint `hint` while it is empty.
+pub(super) fn hinted(
+    ui: &mut Ui,
+    name: &str,
+    text: &str,
+    hint: &str,
+    width: f32,
+) -> Option<String> {
     let id = ui.id().with(name);
     let typed: Option<String> = ui.data_mut(|data| data.remove_temp(id));
     let is_left = !ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
     let typed = typed.filter(|_| !is_left);
     let mut shown = typed.clone().unwrap_or_else(|| text.into());
-    let response = ui.add(TextEdit::singleline(&mut shown).id(id).desired_width(width));
+    let response =
+        ui.add(TextEdit::singleline(&mut shown).id(id).hint_text(hint).desired_width(width));
     let response = named(response, WidgetType::TextEdit, name);
     if typed.is_none() && !response.changed() {
         return None;

@@ -6,9 +6,9 @@ use thorp_tools::{
     text::grouped,
 };
 
-use super::Desk;
 use crate::{
     action::Action,
+    desk::Desk,
     files::{ExportSort, FileAction, Purpose},
     palette::{self, ALARM, GREY, PANEL, PAPER, YELLOW},
 };

@@ -3,8 +3,7 @@
 use egui::{Align2, Area, Frame, Id, Label, Rect, Ui, vec2};
 use thorp_core::Point;
 
-use super::Desk;
-use crate::{palette::PANEL, words};
+use crate::{desk::Desk, palette::PANEL, words};
 
 /// In a corner of the map.
 pub(crate) fn ground_card(ui: &Ui, map: Rect, desk: &Desk<'_>, pointed_at: Option<Point>) {

@@ -3,27 +3,28 @@
 use egui::{Color32, Context, Grid, Id, Key, Modal, Modifiers, RichText, ScrollArea, Ui};
 use thorp_core::JobId;
 
-use super::{
-    Desk,
-    widgets::{heading, picture, portrait},
-};
+use super::widgets::{heading, picture, portrait};
 use crate::{
+    desk::Desk,
     map::{BADGES, Sprite, dress_of, ground_looks},
     palette::{self, PAPER},
     shortcuts::{HELD, SHORTCUTS},
     words,
 };
 
-const MOUSE: [(&str, &str); 5] = [
+const MOUSE: [(&str, &str); 8] = [
     ("Click", "Select"),
-    ("Double click", "Follow an agent"),
-    ("Right click", "Give a command"),
-    ("Drag", "Pan"),
+    ("Drag", "Select in a box"),
+    ("With Shift", "Add to the selection"),
+    ("Double click", "Follow; select a group"),
+    ("Right click", "Give an order"),
+    ("Shift, right click", "All commands"),
+    ("Right drag", "Pan"),
     ("Wheel", "Zoom"),
 ];
 
 const FIRST_STEPS: &str = "Click a villager to see why it does what it does. Go back in time, and \
-    change a number under Rules: that starts a branch, and the plots show both futures.";
+    change a number under Rules: that starts a branch, and the plots show both futures. F5 edits the village itself.";
 
 /// False once it is closed.
 pub(super) fn show(ctx: &Context, desk: &Desk<'_>) -> bool {

@@ -6,11 +6,12 @@ use egui::{Align, Layout, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder};
 use thorp_core::{EventKind, Thing, extension::ExtensionEvent, terrain};
 
-use super::{Desk, widgets::search_box};
+use super::widgets::search_box;
 use crate::{
     action::Action,
+    desk::Desk,
     palette::{ALARM, SKY, YELLOW},
-    session::{BranchNumber, Deadline, Entry, Happening},
+    session::{BranchNumber, Deadline, Entry, Happening, log_line},
     words,
 };
 
@@ -82,8 +83,7 @@ impl Log {
         let passes = |entry: &Entry| {
             !self.filter.hidden[topic(entry)]
                 && only.is_none_or(|thing| entry.concerns(thing))
-                && (text.is_empty()
-                    || words::entry(entry, desk.run()).to_lowercase().contains(&text))
+                && (text.is_empty() || log_line(entry, desk.run()).to_lowercase().contains(&text))
         };
         for number in self.searched_to.max(numbers.start)..numbers.end {
             self.rows.extend(journal.get(number).is_some_and(passes).then_some(number));
@@ -125,7 +125,7 @@ impl Log {
 
 /// What is still to come is faint.
 pub(super) fn line(entry: &Entry, desk: &Desk<'_>) -> RichText {
-    let text = RichText::new(words::entry(entry, desk.run()));
+    let text = RichText::new(log_line(entry, desk.run()));
     match entry.what {
         _ if entry.moment > desk.branch().now() => text.weak().italics(),
         Happening::Command(..) => text.color(SKY),

@@ -1,17 +1,24 @@
 //! The panels around the map. They read the session, and ask for changes at the [`Desk`].
 
 mod branches;
-mod desk;
+mod build;
+mod compare;
+mod dialogs;
+mod dock;
+mod economy;
 mod fields;
 mod game;
 mod ground_card;
 mod help;
 mod inspector;
+mod layout;
 mod log;
 mod map_bar;
 mod menu;
+mod network_dialog;
 mod notices;
 mod plots;
+mod problems;
 mod rules;
 mod scenario;
 mod style;
@@ -21,87 +28,72 @@ mod tools;
 mod transport;
 mod widgets;
 
-pub(crate) use desk::Desk;
-use egui::{Align, Layout, Panel, ScrollArea, Ui};
+pub(crate) use dialogs::Dialogs;
+use egui::{Panel, ScrollArea, Ui};
 pub(crate) use game::game_card;
 pub(crate) use ground_card::ground_card;
+use layout::SideTab;
+pub(crate) use layout::{DockTab, Layout};
 pub(crate) use map_bar::map_bar;
+pub(crate) use network_dialog::{Answer, NetworkDialog};
 pub(crate) use notices::Notices;
 pub(crate) use style::set_style;
-use thorp_core::{Thing, terrain::Area};
+use thorp_core::terrain::Area;
 
 use crate::{
     action::Action,
+    design::Sort,
+    desk::Desk,
     files::Files,
-    map::{Picking, Spot},
+    selection::Selection,
     session::Session,
+    tool::{Picking, Spot},
 };
 
 /// The transport under it needs so much.
 const LEAST_MAP_WIDTH: f32 = 680.0;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum SideTab {
-    #[default]
-    Inspect,
-    Rules,
-    Tools,
-    Scenario,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum DockTab {
-    #[default]
-    Plots,
-    Agents,
-    Nodes,
-    Stores,
-    Events,
-}
 
 #[derive(Default)]
 pub(crate) struct Panels {
     pub(crate) is_help_open: bool,
     /// There is then no menu, and no tab that needs the map or a file.
     pub(crate) is_over_a_game: bool,
-    side: SideTab,
-    dock: DockTab,
-    is_dock_shut: bool,
+    pub(crate) layout: Layout,
+    pub(crate) dock: dock::Dock,
+    build: build::Build,
     rules: rules::Rules,
     tools: tools::Tools,
     scenario: scenario::Editor,
-    plots: plots::Plots,
-    agents: tables::Table,
-    nodes: tables::Table,
-    stores: tables::Table,
-    log: log::Log,
 }
 
 impl Panels {
-    /// Leaves the middle of `ui` for the map.
+    /// Leaves the middle of `ui` for the map, unless the dock is large.
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, files: &Files) {
-        let window = ui.available_size();
+        let (window, is_editing) = (ui.available_size(), desk.session.is_editing());
+        self.dock.keep_up(ui, desk);
         if !self.is_over_a_game {
-            Panel::top("menu").show(ui, |ui| menu::show(ui, desk, files, self.has_draft()));
+            Panel::top("menu")
+                .show(ui, |ui| menu::show(ui, desk, files, self.has_draft(), self.dock.problems()));
         }
-        Panel::right("side")
-            .default_size((window.x * 0.22).clamp(340.0, 420.0))
+        let usual_width = (window.x * 0.22).clamp(340.0, 420.0);
+        let side = Panel::right("side")
+            .default_size(self.layout.side_width.unwrap_or(usual_width))
             .size_range(320.0..=(window.x - LEAST_MAP_WIDTH).max(320.0))
-            .show(ui, |ui| self.side(ui, desk));
-        if self.is_dock_shut {
-            Panel::bottom("shut dock").show(ui, |ui| self.dock_tabs(ui, desk));
+            .show(
+                ui,
+                |ui| if is_editing { self.build.forms(ui, desk) } else { self.side(ui, desk) },
+            );
+        self.layout.side_width = layout::unless_usual(side.response.rect.width(), usual_width);
+        if is_editing {
+            let width = (window.x * 0.14).clamp(226.0, 280.0);
+            Panel::left("palette")
+                .resizable(false)
+                .exact_size(width)
+                .show(ui, |ui| self.build.palette.show(ui, desk));
+            self.dock.show_problems_alone(ui, desk);
         } else {
-            Panel::bottom("dock")
-                .resizable(true)
-                .default_size((window.y * 0.28).clamp(200.0, 300.0))
-                .size_range(150.0..=(window.y * 0.7).max(150.0))
-                .show(ui, |ui| self.dock(ui, desk));
+            self.dock.show(ui, desk, &mut self.layout, window.y);
         }
-        Panel::bottom("transport").show(ui, |ui| {
-            ui.add_space(4.0);
-            transport::show(ui, desk);
-            timeline::show(ui, desk);
-        });
         if self.is_help_open {
             self.is_help_open = help::show(ui.ctx(), desk);
         }
@@ -110,7 +102,7 @@ impl Panels {
     fn side(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         use SideTab::*;
         // The old tab is drawn once more, so that a field in it gives up what was typed.
-        let shown = self.side;
+        let shown = self.layout.side;
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             let tabs =
@@ -118,11 +110,11 @@ impl Panels {
             for (tab, name) in
                 tabs.into_iter().take(if self.is_over_a_game { 2 } else { tabs.len() })
             {
-                ui.selectable_value(&mut self.side, tab, name);
+                ui.selectable_value(&mut self.layout.side, tab, name);
             }
         });
         ui.separator();
-        if self.side != Tools {
+        if self.layout.side != Tools {
             self.tools.stop_picking();
         }
         // Each thing is read from its top.
@@ -132,49 +124,6 @@ impl Panels {
             Rules => self.rules.show(ui, desk),
             Tools => self.tools.show(ui, desk),
             Scenario => self.scenario.show(ui, desk),
-        });
-    }
-
-    fn dock_tabs(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
-        use DockTab::*;
-        ui.horizontal(|ui| {
-            let tabs = [
-                (Plots, "Plots"),
-                (Agents, "Agents"),
-                (Nodes, "Nodes"),
-                (Stores, "Stores"),
-                (Events, "Events"),
-            ];
-            for (tab, name) in tabs {
-                if ui.selectable_label(self.dock == tab && !self.is_dock_shut, name).clicked() {
-                    (self.dock, self.is_dock_shut) = (tab, false);
-                }
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let (icon, name) =
-                    if self.is_dock_shut { ("⏶", "Show") } else { ("⏷", "Hide") };
-                self.is_dock_shut ^= widgets::icon_button(ui, icon, name).clicked();
-                match self.dock {
-                    _ if self.is_dock_shut => {}
-                    Plots => self.plots.options(ui, desk),
-                    Agents => self.agents.options(ui),
-                    Nodes => self.nodes.options(ui),
-                    Stores => self.stores.options(ui),
-                    Events => self.log.options(ui),
-                }
-            });
-        });
-    }
-
-    fn dock(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        ui.add_space(2.0);
-        self.dock_tabs(ui, desk);
-        widgets::in_the_rest(ui, self.dock as u8, |ui| match self.dock {
-            DockTab::Plots => self.plots.show(ui, desk),
-            DockTab::Agents => self.agents.show(ui, desk, &tables::AGENTS),
-            DockTab::Nodes => self.nodes.show(ui, desk, &tables::NODES),
-            DockTab::Stores => self.stores.show(ui, desk, &tables::STORES),
-            DockTab::Events => self.log.show(ui, desk),
         });
     }
 
@@ -200,12 +149,19 @@ impl Panels {
     }
 
     /// The user has selected something.
-    pub(crate) fn selected(&mut self, thing: Option<Thing>) {
-        let Some(thing) = thing else { return };
-        self.tools.choose(thing);
-        if self.side != SideTab::Tools {
-            self.side = SideTab::Inspect;
+    pub(crate) fn selected(&mut self, selection: &Selection) {
+        if selection.objects().is_empty() {
+            return;
         }
+        selection.only().into_iter().for_each(|thing| self.tools.choose(thing));
+        self.build.show_selected();
+        if self.layout.side != SideTab::Tools {
+            self.layout.side = SideTab::Inspect;
+        }
+    }
+
+    pub(crate) fn show_definition(&mut self, sort: Sort, name: String) {
+        self.build.show_definition(sort, name);
     }
 
     /// Whether something is typed and not applied.
@@ -221,7 +177,9 @@ impl Panels {
         self.scenario.restarted(session);
     }
 
-    pub(crate) fn show_plots(&mut self) {
-        (self.dock, self.is_dock_shut) = (DockTab::Plots, false);
+    /// The branch in view has been built anew, under its old number.
+    pub(crate) fn scenario_changed(&mut self) {
+        self.dock.forget_results();
+        self.rules = rules::Rules::default();
     }
 }

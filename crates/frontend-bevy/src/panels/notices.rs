@@ -1,46 +1,33 @@
-//! Messages over the map. News fades; a problem stays until it is closed.
+//! A message over the map about what the user has just done. It fades, or gives way to the next.
 
-use std::{fmt::Display, time::Duration};
+use std::time::Duration;
 
 use egui::{Align2, Area, Color32, Context, Frame, Id, Label, Order, Rect, RichText, Ui, vec2};
 
 use super::widgets::icon_button;
-use crate::palette::{ALARM, SKY, WELL, YELLOW};
+use crate::palette::{ALARM, SKY, WELL};
 
 const NEWS_SECONDS: f64 = 6.0;
-/// More would hide the map.
-const MOST_PROBLEMS: usize = 3;
+const FAILURE_SECONDS: f64 = 20.0;
 
+/// Each has the time at which it was first shown.
 #[derive(Default)]
 pub(crate) struct Notices {
-    /// With the time at which it was first shown.
     news: Option<(String, Option<f64>)>,
-    problems: Vec<(String, Color32)>,
+    failure: Option<(String, Option<f64>)>,
 }
 
 impl Notices {
     pub(crate) fn tell(&mut self, news: impl Into<String>) {
-        self.news = Some((news.into(), None));
+        *self = Self { news: Some((news.into(), None)), failure: None };
     }
 
     pub(crate) fn fail(&mut self, problem: String) {
-        self.news = None;
-        self.keep(problem, ALARM);
+        *self = Self { news: None, failure: Some((problem, None)) };
     }
 
-    pub(crate) fn warn_of(&mut self, warnings: &[impl Display]) {
-        let Some(first) = warnings.first() else { return };
-        let more = match warnings.len() - 1 {
-            0 => String::new(),
-            more => format!("\nand {more} more, which `thorp check` lists"),
-        };
-        self.keep(format!("{first}{more}"), YELLOW);
-    }
-
-    fn keep(&mut self, problem: String, colour: Color32) {
-        self.problems.retain(|(own, _)| *own != problem);
-        self.problems.push((problem, colour));
-        self.problems.drain(..self.problems.len().saturating_sub(MOST_PROBLEMS));
+    pub(crate) fn clear(&mut self) {
+        *self = Self::default();
     }
 
     pub(crate) fn show(
@@ -52,11 +39,12 @@ impl Notices {
     ) {
         let now = ctx.input(|input| input.time);
         self.news.take_if(|(_, since)| now > *since.get_or_insert(now) + NEWS_SECONDS);
-        if self.news.is_some() {
+        self.failure.take_if(|(_, since)| now > *since.get_or_insert(now) + FAILURE_SECONDS);
+        if self.news.is_some() || self.failure.is_some() {
             ctx.request_repaint_after(Duration::from_secs(1));
         }
         let news = Vec::from_iter(self.news.iter().map(|(news, _)| news).chain(&hint));
-        if news.is_empty() && self.problems.is_empty() && scenario_error.is_none() {
+        if news.is_empty() && self.failure.is_none() && scenario_error.is_none() {
             return;
         }
         let area = Area::new(Id::new("notices")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM);
@@ -68,12 +56,12 @@ impl Notices {
                     ui.label(text_of(error));
                 });
             }
-            self.problems.retain(|(problem, colour)| {
-                card(ui, *colour, |ui| {
+            self.failure.take_if(|(problem, _)| {
+                card(ui, ALARM, |ui| {
                     ui.horizontal_top(|ui| {
                         let is_closed = icon_button(ui, "🗙", "Close").clicked();
                         ui.add(Label::new(text_of(problem)).wrap().selectable(true));
-                        !is_closed
+                        is_closed
                     })
                     .inner
                 })

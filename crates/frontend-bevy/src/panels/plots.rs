@@ -1,17 +1,17 @@
 //! Plots of a branch, with another laid over it.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::RangeInclusive};
 
-use egui::{Color32, RichText, Sense, Ui};
+use egui::{Color32, Label, Popup, RichText, ScrollArea, Sense, Ui, WidgetType};
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, VLine};
-use thorp_core::{Activity, ItemId, Meter};
-use thorp_tools::report::Census;
+use thorp_core::{ItemId, JobId, Thing};
 
-use super::{Desk, timeline::round_step, widgets::choice};
+use super::{timeline::round_step, widgets::named};
 use crate::{
     action::Action,
+    desk::Desk,
     palette::{self, GREY, PAPER, YELLOW, hex},
-    session::Branch,
+    session::{Branch, Measure, Subject},
     words,
 };
 
@@ -22,68 +22,45 @@ const MOST_LINES: usize = 8;
 /// How far a plot reaches to each side, when it keeps near the playhead.
 const NEAR_SECONDS: f64 = 300.0;
 
-type Reading = Box<dyn Fn(&Census) -> Option<f64>>;
+/// The least height of a plot, where there is room for several rows.
+const LEAST_HEIGHT: f32 = 240.0;
+/// More of a sort are plotted from their inspectors.
+const MOST_CHOICES: usize = 100;
 
-/// One line: its name, its colour, and how it is read off a census.
-struct Measure(String, Color32, Reading);
+/// A line's name, its measure, and its points.
+type Curve = (String, Measure, Vec<[f64; 2]>);
 
-/// A plot's title, and its lines in a branch.
-type Subject = (&'static str, fn(&Branch) -> Vec<Measure>);
-
-const SUBJECTS: [Subject; 5] = [
-    ("Mean meters", |_| {
-        let mean = |&meter: &Meter| {
-            Measure(meter.to_string(), palette::of_meter(meter), Box::new(move |it| it.mean(meter)))
-        };
-        Meter::ALL.iter().map(mean).collect()
-    }),
-    ("Stock", |branch| of_items(branch, Census::stock)),
-    ("Use of time, %", |_| {
-        let share = |&activity: &Activity| {
-            let read = move |it: &Census| {
-                (it.alive() > 0)
-                    .then(|| 100.0 * f64::from(it.busy_with(activity)) / f64::from(it.alive()))
-            };
-            Measure(activity.to_string(), palette::of_activity(activity), Box::new(read))
-        };
-        Activity::ALL.iter().map(share).collect()
-    }),
-    ("Population", |_| {
-        let count = |name: &str, colour, read: fn(&Census) -> u32| {
-            Measure(name.into(), colour, Box::new(move |it| Some(read(it).into())))
-        };
-        vec![
-            count("alive", palette::SKY, Census::alive),
-            count("starving", YELLOW, Census::starving),
-            count("dead", palette::VERMILION, Census::dead),
-        ]
-    }),
-    ("At the nodes", |branch| of_items(branch, Census::at_nodes)),
-];
-
-/// The items of which there ever was any.
-fn of_items(branch: &Branch, read: fn(&Census, ItemId) -> u64) -> Vec<Measure> {
-    let is_seen = |&item: &ItemId| branch.chart.samples().any(|(_, census)| read(census, item) > 0);
-    let measure = |(nth, item)| {
-        let name = words::short(branch.run().names().of_item(item));
-        Measure(name, palette::of_line(nth), Box::new(move |it| Some(read(it, item) as f64)))
-    };
-    ItemId::first(branch.world().items().len()).filter(is_seen).enumerate().map(measure).collect()
+fn curves(branch: &Branch, subject: &Subject, seconds: &RangeInclusive<f64>) -> Vec<Curve> {
+    let lines = branch.chart.of(subject).into_iter().flat_map(|series| series.lines());
+    let curves = lines.map(|(measure, samples)| {
+        let points = samples.map(|(moment, value)| [branch.calendar.seconds(moment), value]);
+        (
+            measure.name(branch.run()),
+            measure,
+            points.filter(|[time, _]| seconds.contains(time)).collect(),
+        )
+    });
+    curves.collect()
 }
 
-/// Those that have a value in this branch.
-fn measures(subject: usize, branch: &Branch) -> Vec<Measure> {
-    let mut measures = SUBJECTS[subject].1(branch);
-    measures.retain(|Measure(.., read)| branch.chart.samples().any(|(_, it)| read(it).is_some()));
-    measures
+/// `nth` is the line's place among those of items.
+fn colour_of(measure: Measure, nth: usize) -> Color32 {
+    match measure {
+        Measure::Meter(meter) => palette::of_meter(meter),
+        Measure::Activity(activity) => palette::of_activity(activity),
+        Measure::Item(_) => palette::of_line(nth),
+        Measure::Alive | Measure::Carried => palette::SKY,
+        Measure::Starving => YELLOW,
+        Measure::Dead => palette::VERMILION,
+        Measure::InStores => palette::ORANGE,
+        Measure::AtNodes => palette::GREEN,
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Plots {
-    /// From left to right: the user's choices, as places in [`SUBJECTS`].
-    chosen: [Option<usize>; 4],
     /// By subject and name: the lines that the user has switched on or off.
-    switched: HashSet<(usize, String)>,
+    switched: HashSet<(Subject, String)>,
     keeps_near: bool,
     shows_difference: bool,
 }
@@ -96,63 +73,80 @@ impl Plots {
         if let Some(other) = desk.session.compared() {
             let [own, other] = [desk.branch(), other].map(|branch| branch.number.0);
             ui.toggle_value(&mut self.shows_difference, "Difference");
-            ui.weak(match self.shows_difference {
+            let text = match self.shows_difference {
                 true => format!("Branch {own} less branch {other}."),
                 false => format!("Solid: branch {own}. Dashed: branch {other}."),
-            })
-            .on_hover_text("Past a branch's end, its lines show what comes if nobody steps in.");
+            };
+            ui.add(Label::new(RichText::new(text).weak()).truncate()).on_hover_text(
+                "Past a branch's end, its lines show what comes if nobody steps in.",
+            );
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let count = ((ui.available_width() / LEAST_WIDTH) as usize).clamp(1, self.chosen.len());
-        let branch = desk.branch();
-        let mut of_note = (0..SUBJECTS.len()).filter(|&it| !measures(it, branch).is_empty());
-        ui.columns(count, |columns| {
-            for (nth, ui) in columns.iter_mut().enumerate() {
-                let subject = self.chosen[nth].or(of_note.next()).unwrap_or(nth);
-                ui.push_id(nth, |ui| self.column(ui, desk, nth, subject));
-            }
-        });
+    /// It shows as many of `subjects` as there is room for, and changes one only when the user does.
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, subjects: &mut [Subject]) {
+        let room = ui.available_rect_before_wrap();
+        let rows = ((room.height() / LEAST_HEIGHT) as usize).clamp(1, 2);
+        let columns =
+            ((room.width() / LEAST_WIDTH) as usize).clamp(1, (subjects.len() / rows).max(1));
+        let size = room.size() / egui::vec2(columns as f32, rows as f32);
+        for (nth, subject) in subjects.iter_mut().enumerate().take(rows * columns) {
+            let corner =
+                room.min + size * egui::vec2((nth % columns) as f32, (nth / columns) as f32);
+            let cell = egui::Rect::from_min_size(corner, size - egui::vec2(6.0, 2.0));
+            self.cell(
+                &mut ui.new_child(egui::UiBuilder::new().id_salt(nth).max_rect(cell)),
+                desk,
+                nth,
+                subject,
+            );
+        }
     }
 
-    fn column(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, nth: usize, subject: usize) {
-        let (branch, title) = (desk.branch(), SUBJECTS[subject].0);
+    fn cell(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, nth: usize, subject: &mut Subject) {
+        let branch = desk.branch();
         let now = branch.calendar.seconds(desk.session.playhead());
         let reach = if self.keeps_near { NEAR_SECONDS } else { f64::INFINITY };
-        let points = |branch, read: &Reading| points(branch, read, now - reach..=now + reach);
-        let others = desk.session.compared().map(|other| (other, measures(subject, other)));
+        let horizon = desk.session.horizon().filter(|_| desk.session.compared().is_some());
+        let seconds = now - reach
+            ..=(now + reach).min(horizon.map_or(f64::INFINITY, |it| branch.calendar.seconds(it)));
+        let others =
+            desk.session.compared().map(|other| (other.number.0, curves(other, subject, &seconds)));
 
-        let mut lines = Vec::new();
+        let (mut lines, mut items) = (Vec::new(), 0);
         ui.horizontal_wrapped(|ui| {
-            let titles = SUBJECTS.map(|(title, _)| title);
-            let chosen = choice(ui, &format!("Plot {}", nth + 1), title, titles);
-            self.chosen[nth] =
-                titles.iter().position(|&it| Some(it) == chosen).or(self.chosen[nth]);
-            for (place, Measure(name, colour, read)) in measures(subject, branch).iter().enumerate()
+            let chosen = choose(ui, desk, &format!("Plot {}", nth + 1), subject);
+            for (place, (name, measure, mut own)) in
+                curves(branch, subject, &seconds).into_iter().enumerate()
             {
-                if !self.legend_entry(ui, (subject, name.clone()), *colour, place < MOST_LINES) {
+                let colour = colour_of(measure, items);
+                items += usize::from(matches!(measure, Measure::Item(_)));
+                if !self.legend_entry(
+                    ui,
+                    (subject.clone(), name.clone()),
+                    colour,
+                    place < MOST_LINES,
+                ) {
                     continue;
                 }
-                let mut own = points(branch, read);
-                let other = others.as_ref().and_then(|(other, measures)| {
-                    let Measure(.., read) = measures.iter().find(|it| it.0 == *name)?;
-                    Some((other.number.0, points(other, read)))
+                let other = others.as_ref().and_then(|(number, curves)| {
+                    Some((number, &curves.iter().find(|it| it.0 == name)?.2))
                 });
                 match other {
                     _ if others.is_some() && self.shows_difference => {
-                        own = other.map(|(_, other)| difference(&own, &other)).unwrap_or_default();
+                        own = other.map(|(_, other)| difference(&own, other)).unwrap_or(own);
                     }
                     Some((number, other)) => {
-                        let line = Line::new(format!("{name}, branch {number}"), thinned(&other));
+                        let line = Line::new(format!("{name}, branch {number}"), thinned(other));
                         lines.push(
-                            line.color(*colour).width(1.2).style(LineStyle::Dashed { length: 4.0 }),
+                            line.color(colour).width(1.2).style(LineStyle::Dashed { length: 4.0 }),
                         );
                     }
                     None => {}
                 }
-                lines.push(Line::new(name, thinned(&own)).color(*colour).width(1.8));
+                lines.push(Line::new(name, thinned(&own)).color(colour).width(1.8));
             }
+            chosen.into_iter().for_each(|chosen| *subject = chosen);
         });
         if let Some(seconds) = plot(ui, desk, lines, now) {
             desk.ask(Action::GoTo(branch.calendar.moment_at(seconds)));
@@ -163,14 +157,14 @@ impl Plots {
     fn legend_entry(
         &mut self,
         ui: &mut Ui,
-        key: (usize, String),
+        key: (Subject, String),
         colour: Color32,
         at_first: bool,
     ) -> bool {
         let is_on = at_first != self.switched.contains(&key);
         let text = RichText::new(&key.1).size(12.5);
         let text = if is_on { text.color(colour) } else { text.color(GREY).strikethrough() };
-        let label = ui.add(egui::Label::new(text).sense(Sense::CLICK).extend());
+        let label = ui.add(Label::new(text).sense(Sense::CLICK).extend());
         if label.on_hover_text("Click to hide or show").clicked() && !self.switched.remove(&key) {
             self.switched.insert(key);
         }
@@ -178,14 +172,52 @@ impl Plots {
     }
 }
 
-fn points(
-    branch: &Branch,
-    read: &Reading,
-    seconds: std::ops::RangeInclusive<f64>,
-) -> Vec<[f64; 2]> {
-    let samples = branch.chart.samples().map(|(moment, it)| (branch.calendar.seconds(moment), it));
-    let samples = samples.filter(|(time, _)| seconds.contains(time));
-    samples.filter_map(|(time, it)| Some([time, read(it)?])).collect()
+fn choose(ui: &mut Ui, desk: &Desk<'_>, name: &str, current: &Subject) -> Option<Subject> {
+    let (world, names, mut chosen) = (desk.world(), desk.names(), None);
+    let button = named(
+        ui.add(egui::Button::new(current.title(desk.run())).right_text("⏷")),
+        WidgetType::ComboBox,
+        name,
+    );
+    let mut offer = |ui: &mut Ui, subjects: &mut dyn Iterator<Item = Subject>| {
+        for subject in subjects.take(MOST_CHOICES) {
+            if ui.selectable_label(subject == *current, subject.title(desk.run())).clicked() {
+                chosen = Some(subject);
+            }
+        }
+    };
+    let thing = |thing: Thing| Subject::Thing(names.of(thing).into());
+    Popup::menu(&button).show(|ui| {
+        offer(ui, &mut Subject::GENERAL.into_iter());
+        ui.separator();
+        let sorts: [(_, &mut dyn Iterator<Item = Subject>); 5] = [
+            (
+                "An item",
+                &mut ItemId::first(world.items().len())
+                    .map(|it| Subject::Item(names.of_item(it).into())),
+            ),
+            (
+                "A job",
+                &mut JobId::first(world.jobs().len())
+                    .map(|it| Subject::Job(names.of_job(it).into())),
+            ),
+            (
+                "A faction",
+                &mut desk.session.factions().iter().map(|(it, _)| Subject::Faction(it.0)),
+            ),
+            ("A store", &mut world.stores().map(|it| thing(it.id().into()))),
+            ("A node", &mut world.nodes().map(|it| thing(it.id().into()))),
+        ];
+        for (title, subjects) in sorts {
+            let mut subjects = subjects.peekable();
+            if subjects.peek().is_some() {
+                ui.menu_button(title, |ui| {
+                    ScrollArea::vertical().max_height(360.0).show(ui, |ui| offer(ui, &mut subjects))
+                });
+            }
+        }
+    });
+    chosen
 }
 
 /// At the times that both have. One branch may have more samples than the other.

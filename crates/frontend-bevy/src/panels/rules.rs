@@ -9,10 +9,10 @@ use thorp_core::{
 use thorp_tools::{Instruction, Run, rule_name};
 
 use super::{
-    Desk, fields,
+    fields,
     widgets::{heading, row, search_box, wide_row},
 };
-use crate::{action::Action, session::BranchNumber, words};
+use crate::{action::Action, desk::Desk, session::BranchNumber, words};
 
 /// More groups of nodes than this are found by the search.
 const MOST_GROUPS: usize = 100;

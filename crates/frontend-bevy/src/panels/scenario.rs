@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use egui::{Button, CollapsingHeader, ScrollArea, TextEdit, Ui, WidgetType};
 use thorp_tools::text::memory;
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{DocumentMut, Item};
 
 use super::{
-    Desk, fields,
+    fields,
     widgets::{heading, icon_button, named, wide_row},
 };
 use crate::{
     action::Action,
-    files,
+    design,
+    desk::Desk,
     palette::YELLOW,
     session::{Session, Source},
     words,
@@ -120,15 +121,15 @@ impl Editor {
 
     /// Starts again with a key of the scenario, or of one of its entries, set to `text`.
     fn with(&self, entry: Option<&Count>, key: &str, text: &str) -> Action {
-        let value = text.parse().unwrap_or_else(|_| Value::from(text));
+        let value = design::loosely(text);
         let mut document: DocumentMut = self.read.parse().unwrap_or_default();
         let table = match entry {
             Some(it) => document
                 .get_mut(it.list)
-                .and_then(|list| files::entries(list).into_iter().nth(it.place)),
+                .and_then(|list| design::entries(list).into_iter().nth(it.place)),
             None => Some(document.as_table_mut() as _),
         };
-        table.and_then(|table| files::set(table, &[key.into()], value));
+        table.and_then(|table| design::set(table, &[key.into()], value));
         let label = format!("{} {}", entry.map_or(key, |it| &it.name), words::short(text));
         let source = Source { text: document.to_string().into(), ..self.under_draft.clone() };
         Action::Restart { label, source }
@@ -163,7 +164,7 @@ fn counts(text: &str) -> Vec<Count> {
     let mut document: DocumentMut = text.parse().unwrap_or_default();
     let mut counts = Vec::new();
     for list in ["agents", "nodes", "stores"] {
-        let entries = document.get_mut(list).map(files::entries).unwrap_or_default();
+        let entries = document.get_mut(list).map(design::entries).unwrap_or_default();
         counts.extend(entries.iter().enumerate().filter_map(|(place, entry)| {
             let name = entry.get("name").and_then(Item::as_str);
             let name = name.map_or_else(|| format!("{list} {}", place + 1), words::short);

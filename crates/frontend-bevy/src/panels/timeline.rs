@@ -2,11 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetType, pos2, vec2};
 
-use super::{Desk, log, widgets::named};
+use super::{log, widgets::named};
 use crate::{
     action::Action,
+    desk::Desk,
     palette::{ALARM, GREY, PAPER, SKY, WELL, YELLOW, hex},
-    session::{Entry, Moment},
+    session::{Entry, Moment, log_line},
     words,
 };
 
@@ -85,7 +86,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     if let Some(pointer) = pointer {
         let moment = mark.map_or(scale.moment(pointer.x), |entry| entry.moment);
         let (time, tick) = (branch.calendar.seconds(moment), branch.calendar.tick(moment));
-        let what = mark.map_or(String::new(), |it| format!("\n{}", words::entry(it, desk.run())));
+        let what = mark.map_or(String::new(), |it| format!("\n{}", log_line(it, desk.run())));
         response.on_hover_text_at_pointer(format!("{}, tick {tick}{what}", words::clock(time)));
     }
 }

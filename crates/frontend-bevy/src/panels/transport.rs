@@ -4,11 +4,12 @@ use egui::{Align, Button, Layout, RichText, Sense, Ui, WidgetType, vec2};
 use thorp_core::Tick;
 
 use super::{
-    Desk, branches, fields, game,
+    branches, fields, game,
     widgets::{choice, icon_button, named},
 };
 use crate::{
     action::Action,
+    desk::Desk,
     palette::YELLOW,
     session::{Moment, SPEEDS},
     shortcuts, words,

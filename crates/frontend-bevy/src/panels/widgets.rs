@@ -8,9 +8,9 @@ use egui::{
 };
 use thorp_core::Thing;
 
-use super::Desk;
 use crate::{
     action::Action,
+    desk::Desk,
     map::Sprite,
     palette::{GREY, WELL},
     words,

@@ -15,7 +15,7 @@ const LONGEST_SIDE: u32 = 8_192;
 #[command(name = "thorp-viewer", version)]
 #[command(mut_arg("join", |arg| arg.conflicts_with_all(["file", "at", "select", "screenshot"])))]
 pub(crate) struct Args {
-    /// A scenario, a save, a recording, or the name of a built-in scenario [default: village]
+    /// A scenario, a save, a recording, or the name of a built-in scenario [default: valley]
     pub(crate) file: Option<PathBuf>,
 
     /// Start paused at this tick

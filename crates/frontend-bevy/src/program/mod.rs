@@ -10,6 +10,7 @@ use std::{io::Write, process::ExitCode};
 
 use args::Args;
 use clap::Parser;
+use directories::ProjectDirs;
 use screenshot::Picture;
 use thorp_core::Tick;
 use thorp_tools::Loader;
@@ -32,6 +33,18 @@ pub fn main(loader: Loader) -> ExitCode {
 
 fn run(args: Args, loader: Loader) -> Result<(), String> {
     let mut viewer = Viewer::open_for(loader, args.file.as_deref())?;
+    // A picture should show the file, and not what some earlier day left.
+    if let Some(folders) = ProjectDirs::from("", "", "thorp").filter(|_| args.screenshot.is_none())
+    {
+        let folder = folders
+            .state_dir()
+            .unwrap_or(folders.data_local_dir())
+            .join(loader.game_name().unwrap_or_default());
+        viewer.keep_in(
+            folder,
+            args.file.is_none() && args.at.is_none() && args.game.config().is_none(),
+        );
+    }
     if let Some((listen, config)) = args.game.config() {
         viewer.start_network_game(listen, config)?;
     }

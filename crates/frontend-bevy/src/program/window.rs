@@ -25,6 +25,9 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(250);
 /// By this frame the window and the graphics have shown that they work.
 const PROVEN_FRAME: u32 = 3;
 
+/// Bevy's status after Ctrl-C, and a shell's.
+const INTERRUPTED: u8 = 130;
+
 static IS_PROVEN: AtomicBool = AtomicBool::new(false);
 
 /// Returns when the window is closed.
@@ -37,7 +40,12 @@ pub(crate) fn run(
     let mut resolution = WindowResolution::new(width, height);
     resolution.set_scale_factor_override(picture.is_some().then_some(1.0));
     let [min_width, min_height] = super::args::LEAST_SIZE.map(|side| side as f32);
-    let resize_constraints = WindowResizeConstraints { min_width, min_height, ..default() };
+    // The least size is in the screen's own points, which may be larger than those of a picture.
+    let resize_constraints = if picture.is_some() {
+        default()
+    } else {
+        WindowResizeConstraints { min_width, min_height, ..default() }
+    };
     let window = Window {
         title: viewer.title(),
         name: Some("thorp-viewer".into()),
@@ -82,6 +90,9 @@ pub(crate) fn run(
 }
 
 fn ended(exit: &AppExit) -> Result<(), String> {
+    if *exit == AppExit::from_code(INTERRUPTED) {
+        std::process::exit(INTERRUPTED.into());
+    }
     exit.is_success().then_some(()).ok_or_else(|| cannot_show("the graphics failed"))
 }
 

@@ -3,7 +3,9 @@
 use std::{path::Path, sync::Arc};
 
 use thorp_core::{Event, StateHash, View};
-use thorp_tools::{Loader, Played, Run, Scenario, ScenarioError, Timeline, net::Confirmed};
+use thorp_tools::{
+    Loader, Played, Run, Scenario, ScenarioError, Timeline, Warning, net::Confirmed,
+};
 
 use super::{Calendar, Chart, Deadline, Edit, Happening, Journal, Moment, Shadow, online::Online};
 
@@ -22,17 +24,25 @@ pub(crate) struct BranchNumber(pub(crate) u32);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Source {
     pub(crate) text: Arc<str>,
-    /// What its file said before the viewer changed anything.
+    /// What its file said when it was last read or saved.
     pub(crate) as_read: Arc<str>,
     /// The path of its file, beside which its map is looked for, or else its built-in name.
     pub(crate) file: Arc<str>,
     pub(crate) loader: Loader,
+    /// Its file has been saved with these, so a reload must not give them again.
+    pub(crate) edits_in_file: Vec<Edit>,
 }
 
 impl Source {
     /// What a file says, with no change.
     pub(crate) fn new(file: &Path, text: Arc<str>, loader: Loader) -> Self {
-        Self { as_read: text.clone(), text, file: file.to_string_lossy().into(), loader }
+        Self {
+            as_read: text.clone(),
+            text,
+            file: file.to_string_lossy().into(),
+            loader,
+            edits_in_file: Vec::new(),
+        }
     }
 
     pub(crate) fn parse(&self) -> Result<Scenario, ScenarioError> {
@@ -54,6 +64,9 @@ pub(crate) struct Branch {
     pub(crate) number: BranchNumber,
     /// What sets it apart from the branch that it came from.
     pub(crate) label: String,
+    /// The user has given the label. It then stays, and so does the branch.
+    pub(crate) is_named: bool,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) fork: Option<(BranchNumber, Moment)>,
     pub(crate) calendar: Calendar,
     pub(crate) source: Option<Source>,
@@ -75,13 +88,15 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
-    pub(super) fn new(label: &str, run: Run, source: Option<Source>, edits: Vec<Edit>) -> Self {
+    pub(crate) fn new(label: &str, run: Run, source: Option<Source>, edits: Vec<Edit>) -> Self {
         let calendar = Calendar::starting_at(&run.world().view());
         let mut chart = Chart::new(calendar.ticks_in(1));
-        chart.observe(Moment::START, &run.world().view());
+        chart.observe(Moment::START, &run);
         let mut branch = Self {
             number: BranchNumber(1),
             label: label.into(),
+            is_named: false,
+            warnings: Vec::new(),
             fork: None,
             calendar,
             source,
@@ -103,6 +118,21 @@ impl Branch {
         branch
     }
 
+    pub(crate) fn of_scenario(
+        label: &str,
+        scenario: Scenario,
+        source: Source,
+        edits: Vec<Edit>,
+    ) -> Self {
+        let (warnings, has_unsaved_text) =
+            (scenario.warnings().into(), source.text != source.as_read);
+        Self {
+            warnings,
+            has_unsaved_text,
+            ..Self::new(label, scenario.start(), Some(source), edits)
+        }
+    }
+
     /// A branch with this one's past, and no future.
     pub(super) fn fork(&self) -> Self {
         let now = self.now();
@@ -122,6 +152,8 @@ impl Branch {
         let mut fork = Self {
             number: self.number,
             label: String::new(),
+            is_named: false,
+            warnings: self.warnings.clone(),
             fork: Some((self.number, now)),
             calendar: self.calendar,
             source: self.source.clone(),
@@ -209,7 +241,11 @@ impl Branch {
     pub(super) fn give(&mut self, edit: Edit) {
         if self.label.is_empty() {
             self.label = edit.in_words();
-        } else if self.fork.is_none() && self.edits.is_empty() && edit.played.is_none() {
+        } else if !self.is_named
+            && self.fork.is_none()
+            && self.edits.is_empty()
+            && edit.played.is_none()
+        {
             self.label = format!("edited: {}", edit.in_words());
         }
         self.chart.forget_after(edit.moment);
@@ -247,7 +283,7 @@ impl Branch {
             self.journal.add(before, true, Happening::Command(issuer, command));
         }
         self.note(&events, before);
-        self.chart.observe(self.played_to(), &self.timeline.run().world().view());
+        self.chart.observe(self.played_to(), self.timeline.run());
     }
 
     /// Leaves the newest tick of a network game for the last confirmed one.
@@ -301,13 +337,18 @@ impl Branch {
         // The timeline may have played on, and charted more, since the last call.
         let (due, from) =
             (self.chart.next_due(), self.keyframe_up_to(self.chart.next_due().minus(1)));
-        if !self.forecast.as_ref().is_some_and(|shadow| (from..due).contains(&shadow.now())) {
+        if !self
+            .forecast
+            .as_ref()
+            .is_some_and(|shadow| (from..due).contains(&shadow.now()) && shadow.reaches(due))
+        {
             self.forecast = self.shadow_up_to(from);
         }
         let Some(shadow) = &mut self.forecast else { return };
-        while self.chart.next_due() <= moment {
+        self.chart.observe(shadow.now(), shadow.run());
+        while self.chart.next_due() <= moment && shadow.reaches(self.chart.next_due()) {
             shadow.step(&mut ());
-            self.chart.observe(shadow.now(), &shadow.run().world().view());
+            self.chart.observe(shadow.now(), shadow.run());
             if deadline.has_passed() {
                 break;
             }

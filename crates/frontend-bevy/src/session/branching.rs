@@ -1,14 +1,14 @@
 //! Changing the world, and the branches that come of it.
 
 use thorp_core::Thing;
-use thorp_tools::{Instruction, NotGiven, Run};
+use thorp_tools::{Instruction, NotGiven};
 
 use super::{
-    Branch, BranchNumber, Edit, Moment, Session, Source,
+    Branch, BranchNumber, Edit, Moment, Session,
     branch::{BUDGET_ASIDE, BUDGET_IN_VIEW},
 };
 
-/// Past so many, the oldest branch with no unsaved work goes.
+/// Past so many, the oldest branch with no name and no unsaved work goes.
 const MOST_BRANCHES: usize = 8;
 
 impl Session {
@@ -75,24 +75,45 @@ impl Session {
         self.add(self.branch().fork());
     }
 
-    /// Starts a branch from the first tick of `run`, with `edits`, and takes it to this moment.
-    pub(crate) fn restart(
-        &mut self,
-        label: &str,
-        run: Run,
-        source: Option<Source>,
-        edits: Vec<Edit>,
-    ) {
+    /// Adds a branch that stands at its first tick, and takes it to this moment.
+    pub(crate) fn restart(&mut self, mut branch: Branch) {
         let (moment, old) = (self.playhead(), self.branch_mut());
-        let mut branch = Branch::new(label, run, source, edits);
         branch.fork = Some((old.number, Moment::START));
-        branch.has_unsaved_text = branch.source.as_ref().is_some_and(|it| it.text != it.as_read);
         branch.has_unsaved_edits = old.has_unsaved_edits && !branch.edits().is_empty();
         // The new branch holds that work now, or the user has just taken it back.
         old.has_unsaved_edits = false;
         old.has_unsaved_text &= !branch.has_unsaved_text;
         self.add(branch);
         self.seeking = Some(moment);
+    }
+
+    /// Puts another in the place of the branch in view, and takes it to this moment.
+    pub(crate) fn replace_branch(&mut self, mut branch: Branch) {
+        let (moment, old) = (self.playhead(), self.branch_mut());
+        (branch.number, branch.fork, branch.is_named) = (old.number, old.fork, old.is_named);
+        if old.is_named {
+            branch.label = std::mem::take(&mut old.label);
+        }
+        branch.has_unsaved_edits = old.has_unsaved_edits;
+        *old = branch;
+        (self.trail, self.seeking) = (None, Some(moment).filter(|&it| it > Moment::START));
+        self.pace.settle();
+        self.world_changed();
+    }
+
+    /// Adds a branch that is not shown, and gives its number.
+    pub(crate) fn add_aside(&mut self, mut branch: Branch) -> BranchNumber {
+        self.last_number.0 += 1;
+        branch.number = self.last_number;
+        branch.set_budget(BUDGET_ASIDE);
+        self.branches.push(branch);
+        self.last_number
+    }
+
+    pub(crate) fn rename(&mut self, number: BranchNumber, name: &str) {
+        for branch in self.branches.iter_mut().filter(|branch| branch.number == number) {
+            (branch.label, branch.is_named) = (name.into(), !name.is_empty());
+        }
     }
 
     /// Goes to the same moment of another branch, and compares it with the one that it leaves.
@@ -117,14 +138,13 @@ impl Session {
         self.compared = self.compared.filter(|&compared| compared != number);
     }
 
-    fn add(&mut self, mut branch: Branch) {
-        self.last_number.0 += 1;
-        branch.number = self.last_number;
-        self.branches.push(branch);
+    pub(super) fn add(&mut self, branch: Branch) {
+        self.add_aside(branch);
         self.bring_into_view(self.branches.len() - 1);
 
         let shown = [Some(self.last_number), self.compared];
-        let is_spare = |it: &&Branch| !it.is_unsaved() && !shown.contains(&Some(it.number));
+        let is_spare =
+            |it: &&Branch| !it.is_unsaved() && !it.is_named && !shown.contains(&Some(it.number));
         // The first is what all others are measured against.
         if self.branches.len() > MOST_BRANCHES
             && let Some(spare) = self.branches[1..].iter().find(is_spare)
@@ -138,7 +158,7 @@ impl Session {
         self.compared = Some(self.branch().number);
         self.current = index;
         self.branch_mut().set_budget(BUDGET_IN_VIEW);
-        self.trail = None;
+        (self.trail, self.editing) = (None, None);
         self.pace.settle();
         self.world_changed();
     }

@@ -20,8 +20,10 @@ pub(crate) struct Edit {
 }
 
 impl Edit {
-    pub(super) fn new(moment: Moment, instructions: Arc<[Instruction]>) -> Self {
-        Self { moment, is_for_group: instructions.len() > 1, instructions, played: None }
+    pub(crate) fn new(moment: Moment, instructions: Arc<[Instruction]>) -> Self {
+        let is_for_group = instructions.len() > 1
+            && instructions[0].get("do").is_some_and(|verb| verb == "set-node");
+        Self { moment, is_for_group, instructions, played: None }
     }
 
     /// The same in a world from another text, in which its group may have more or fewer nodes.

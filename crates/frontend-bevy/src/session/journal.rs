@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use thorp_core::{Command, EventKind, Issuer, Thing, schema::Argument};
+use thorp_core::{AgentId, Command, EventKind, Issuer, Thing, schema::Argument};
 
 use super::Moment;
 
@@ -76,6 +76,12 @@ impl Journal {
         let marks = match what {
             // One comes for each unit gathered, and `Ate` tells all that `Harvested` does.
             Happening::Event(EventKind::JobProgress { .. } | EventKind::Harvested { .. }) => return,
+            // Death ends starving too, which is no news.
+            Happening::Event(EventKind::StarvingEnded { agent, .. })
+                if self.has_just_died(agent, moment) =>
+            {
+                return;
+            }
             Happening::Event(EventKind::Died { .. }) => Some(&mut self.deaths),
             Happening::Command(..) => Some(&mut self.commands),
             Happening::Event(_) => None,
@@ -91,6 +97,15 @@ impl Journal {
             self.dropped += 1;
         }
         self.entries.push_back(entry);
+    }
+
+    fn has_just_died(&self, agent: AgentId, moment: Moment) -> bool {
+        let mut latest = self
+            .entries
+            .iter()
+            .rev()
+            .take_while(|entry| entry.moment == moment && entry.concerns(agent.into()));
+        latest.any(|entry| matches!(entry.what, Happening::Event(EventKind::Died { .. })))
     }
 
     /// Keeps only what came before the commands of `moment`.

@@ -6,28 +6,41 @@ mod branch;
 mod branching;
 mod chart;
 mod edit;
+mod editing;
 mod journal;
 mod moment;
 mod online;
+mod outlook;
 mod pace;
 mod reasons;
 mod shadow;
+mod subject;
+mod telling;
 mod trail;
+pub(crate) mod trial;
+mod writing;
 
 use std::{sync::OnceLock, time::Duration};
 
 pub(crate) use branch::{Branch, BranchNumber, Recorded, Source};
 pub(crate) use chart::Chart;
 pub(crate) use edit::Edit;
+use editing::{Editing, History};
 pub(crate) use journal::{Entry, Happening, Journal};
 pub(crate) use moment::{Calendar, Deadline, Moment};
 pub(crate) use online::NO_BRANCHES;
+pub(crate) use outlook::{Balance, Outlook};
 pub(crate) use pace::{Pace, SPEEDS};
 pub(crate) use reasons::Reasons;
 pub(crate) use shadow::Shadow;
-use thorp_core::{AgentId, Event, StateHash, Tick};
+pub(crate) use subject::{Measure, Subject};
+pub(crate) use telling::log_line;
+use thorp_core::{Activity, AgentId, Event, Faction, StateHash, Thing, Tick};
 use thorp_tools::{Run, net::Peer, report::Census};
 pub(crate) use trail::{TRAIL_SECONDS, Trail};
+pub(crate) use writing::{Keeping, with_edits};
+
+use crate::selection::Object;
 
 /// What the steps of one frame may take, unless drawing is slow anyway.
 const STEP_TIME: Duration = Duration::from_millis(9);
@@ -39,6 +52,9 @@ const HASH_INTERVAL: Duration = Duration::from_millis(250);
 /// How far two branches that are compared are forecast past their fork.
 const FORECAST_SECONDS: u64 = 300;
 
+/// The label of the first branch.
+pub(crate) const AS_OPENED: &str = "as opened";
+
 pub(crate) struct Session {
     /// In order of number.
     branches: Vec<Branch>,
@@ -46,6 +62,10 @@ pub(crate) struct Session {
     last_number: BranchNumber,
     /// The branch that the plots lay over the current one.
     compared: Option<BranchNumber>,
+    /// The moment up to which the user wants the two compared.
+    pub(crate) compared_until: Option<Moment>,
+    editing: Option<Editing>,
+    pub(crate) history: History,
     pub(crate) pace: Pace,
     /// Where it is on its way to.
     seeking: Option<Moment>,
@@ -54,18 +74,24 @@ pub(crate) struct Session {
     hash: OnceLock<(Tick, StateHash)>,
     hash_age: Duration,
     census: OnceLock<Census>,
+    factions: OnceLock<Vec<(Faction, [u32; 3])>>,
     pub(crate) peer: Option<Peer>,
 }
 
 impl Session {
-    pub(crate) fn new(run: Run, source: Option<Source>, recorded: Option<Recorded>) -> Self {
-        let mut first = Branch::new("as opened", run, source, Vec::new());
-        first.recorded = recorded;
+    pub(crate) fn of_run(run: Run) -> Self {
+        Self::new(Branch::new(AS_OPENED, run, None, Vec::new()))
+    }
+
+    pub(crate) fn new(first: Branch) -> Self {
         let mut session = Self {
             last_number: first.number,
             branches: vec![first],
             current: 0,
             compared: None,
+            compared_until: None,
+            editing: None,
+            history: History::default(),
             pace: Pace::new(),
             seeking: None,
             trail: None,
@@ -73,6 +99,7 @@ impl Session {
             hash: OnceLock::new(),
             hash_age: Duration::ZERO,
             census: OnceLock::new(),
+            factions: OnceLock::new(),
             peer: None,
         };
         session.world_changed();
@@ -97,6 +124,43 @@ impl Session {
         self.census.get_or_init(|| Census::take(&self.branch().world()))
     }
 
+    /// Each faction that has an agent, with how many of those are alive, idle and dead.
+    pub(crate) fn factions(&self) -> &[(Faction, [u32; 3])] {
+        self.factions.get_or_init(|| {
+            let mut counts = [[0; 3]; 256];
+            for agent in self.branch().world().agents() {
+                let is = [
+                    agent.is_alive(),
+                    agent.activity() == Some(Activity::Idling),
+                    !agent.is_alive(),
+                ];
+                counts[usize::from(agent.faction().0)]
+                    .iter_mut()
+                    .zip(is)
+                    .for_each(|(count, is)| *count += u32::from(is));
+            }
+            (0..=u8::MAX).map(Faction).zip(counts).filter(|&(_, counts)| counts != [0; 3]).collect()
+        })
+    }
+
+    /// Where something is drawn, which for an agent may be between two ticks.
+    pub(crate) fn place_of(&self, object: Object) -> Option<[f32; 2]> {
+        let world = self.branch().world();
+        match object {
+            Object::Thing(Thing::Agent(id)) => world.agent(id).map(|agent| self.pace.place(&agent)),
+            _ => object.position(&world).map(|at| [at.x.to_f32(), at.y.to_f32()]),
+        }
+    }
+
+    /// Charts these subjects beside the general ones, in the branches that are shown.
+    pub(crate) fn chart(&mut self, subjects: &[Subject]) {
+        let shown = [Some(self.branch().number), self.compared];
+        self.branches
+            .iter_mut()
+            .filter(|it| shown.contains(&Some(it.number)))
+            .for_each(|it| it.chart.keep(subjects));
+    }
+
     /// Where it stands, or is on its way to.
     pub(crate) fn playhead(&self) -> Moment {
         self.seeking.unwrap_or(self.branch().now())
@@ -119,7 +183,7 @@ impl Session {
     }
 
     pub(crate) fn set_playing(&mut self, is_playing: bool) {
-        self.pace.is_playing = is_playing;
+        self.pace.is_playing = is_playing && !self.is_editing();
         self.pace.settle();
         if !is_playing {
             self.seeking = None;
@@ -132,7 +196,7 @@ impl Session {
 
     /// Pauses, and sets out for any moment, also one past the end.
     pub(crate) fn go_to(&mut self, moment: Moment) {
-        if !self.join_if_past_the_end(moment) {
+        if !self.is_editing() && !self.join_if_past_the_end(moment) {
             self.set_playing(false);
             self.seeking = Some(moment.min(self.branch().last_to_look_at()));
         }
@@ -212,12 +276,17 @@ impl Session {
         }
     }
 
-    /// How far the plots reach while two branches are compared.
-    fn horizon(&self) -> Option<Moment> {
-        let (own, other) = (self.branch(), self.compared()?);
-        let parted = [own, other].map(|it| it.fork.map_or(Moment::START, |(_, moment)| moment));
-        let forecast = parted[0].max(parted[1]).plus(own.calendar.ticks_in(FORECAST_SECONDS));
-        Some(forecast.max(own.end()).max(other.end()))
+    /// How far the plots reach. Two branches that are compared both run so far.
+    pub(crate) fn horizon(&self) -> Option<Moment> {
+        let own = Some(self.branch()).filter(|_| !self.is_editing())?;
+        let Some(other) = self.compared() else {
+            return Some(own.end().min(own.last_to_look_at()));
+        };
+        let reach = |it: &Branch| {
+            let parted = it.fork.map_or(Moment::START, |(_, moment)| moment);
+            parted.plus(it.calendar.ticks_in(FORECAST_SECONDS)).max(it.end()).max(it.chart.reach())
+        };
+        Some(self.compared_until.unwrap_or(reach(own).max(reach(other))))
     }
 
     fn seek(&mut self, target: Moment, deadline: Deadline, on_tick: &mut dyn FnMut(&Run)) {
@@ -287,6 +356,7 @@ impl Session {
 
     fn time_passed(&mut self) {
         self.census.take();
+        self.factions.take();
         self.reasons.world_changed(&self.branches[self.current].world());
     }
 }

@@ -30,7 +30,7 @@ impl Online {
 
 impl Session {
     pub(crate) fn of_game(peer: Peer) -> Self {
-        let mut session = Self::new(peer.initial().clone(), None, None);
+        let mut session = Self::of_run(peer.initial().clone());
         session.branch_mut().online = Some(Online { newest: peer.newest().clone(), past: None });
         session.peer = Some(peer);
         session

@@ -45,6 +45,16 @@ impl Shadow {
         self.calendar.moment(self.run().world().tick())
     }
 
+    /// A copy of a network game knows only the commands up to when it was made.
+    pub(super) fn reaches(&self, moment: Moment) -> bool {
+        match &self.course {
+            Course::Edited(..) => true,
+            Course::Logged(timeline) => {
+                self.calendar.moment(timeline.current_branch().end) >= moment
+            }
+        }
+    }
+
     pub(crate) fn step(&mut self, events: &mut impl Sink) {
         let now = self.now();
         match &mut self.course {

@@ -1,14 +1,16 @@
 //! Doing what the user has asked for.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use thorp_core::Thing;
 use thorp_tools::{Instruction, Scenario, net::Peer};
 
 use super::Viewer;
 use crate::{
     action::Action,
-    session::{Moment, NO_BRANCHES, Source},
+    panels::DockTab,
+    selection::Selection,
+    session::{Branch, Edit, Moment, NO_BRANCHES, Source},
+    tool::Tool,
     words,
 };
 
@@ -31,18 +33,38 @@ impl Viewer {
     pub(super) fn act_on(&mut self, action: Action, elapsed: Duration) -> Result<(), String> {
         match action {
             Action::Select(None) if self.panels.picking().is_some() => self.panels.stop_picking(),
-            Action::Select(thing) => self.set_selected(thing),
-            Action::Reveal(thing) => self.reveal(thing),
+            Action::Select(None) if self.tool != Tool::Select => self.tool = Tool::Select,
+            Action::Select(thing) => self.set_selected(Selection::of(thing)),
+            Action::SelectAll(selection) => self.set_selected(selection),
+            Action::Reveal(thing) => self.reveal(Selection::of([thing])),
+            Action::RevealAll(selection) => self.reveal(selection),
             Action::NextIdle => self.reveal_next_idle(),
+            Action::TakeTool(tool) => self.tool = tool,
+            Action::Plot(subject) => self.panels.layout.plot(subject),
+            Action::ShowEconomy => self.panels.layout.open(DockTab::Economy),
+            Action::ShowProblems => self.panels.layout.open(DockTab::Problems),
             Action::Pick(spot) => self.panels.pick(spot),
             Action::PickArea(area) => self.panels.pick_area(area),
             Action::Fit => self.map.fit(&self.session),
             Action::ToggleFollow if self.map.is_following => self.map.is_following = false,
-            Action::ToggleFollow if self.selected.is_some() => self.map.follow(),
+            Action::ToggleFollow if self.selection.only().is_some() => self.map.follow(),
             Action::ToggleFollow => self.notices.tell("Select an agent to follow."),
             Action::ToggleHelp => self.panels.is_help_open ^= true,
             Action::Complain(problem) => return Err(problem),
 
+            Action::ToggleEditing => self.toggle_editing()?,
+            Action::Change(change) => self.change(&change)?,
+            Action::Undo => self.step_in_history(true)?,
+            Action::Redo => self.step_in_history(false)?,
+            Action::ShowDefinition(sort, name) => {
+                if !self.session.is_editing() {
+                    self.toggle_editing()?;
+                }
+                self.panels.show_definition(sort, name);
+            }
+
+            Action::TogglePlay if self.session.is_editing() => self.toggle_editing()?,
+            Action::Fork if self.session.is_editing() => {}
             Action::TogglePlay => self.session.set_playing(!self.session.pace.is_playing()),
             Action::SetSpeed(speed) => self.session.pace.set_speed(speed),
             Action::GoTo(moment) => self.session.go_to(moment),
@@ -57,9 +79,11 @@ impl Viewer {
             }
             Action::SwitchTo(number) => self.keeping_selection(|it| it.session.switch_to(number)),
             Action::CompareWith(number) => self.session.compare_with(number),
+            Action::CompareUntil(moment) => self.session.compared_until = moment,
+            Action::NameBranch(number, name) => self.session.rename(number, &name),
             Action::Restart { label, source } => {
                 let scenario = source.parse().map_err(|error| error.to_string())?;
-                self.restart(&label, scenario, source, true);
+                self.restart(&label, scenario, source, self.session.branch().edits().to_vec());
                 self.panels.restarted(&self.session);
                 self.tell_of_new_branch();
             }
@@ -71,15 +95,16 @@ impl Viewer {
         Ok(())
     }
 
-    fn set_selected(&mut self, thing: Option<Thing>) {
-        self.selected = thing;
-        self.map.is_following &= matches!(thing, Some(Thing::Agent(_)));
-        self.panels.selected(thing);
+    fn set_selected(&mut self, selection: Selection) {
+        self.selection = selection;
+        self.map.is_following &= self.selected_agent().is_some();
+        self.panels.selected(&self.selection);
     }
 
-    fn reveal(&mut self, thing: Thing) {
-        self.set_selected(Some(thing));
-        self.map.bring_into_sight(thing, &self.session);
+    fn reveal(&mut self, selection: Selection) {
+        self.set_selected(selection);
+        self.panels.layout.make_room_for_the_map();
+        self.map.bring_into_sight(&self.selection, &self.session);
     }
 
     fn reveal_next_idle(&mut self) {
@@ -88,7 +113,7 @@ impl Viewer {
         let slots = (after..world.agent_slots()).chain(0..after);
         let mut agents = slots.filter_map(|slot| world.agent_in(slot));
         match agents.find(|agent| agent.activity() == Some(thorp_core::Activity::Idling)) {
-            Some(agent) => self.reveal(agent.id().into()),
+            Some(agent) => self.reveal(Selection::of([agent.id()])),
             None => self.notices.tell("Nobody is idle at this tick."),
         }
     }
@@ -103,14 +128,23 @@ impl Viewer {
 
     fn give(&mut self, instructions: Vec<Instruction>) -> Result<(), String> {
         let instructions: Vec<_> = instructions.into_iter().map(|it| self.named(it)).collect();
-        let words = instructions.first().map(words::command).unwrap_or_default();
+        let words = Edit::new(Moment::START, instructions.as_slice().into()).in_words();
         if let Some(sent) = self.session.send(&instructions) {
             return sent.map(|()| self.notices.tell(format!("Sent: {words}")));
         }
         let before = self.session.branch().number;
-        let given = self.session.give(instructions);
-        let spawned = given.map_err(|error| format!("Not done ({words}): {error}"))?;
-        self.selected = spawned.or(self.selected);
+        let spawned = match self.session.give(instructions.clone()) {
+            Ok(spawned) => spawned,
+            Err(refusal) if self.raise_limit(&refusal) => {
+                self.actions.push(Action::Give(instructions));
+                return Ok(());
+            }
+            Err(error) => return Err(format!("Not done ({words}): {error}")),
+        };
+        // The next click of a stamp would find its panel gone.
+        if let Some(thing) = spawned.filter(|_| self.tool == Tool::Select) {
+            self.selection = Selection::of([thing]);
+        }
         if self.session.branch().number == before {
             self.notices.tell(format!("Done: {words}"));
         } else {
@@ -136,41 +170,53 @@ impl Viewer {
         instruction.text("name", &name.unwrap_or_default())
     }
 
-    /// Starts a branch from a scenario and its text, with this branch's edits or with none.
+    /// Starts a branch from a scenario and its text, with these edits.
     pub(super) fn restart(
         &mut self,
         label: &str,
         scenario: Scenario,
         source: Source,
-        keeps_edits: bool,
+        edits: Vec<Edit>,
     ) {
-        self.notices.warn_of(scenario.warnings());
-        let (run, own) = (scenario.start(), self.session.branch().edits());
-        let edits = own.iter().filter(|_| keeps_edits).map(|edit| edit.for_start(&run)).collect();
+        let start = scenario.clone().start();
+        let branch = Branch::of_scenario(
+            label,
+            scenario,
+            source,
+            edits.iter().map(|edit| edit.for_start(&start)).collect(),
+        );
         let size = self.run().world().view().size();
-        self.keeping_selection(|it| it.session.restart(label, run, Some(source), edits));
+        self.keeping_selection(|it| it.session.restart(branch));
         if self.run().world().view().size() != size {
             self.map.fit(&self.session);
         }
     }
 
-    fn take_back(&mut self, nth: usize) {
+    pub(super) fn take_back(&mut self, nth: usize) {
         let branch = self.session.branch();
         let mut edits = branch.edits().to_vec();
         let Some(start) = branch.shadow_up_to(Moment::START).filter(|_| nth < edits.len()) else {
             return;
         };
         let label = format!("without {}", edits.remove(nth).in_words());
-        let (run, source) = (start.run().clone(), branch.source.clone());
-        self.session.restart(&label, run, source, edits);
+        let mut new = Branch::new(&label, start.run().clone(), branch.source.clone(), edits);
+        (new.warnings, new.has_unsaved_text) = (
+            branch.warnings.clone(),
+            branch.source.as_ref().is_some_and(|it| it.text != it.as_read),
+        );
+        self.session.restart(new);
         self.tell_of_new_branch();
     }
 
     /// In another scenario the same thing may have another id.
-    fn keeping_selection(&mut self, change: impl FnOnce(&mut Self)) {
-        let name: Option<Arc<str>> = self.selected.map(|it| self.run().names().of(it).into());
-        change(self);
-        self.selected = name.and_then(|name| self.run().names().thing(&name));
+    pub(super) fn keeping_selection<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let names = Vec::from_iter(
+            self.selection.things().map(|it| self.run().names().of(it).into_owned()),
+        );
+        let outcome = change(self);
+        self.selection =
+            Selection::of(names.iter().filter_map(|name| self.run().names().thing(name)));
+        outcome
     }
 
     fn tell_of_new_branch(&mut self) {
@@ -181,6 +227,6 @@ impl Viewer {
             "You are on the new branch {} at {time}. In the plots, branch {old} is dashed.",
             branch.number.0
         ));
-        self.panels.show_plots();
+        self.panels.layout.show_new_branch();
     }
 }

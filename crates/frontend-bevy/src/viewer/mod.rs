@@ -1,7 +1,9 @@
 //! One frame: time passes, the panels and the map are shown, and what the user asked is done.
 
 mod act;
+mod editing;
 mod file_actions;
+mod keeping;
 mod network;
 
 use std::{path::Path, time::Duration};
@@ -14,18 +16,24 @@ use thorp_tools::{
 };
 
 use crate::{
-    Scene,
     action::Action,
+    desk::Desk,
     files::{self, FileAction, Files, Wanted},
-    map::Map,
-    network_dialog::NetworkDialog,
-    panels::{self, Desk, Notices, Panels},
+    map::{Map, Scene},
+    panels::{self, Dialogs, NetworkDialog, Notices, Panels},
+    selection::Selection,
     session::Session,
-    shortcuts, words,
+    shortcuts,
+    tool::Tool,
+    words,
+    workspace::Workspace,
 };
 
 /// A longer gap between two frames is a stall, and is not made up for.
 const LONGEST_FRAME: f32 = 0.25;
+
+/// With no map to lie on, notices keep so far from the bottom.
+const TRANSPORT_HEIGHT: f32 = 76.0;
 
 /// The whole viewer, but for the window that it is drawn in.
 pub struct Viewer {
@@ -38,7 +46,10 @@ pub struct Viewer {
     notices: Notices,
     network_dialog: Option<NetworkDialog>,
     joining: Option<Joining>,
-    pub(crate) selected: Option<Thing>,
+    dialogs: Dialogs,
+    workspace: Option<Workspace>,
+    pub(crate) selection: Selection,
+    tool: Tool,
     /// What has been asked for and is not yet done, the oldest first.
     pub(crate) actions: Vec<Action>,
     /// The part of a tick that a held rewind has not yet gone back.
@@ -49,7 +60,7 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// Opens a scenario, a save or a recording, or with no path the village. The error is for
+    /// Opens a scenario, a save or a recording, or with no path the valley. The error is for
     /// the user.
     pub fn open(path: Option<&Path>) -> Result<Self, String> {
         Self::open_for(Loader::new(), path)
@@ -58,7 +69,7 @@ impl Viewer {
     /// [`Self::open`], for a game.
     pub fn open_for(loader: Loader, path: Option<&Path>) -> Result<Self, String> {
         Ok(Self::of(
-            files::open(&path.map_or(Wanted::BuiltIn("village"), Wanted::named), loader)?,
+            files::open(&path.map_or(Wanted::BuiltIn("valley".into()), Wanted::named), loader)?,
             loader,
         ))
     }
@@ -67,7 +78,7 @@ impl Viewer {
     #[cfg(feature = "window")]
     pub(crate) fn over_a_game(session: Session) -> Self {
         let opened =
-            files::Opened { session, files: Files::new(Path::new(""), None), warnings: Vec::new() };
+            files::Opened { session, files: Files::new(Path::new(""), None), warning: None };
         let mut viewer = Self::of(opened, Loader::new());
         viewer.panels.is_over_a_game = true;
         viewer
@@ -77,22 +88,26 @@ impl Viewer {
         self.panels.is_over_a_game
     }
 
-    /// Only the files that are being written and the overlays stay.
+    /// Only the files that are being written, the layout and the workspace stay.
     fn replace_with(&mut self, opened: files::Opened) {
+        self.close_world();
         let mut fresh = Self::of(opened, self.loader);
         fresh.files.take_over(&mut self.files);
         fresh.map.overlays = self.map.overlays;
+        (fresh.panels.layout, fresh.workspace) =
+            (self.panels.layout.clone(), self.workspace.take());
         *self = fresh;
+        self.restore_branches();
     }
 
     /// Whether a dialog has the user's attention, and time stands still for it.
     fn is_asking(&self) -> bool {
-        self.files.is_asking() || self.network_dialog.is_some()
+        self.dialogs.is_asking() || self.network_dialog.is_some()
     }
 
     fn of(opened: files::Opened, loader: Loader) -> Self {
         let mut notices = Notices::default();
-        notices.warn_of(&opened.warnings);
+        opened.warning.into_iter().for_each(|warning| notices.fail(warning));
         Self {
             map: Map::new(&opened.session),
             session: opened.session,
@@ -102,7 +117,10 @@ impl Viewer {
             notices,
             network_dialog: None,
             joining: None,
-            selected: None,
+            dialogs: Dialogs::default(),
+            workspace: None,
+            selection: Selection::default(),
+            tool: Tool::Select,
             actions: Vec::new(),
             rewind_owed: 0.0,
             is_typing: false,
@@ -122,6 +140,7 @@ impl Viewer {
     ) {
         self.keep_joining(real);
         self.session.keep_up(real, on_tick);
+        self.session.chart(&self.panels.layout.plots);
         self.session.watch(self.selected_agent().filter(|_| !self.is_over_a_game()));
         self.session.advance(if self.is_asking() { Duration::ZERO } else { in_game }, on_tick);
         self.session.take_new_events(events);
@@ -141,6 +160,7 @@ impl Viewer {
         // egui may lay one frame out twice.
         if has_map && ctx.current_pass_index() == 0 {
             self.tend_files(&ctx);
+            self.tend_workspace(ctx.input(|input| input.time));
         }
         if has_map && !self.is_asking() && !self.panels.is_help_open {
             shortcuts::read(&ctx, self.is_typing, &self.session, &mut self.map, &mut self.actions);
@@ -150,17 +170,25 @@ impl Viewer {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
 
-        let mut desk = Desk::new(&self.session, self.selected, &mut self.actions);
+        let mut desk = Desk::new(&self.session, &self.selection, &self.tool, &mut self.actions);
+        let is_map_hidden = self.panels.layout.hides_the_map() && !self.session.is_editing();
+        let whole = ui.available_rect_before_wrap();
         self.panels.show(ui, &mut desk, &self.files);
-        let frame = ui.available_rect_before_wrap();
-        if has_map {
+        let frame = if is_map_hidden {
+            whole.with_max_y(whole.bottom() - TRANSPORT_HEIGHT)
+        } else {
+            ui.available_rect_before_wrap()
+        };
+        if has_map && !is_map_hidden {
             self.map.show(ui, &mut desk, self.panels.picking());
             panels::map_bar(ui, frame, &mut desk, &mut self.map);
             panels::ground_card(ui, frame, &desk, self.map.pointed_at);
         }
-        panels::game_card(ui, frame, &mut desk, has_map);
+        if !is_map_hidden {
+            panels::game_card(ui, frame, &mut desk, has_map);
+        }
         self.notices.show(&ctx, frame, self.files.scenario_error(), self.panels.picking_hint());
-        self.files.show(&ctx, &mut desk, self.panels.has_draft());
+        self.dialogs.show(&ctx, &mut desk, self.panels.has_draft());
         self.tend_network_dialog(&ctx);
 
         self.is_typing = shortcuts::are_taken(&ctx);
@@ -190,7 +218,7 @@ impl Viewer {
     pub fn title(&self) -> String {
         let unsaved = if self.has_unsaved_work() { "*" } else { "" };
         let mut parts = vec![format!("{}{unsaved}", words::short(self.run().title()))];
-        parts.extend(self.selected.map(|thing| words::name(thing, self.run())));
+        parts.extend(self.selection.only().map(|thing| words::name(thing, self.run())));
         if let Some(game) = self.session.game() {
             parts.extend(game.members.iter().filter(|it| it.is_me).map(|me| me.seat.to_string()));
             parts.push(
@@ -206,7 +234,9 @@ impl Viewer {
         if self.session.branches().len() > 1 {
             parts.push(format!("branch {}", self.session.branch().number.0));
         }
-        if !self.session.pace.is_playing() && !self.session.is_seeking() {
+        if self.session.is_editing() {
+            parts.push("editing".into());
+        } else if !self.session.pace.is_playing() && !self.session.is_seeking() {
             parts.push(format!("tick {}", self.run().world().tick()));
         }
         format!("{} - Thorp", parts.join(", "))
@@ -245,9 +275,19 @@ impl Viewer {
         self.map.target(thing)
     }
 
+    /// Where a place of the world is on the screen.
+    pub fn on_screen(&self, place: [f32; 2]) -> Pos2 {
+        self.map.on_screen(place)
+    }
+
     /// Whether it is still at work on something other than playing: a seek, a forecast, a file.
     pub fn is_busy(&self) -> bool {
-        self.session.is_busy() || self.files.is_writing() || !self.actions.is_empty()
+        let is_writing =
+            self.files.is_writing() || self.workspace.as_ref().is_some_and(Workspace::is_busy);
+        self.session.is_busy()
+            || self.panels.dock.is_busy()
+            || is_writing
+            || !self.actions.is_empty()
     }
 
     /// The user wants the window closed. If work would be lost, they are asked first.
@@ -261,7 +301,7 @@ impl Viewer {
     }
 
     fn selected_agent(&self) -> Option<thorp_core::AgentId> {
-        if let Some(Thing::Agent(agent)) = self.selected { Some(agent) } else { None }
+        if let Some(Thing::Agent(agent)) = self.selection.only() { Some(agent) } else { None }
     }
 
     fn has_unsaved_work(&self) -> bool {

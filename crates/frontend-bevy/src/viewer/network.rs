@@ -7,15 +7,18 @@ use thorp_tools::net::{Config, Joining, Peer};
 
 use super::Viewer;
 use crate::{
-    files::{Files, Opened},
-    network_dialog::{Answer, NetworkDialog, Side},
+    files::{Files, Opened, Side},
+    panels::{Answer, NetworkDialog},
     session::Session,
+    tool::Tool,
 };
 
 impl Viewer {
     /// Shows a network game from here on. The peer must have been made from [`Self::run`].
     pub fn join(&mut self, peer: Peer) {
-        self.session = Session::of_game(peer);
+        self.close_world();
+        (self.session, self.tool) = (Session::of_game(peer), Tool::Select);
+        self.panels.scenario_changed();
         self.files.stop_watching();
     }
 
@@ -36,10 +39,17 @@ impl Viewer {
 
     /// The user has agreed to leave any game that is on, and its address may be needed again.
     pub(super) fn show_network_dialog(&mut self, side: Side) {
-        if self.session.peer.is_some() {
-            self.session = Session::new(self.session.run_to_save().clone(), None, None);
-        }
+        self.leave_game();
         self.network_dialog = Some(NetworkDialog::new(side));
+    }
+
+    pub(super) fn leave_game(&mut self) {
+        if let Some(mut peer) = self.session.peer.take() {
+            peer.leave(|_| {});
+            self.session = Session::of_run(peer.confirmed().clone());
+            self.session.set_playing(false);
+            self.panels.scenario_changed();
+        }
     }
 
     pub(super) fn keep_joining(&mut self, elapsed: Duration) {
@@ -48,11 +58,7 @@ impl Viewer {
             Ok(None) => {}
             Ok(Some(peer)) => {
                 let files = Files::new(Path::new("network game"), None);
-                self.replace_with(Opened {
-                    session: Session::of_game(peer),
-                    files,
-                    warnings: Vec::new(),
-                });
+                self.replace_with(Opened { session: Session::of_game(peer), files, warning: None });
             }
             Err(error) => {
                 self.joining = None;

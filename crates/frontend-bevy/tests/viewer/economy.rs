@@ -35,7 +35,7 @@ fn a_paused_mill_is_named_as_the_bottleneck_and_a_click_goes_there() {
     user.click("Find the bottleneck");
     user.must_see("because the mill was paused all the time.");
     assert_eq!(user.hash(), before);
-    user.click("mill");
+    user.click("Go to the cause");
     user.must_see("It is paused");
 }
 

@@ -27,11 +27,11 @@ fn saving_writes_the_edited_number_and_nothing_else() {
     let (_folder, path) = own_village();
     let mut user = User::at(&path, 500);
     user.halve_the_berries();
+    let shown = user.hash();
     user.press_with(Modifiers::COMMAND, Key::S);
     assert_eq!(fs::read_to_string(&path).unwrap(), village().replace("energy = 12", "energy = 6"));
     user.wait(2.0);
-    assert_eq!(user.viewer().title(), "Village, branch 2, tick 500 - Thorp");
-    assert_eq!(user.hash(), played(&path, &[], 500).world().hash());
+    assert_eq!((user.viewer().title().as_str(), user.hash()), ("Village, tick 500 - Thorp", shown));
 }
 
 #[test]
@@ -126,12 +126,12 @@ fn unsaved_work_is_dropped_only_by_leave() {
     let hash = user.hash();
 
     user.drop_file(&path);
-    user.must_see("This is not saved");
+    user.must_see("No file has these changes");
     user.click("Cancel");
     user.harness.state_mut().ask_to_quit();
     user.settle();
     assert!(!user.viewer().has_quit() && user.hash() == hash);
-    user.click("Discard and quit");
+    user.click("Quit without saving");
     assert!(user.viewer().has_quit());
 }
 

@@ -81,9 +81,9 @@ fn the_map_zooms_to_the_pointer_pans_fits_and_follows() {
     assert!(user.place_of("yard").distance(user.place_of("barn")) > 1.4 * yard.distance(barn));
 
     let (before, hand) = (user.place_of("barn"), barn + vec2(-200.0, 0.0));
-    user.button(hand, PointerButton::Primary, true);
+    user.button(hand, PointerButton::Secondary, true);
     user.harness.hover_at(hand + vec2(60.0, 30.0));
-    user.button(hand + vec2(60.0, 30.0), PointerButton::Primary, false);
+    user.button(hand + vec2(60.0, 30.0), PointerButton::Secondary, false);
     user.settle();
     assert!(user.place_of("barn").distance(before + vec2(60.0, 30.0)) < 1.0);
     user.click("Fit");

@@ -106,7 +106,7 @@ impl User {
         self.settle();
     }
 
-    fn drag(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
+    fn drag_with(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
         self.button(from, button, true);
         self.point_at(to);
         self.button(to, button, false);
@@ -115,7 +115,7 @@ impl User {
 
     fn paint_the_wall(&mut self) {
         self.take_the_brush("wall");
-        self.drag(self.tile(10, 6), self.tile(10, 0), PointerButton::Primary);
+        self.drag_with(self.tile(10, 6), self.tile(10, 0), PointerButton::Primary);
     }
 
     /// Whether a triangle of the scene has a corner there.
@@ -146,7 +146,7 @@ fn the_sheet_follows_painting_rewinding_and_opening_and_nothing_else() {
     let mut user = User::at(&path, 0);
     let first = user.sheet();
     user.go_to(10);
-    user.drag(user.tile(8, 8), user.tile(9, 9), PointerButton::Primary);
+    user.drag_with(user.tile(8, 8), user.tile(9, 9), PointerButton::Primary);
     assert!(Arc::ptr_eq(&first, &user.sheet()));
 
     user.paint_the_wall();
@@ -213,14 +213,13 @@ fn what_terrain_refuses_is_shown_and_changes_nothing() {
     user.click_on_map("ada");
     user.take_the_brush("wall");
     // It ends beyond the edge of the world.
-    user.drag(user.tile(0, 0), user.tile(22, 11), PointerButton::Primary);
+    user.drag_with(user.tile(0, 0), user.tile(22, 11), PointerButton::Primary);
     user.must_see(&format!("): {}", Refusal::NoOpenTile));
     user.press(Key::Escape);
-    user.click_at(user.tile(17, 6), PointerButton::Secondary);
+    user.click_button_with(Modifiers::SHIFT, user.tile(17, 6), PointerButton::Secondary);
     user.click("Put ada here");
     user.must_see(&format!("): {}", Refusal::Blocked));
     user.click_at(user.tile(17, 6), PointerButton::Secondary);
-    user.click("Send ada here");
     user.must_see(&format!("): {}", Refusal::Unreachable));
     assert_eq!(user.hash(), played(&path, &[], 10).world().hash());
 }
@@ -236,7 +235,7 @@ fn a_site_in_the_water_shows_its_entrance_and_one_that_is_cut_off_is_explained()
     assert!(user.has_line_to(user.tile(13, 7)));
 
     user.take_the_brush("wall");
-    user.drag(user.tile(10, 0), user.tile(10, 9), PointerButton::Primary);
+    user.drag_with(user.tile(10, 0), user.tile(10, 9), PointerButton::Primary);
     user.go_to(20);
     user.click("Inspect");
     user.click_on_map("ada");
@@ -293,9 +292,9 @@ fn the_middle_button_pans_while_painting_and_only_a_long_way_takes_a_new_sheet()
     user.zoom_by(100.0);
     user.take_the_brush("wall");
     let before = user.sheet();
-    user.drag(pos2(200.0, 200.0), pos2(220.0, 200.0), PointerButton::Middle);
+    user.drag_with(pos2(200.0, 200.0), pos2(220.0, 200.0), PointerButton::Middle);
     assert!(Arc::ptr_eq(&before, &user.sheet()));
-    user.drag(pos2(200.0, 200.0), pos2(900.0, 200.0), PointerButton::Middle);
+    user.drag_with(pos2(200.0, 200.0), pos2(900.0, 200.0), PointerButton::Middle);
     assert!(user.sheet().spans[0].start < before.spans[0].start);
     assert!(user.run().commands_since_step().is_empty());
 }

@@ -3,10 +3,10 @@
 use egui::{Key, Modifiers, PointerButton, pos2};
 use thorp_viewer::Viewer;
 
-use crate::user::{User, village_hash};
+use crate::user::{User, played, village_hash};
 
 #[test]
-fn with_no_file_the_village_is_running_in_real_time() {
+fn with_no_file_the_valley_is_running_in_real_time() {
     let mut user = User::with(Viewer::open(None).unwrap());
     let first = user.tick();
     user.harness.run_steps(100);
@@ -14,7 +14,7 @@ fn with_no_file_the_village_is_running_in_real_time() {
     user.click("Pause");
     let paused = user.tick();
     user.wait(1.0);
-    assert_eq!((user.tick(), user.hash()), (paused, village_hash(&[], paused)));
+    assert_eq!((user.tick(), user.hash()), (paused, played("valley", &[], paused).world().hash()));
     user.must_see(&format!("hash {}", user.hash()));
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui::PointerButton;
+use egui::{Modifiers, PointerButton};
 use thorp_core::Order;
 use thorp_tools::Instruction;
 
@@ -10,14 +10,14 @@ use crate::user::User;
 
 const REFERENCE: &str = include_str!("../../../../docs/scenario.md");
 
-/// A verb, the things to select, and the lists to choose from.
+/// The name of a command, the things to select, and the lists to choose from.
 type Clicks = (&'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
 
 const CLICKS: &[Clicks] = &[
     ("move", &["dov"], &[]),
     ("harvest", &["bushes-1"], &[]),
     ("steer", &[], &[("direction", "north")]),
-    ("set-home", &[], &[]),
+    ("move its home", &[], &[]),
     ("rest", &[], &[]),
     ("stop", &[], &[]),
     ("sleep", &[], &[]),
@@ -26,41 +26,41 @@ const CLICKS: &[Clicks] = &[
     ("equip", &[], &[("item", "axe")]),
     ("unequip", &[], &[("item", "axe")]),
     ("eat", &["edda"], &[("item", "salve")]),
-    ("set-job", &["ada"], &[]),
-    ("set-priority", &[], &[]),
-    ("set-available", &[], &[]),
+    ("give a job", &["ada"], &[]),
+    ("worker's priority", &[], &[]),
+    ("availability", &[], &[]),
     ("drop", &["cutter-1"], &[]),
     ("claim", &["yard"], &[]),
     ("release", &[], &[]),
     ("withdraw", &[], &[]),
     ("damage", &["dov"], &[]),
     ("spend", &[], &[("meter", "stamina")]),
-    ("threat", &[], &[]),
+    ("threaten", &[], &[]),
     ("buff", &[], &[("buff", "well-fed")]),
-    ("unbuff", &[], &[("buff", "well-fed")]),
+    ("end a buff", &[], &[("buff", "well-fed")]),
     ("place", &[], &[]),
-    ("set-stat", &[], &[("stat", "speed")]),
-    ("set-active", &[], &[]),
-    ("set-rule", &[], &[("rule", "items.berry.food.satiation")]),
-    ("set-node", &[], &[("key", "regrow")]),
-    ("set-capacity", &["barn"], &[]),
-    ("set-upkeep", &[], &[]),
-    ("set-word", &[], &[]),
-    ("custom", &[], &[]),
-    ("spawn-agent", &[], &[]),
-    ("spawn-node", &[], &[]),
-    ("spawn-store", &[], &[]),
+    ("agent's stat", &[], &[("stat", "speed")]),
+    ("sign in or out", &[], &[]),
+    ("change a rule", &[], &[("rule", "items.berry.food.satiation")]),
+    ("node's setting", &[], &[("key", "regrow")]),
+    ("store's capacity", &["barn"], &[]),
+    ("store's upkeep", &[], &[]),
+    ("game's own number", &["dov"], &[]),
+    ("game's own command", &[], &[]),
+    ("new agent", &[], &[]),
+    ("new node", &[], &[]),
+    ("new store", &[], &[]),
     ("remove", &["seam"], &[]),
 ];
 
 const ECONOMY_CLICKS: &[Clicks] = &[
     ("build", &[], &[]),
     ("cancel", &["granary"], &[]),
-    ("set-want", &["barn"], &[]),
-    ("set-store", &["mill"], &[("key", "workers")]),
-    ("set-target", &[], &[("item", "bread")]),
-    ("set-jobs", &["bakers-1"], &[("Second job", "porter")]),
-    ("add-recipe", &["mill"], &[]),
+    ("store's want", &["barn"], &[]),
+    ("store's crew or priority", &["mill"], &[("key", "workers")]),
+    ("target", &[], &[("item", "bread")]),
+    ("give several jobs", &["bakers-1"], &[("Second job", "porter")]),
+    ("add a recipe", &["mill"], &[]),
 ];
 
 fn give(user: &mut User, verb: &str) -> Instruction {
@@ -136,10 +136,14 @@ fn a_thing_is_picked_on_the_map_and_a_player_has_only_a_players_rights() {
 }
 
 #[test]
-fn a_right_click_sends_the_selected_agent_there() {
+fn with_shift_a_right_click_offers_the_other_orders() {
     let mut user = User::at("village", 50);
     user.click_on_map("edda");
-    user.click_at(user.place_of("edda") + egui::vec2(100.0, 0.0), PointerButton::Secondary);
+    user.click_button_with(
+        Modifiers::SHIFT,
+        user.place_of("edda") + egui::vec2(100.0, 0.0),
+        PointerButton::Secondary,
+    );
     user.click("Make edda run here");
     let edda = user.agent("edda");
     let Some(Order::Move { to, run: true }) = edda.order() else { panic!("{:?}", edda.order()) };

@@ -168,6 +168,45 @@ impl User {
         self.settle();
     }
 
+    pub(crate) fn click_with(&mut self, modifiers: Modifiers, pos: Pos2) {
+        self.click_button_with(modifiers, pos, PointerButton::Primary);
+    }
+
+    pub(crate) fn click_button_with(
+        &mut self,
+        modifiers: Modifiers,
+        pos: Pos2,
+        button: PointerButton,
+    ) {
+        self.harness.event(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            self.harness.event_modifiers(
+                Event::PointerButton { pos, button, pressed, modifiers },
+                modifiers,
+            );
+        }
+        self.settle();
+    }
+
+    pub(crate) fn click_in_world(&mut self, place: [f32; 2]) {
+        self.click_at(self.viewer().on_screen(place), PointerButton::Primary);
+    }
+
+    /// With the left button, through these points.
+    pub(crate) fn drag(&mut self, points: &[Pos2]) {
+        self.button(points[0], PointerButton::Primary, true);
+        for &point in &points[1..] {
+            self.harness.event(Event::PointerMoved(point));
+            self.harness.run_steps(2);
+        }
+        self.button(points[points.len() - 1], PointerButton::Primary, false);
+        self.settle();
+    }
+
+    pub(crate) fn drag_in_world(&mut self, places: &[[f32; 2]]) {
+        self.drag(&Vec::from_iter(places.iter().map(|&place| self.viewer().on_screen(place))));
+    }
+
     pub(crate) fn place_of(&self, name: &str) -> Pos2 {
         self.viewer().place_on_screen(self.run().names().thing(name).unwrap()).unwrap()
     }

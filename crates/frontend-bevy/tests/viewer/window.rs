@@ -61,6 +61,9 @@ impl Screen {
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path());
+        command
+            .env("XDG_STATE_HOME", self.folder.path().join("state"))
+            .env_remove("WAYLAND_DISPLAY");
         command.env("WINIT_X11_SCALE_FACTOR", "1").current_dir(&self.folder);
         command
     }
@@ -210,7 +213,11 @@ fn with_no_graphics_driver_one_line_points_to_thorp_run() {
 
 fn without_display(args: &[&str], folder: &Path) -> String {
     let mut viewer = Command::new(VIEWER);
-    viewer.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").current_dir(folder);
+    viewer
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env("XDG_STATE_HOME", folder)
+        .current_dir(folder);
     error_line(&viewer.args(args).output().unwrap())
 }
 

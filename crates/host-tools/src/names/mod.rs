@@ -2,6 +2,7 @@
 
 mod economy;
 mod grounds;
+mod looks;
 mod patched;
 mod saved;
 
@@ -11,6 +12,8 @@ use std::{
 };
 
 pub(crate) use grounds::GroundName;
+pub use looks::Look;
+pub(crate) use looks::Looks;
 pub(crate) use saved::SavedNames;
 use serde::{Deserialize, Serialize};
 use thorp_core::{
@@ -117,6 +120,7 @@ pub struct Names {
     pub(crate) factions: Vec<(String, Faction)>,
     /// None without terrain.
     pub(crate) grounds: Vec<GroundName>,
+    pub(crate) looks: Looks,
     series: Vec<Series>,
     /// For each stem, its series by first number.
     by_stem: HashMap<String, BTreeMap<u64, usize>>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use thorp_core::{Faction, View};
 
-use super::{GroundName, Named, Names, Series, Sort};
+use super::{GroundName, Looks, Named, Names, Series, Sort};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedNames {
@@ -21,6 +21,8 @@ pub(crate) struct SavedNames {
     plans: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     factions: Vec<(String, Faction)>,
+    #[serde(default, skip_serializing_if = "Looks::are_none")]
+    looks: Looks,
     series: Vec<Series>,
     /// Name, sort, slot and generation.
     spawned: Vec<(String, Sort, u32, u32)>,
@@ -48,6 +50,7 @@ impl Names {
             recipes: self.recipes.clone(),
             plans: self.plans.clone(),
             factions: self.factions.clone(),
+            looks: self.looks.clone(),
             series: self.series.clone(),
             spawned: spawned.collect(),
         }
@@ -64,6 +67,7 @@ impl Names {
             recipes,
             plans,
             factions,
+            looks,
             series,
             spawned,
         } = saved;
@@ -94,6 +98,7 @@ impl Names {
             recipes,
             plans,
             factions,
+            looks,
             ..Self::default()
         };
         for series in series {

@@ -101,6 +101,16 @@ impl Warning {
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }
+
+    /// The dotted key that it is about, or nothing.
+    pub fn key(&self) -> &str {
+        &self.0.key
+    }
+
+    /// What is amiss.
+    pub fn problem(&self) -> &str {
+        &self.0.problem
+    }
 }
 
 impl fmt::Display for Warning {

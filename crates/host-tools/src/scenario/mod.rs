@@ -10,6 +10,7 @@ mod field;
 mod game_table;
 mod grounds;
 mod jobs;
+mod looks;
 mod naming;
 mod open_tiles;
 mod outline;

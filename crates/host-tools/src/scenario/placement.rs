@@ -10,7 +10,7 @@ use super::{
 };
 use crate::text::quoted;
 
-pub(super) const KEYS: &[&str] = &["at", "count", "within", "around", "spread"];
+pub(super) const KEYS: &[&str] = &["at", "count", "within", "around", "spread", "layout"];
 
 /// Draws for a member that fall outside the world or on a blocked tile, before it is put on the edge
 /// or on an open tile that is picked outright.
@@ -62,8 +62,10 @@ impl Vocabulary<'_> {
         if let (Some(spread), Shape::At(_) | Shape::Within(_)) = (entry.get("spread"), shape) {
             return Err(spread.error("it goes with `around`"));
         }
+        let layout = entry.read("layout", |layout| layout.whole(1..=u32::MAX))?;
+        let index = layout.map_or(index as u64, |number| u64::from(number) - 1);
         // Past the ids that the world's own dice use.
-        let stream = 1 << 63 | (table as u64) << 48 | index as u64;
+        let stream = 1 << 63 | (table as u64) << 48 | index;
         Ok(Placement { shape, group_size, stream })
     }
 

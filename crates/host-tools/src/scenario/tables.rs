@@ -10,6 +10,7 @@ use super::{
     error::Place,
     field::{Field, Fields, Result},
     jobs::JobPlan,
+    looks,
     values::Vocabulary,
 };
 use crate::Names;
@@ -46,6 +47,7 @@ pub(super) fn read_names(root: &Fields<'_>) -> Result<Names> {
     (names.items, names.buffs) = (names_in("items")?, names_in("buffs")?);
     (names.kinds, names.jobs) = (names_in("kinds")?, names_in("jobs")?);
     (names.recipes, names.plans) = (names_in("recipes")?, names_in("plans")?);
+    names.looks = looks::read(root)?;
     Ok(names)
 }
 
@@ -127,7 +129,7 @@ impl Vocabulary<'_> {
     }
 
     fn item_table(&self, table: &Fields<'_>) -> Result<Item> {
-        table.allow(&[&["food", "equip"]])?;
+        table.allow(&[&["food", "equip"], looks::KEYS])?;
         let item =
             table.read("food", |food| self.food(&food.table()?))?.map_or(Item::new(), Item::from);
         Ok(table
@@ -183,9 +185,9 @@ fn kind_fields<'a>(
     let mut known: Vec<&str> =
         below(prefix.into()).filter_map(|(_, rest)| rest.split('.').next()).collect();
     known.dedup();
-    table.allow(&[&known])?;
+    table.allow(&[&known, if prefix.is_empty() { looks::KEYS } else { &[] }])?;
 
-    for (name, field) in table.iter() {
+    for (name, field) in table.iter().filter(|(name, _)| !looks::KEYS.contains(name)) {
         let inner = format!("{prefix}{name}.");
         match below(prefix.into()).find(|&(_, rest)| rest == name) {
             Some((key, _)) => given.push((key, field)),

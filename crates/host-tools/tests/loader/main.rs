@@ -7,6 +7,7 @@ mod cut_off;
 mod economy;
 mod heap;
 mod long_files;
+mod looks;
 mod maps;
 mod overrides;
 mod schedule;

@@ -5,8 +5,9 @@ use thorp_core::{Activity, Agent, JobId, Part, Thing, Ticks, economy::Jobs};
 
 use super::{command_button, meters, stats, why};
 use crate::{
+    desk::Desk,
     panels::{
-        Desk, fields,
+        fields,
         widgets::{choice, fact, heading, link, row},
     },
     words::{self, NO_JOB, OTHER_JOBS},

@@ -4,8 +4,9 @@ use egui::{Align, Layout, Rect, RichText, Sense, Shape, Ui, pos2, vec2};
 use thorp_core::{Agent, Meter, Num, Ticks};
 
 use crate::{
+    desk::Desk,
     palette::{self, INK, PAPER, WELL},
-    panels::{Desk, widgets::bar},
+    panels::widgets::bar,
     session::TRAIL_SECONDS,
     words,
 };

@@ -1,7 +1,7 @@
 //! All about the selected thing, or about the whole world when nothing is selected.
 
 mod agent;
-mod bottlenecks;
+mod crowd;
 mod meters;
 mod overview;
 mod site;
@@ -11,32 +11,56 @@ mod workplace;
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui};
 use thorp_core::Thing;
+use thorp_tools::text::grouped;
 
 use super::{
-    Desk, log,
+    log,
     widgets::{heading, icon_button, portrait},
 };
-use crate::{action::Action, map::dress, words};
+use crate::{action::Action, desk::Desk, map::dress, selection::Object, session::Subject, words};
 
 /// The lines of a thing's history, and how far back in the log they are looked for.
 const HISTORY_LINES: usize = 12;
 const HISTORY_REACH: usize = 30_000;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_over_a_game: bool) {
-    let Some(thing) = desk.selected else { return overview::show(ui, desk, is_over_a_game) };
+    match *desk.selection.objects() {
+        [] => overview::show(ui, desk, is_over_a_game),
+        [Object::Thing(thing)] => self::thing(ui, desk, thing),
+        [Object::Zone(nth)] => {
+            title(ui, desk, "A zone");
+            crowd::zone(ui, desk, nth);
+        }
+        ref several => {
+            title(ui, desk, &format!("{} selected", grouped(several.len() as u64)));
+            crowd::show(ui, desk);
+        }
+    }
+}
+
+fn title(ui: &mut Ui, desk: &mut Desk<'_>, text: &str) {
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         if icon_button(ui, "🗙", "Select nothing").clicked() {
-            desk.ask(Action::Select(None));
+            desk.ask(Action::SelectAll(Default::default()));
+        }
+        if let Some(thing) = desk.selected
+            && icon_button(ui, "📈", "Plot it").clicked()
+        {
+            desk.ask(Action::Plot(Subject::Thing(desk.names().of(thing).into())));
         }
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
-            if let Thing::Agent(id) = thing
+            if let Some(Thing::Agent(id)) = desk.selected
                 && let Some(agent) = desk.world().agent(id)
             {
-                portrait(ui, dress(&agent), 24.0);
+                portrait(ui, dress(&agent, desk.run()), 24.0);
             }
-            ui.add(Label::new(RichText::new(desk.name(thing)).heading().strong()).truncate());
+            ui.add(Label::new(RichText::new(text).heading().strong()).truncate());
         });
     });
+}
+
+fn thing(ui: &mut Ui, desk: &mut Desk<'_>, thing: Thing) {
+    title(ui, desk, &desk.name(thing));
     let world = desk.world();
     let shown = match thing {
         Thing::Agent(id) => world.agent(id).map(|it| agent::show(ui, desk, &it)),

@@ -6,10 +6,11 @@ use thorp_tools::{text::grouped, value_text};
 
 use super::{command_button, workplace};
 use crate::{
+    desk::Desk,
     map::regrowth,
     palette::{ALARM, GREEN, ORANGE, PAPER},
     panels::{
-        Desk, fields, rules,
+        fields, rules,
         widgets::{bar, fact, heading, links, row},
     },
     words,

@@ -5,11 +5,9 @@ use thorp_core::{Agent, BuffId, BuffSource, Num, Part, Rate, Stat, Value};
 use thorp_tools::value_text;
 
 use crate::{
+    desk::Desk,
     palette::YELLOW,
-    panels::{
-        Desk,
-        widgets::{fact, heading, wide_row},
-    },
+    panels::widgets::{fact, heading, wide_row},
     words,
 };
 

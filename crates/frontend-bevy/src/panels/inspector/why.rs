@@ -11,12 +11,10 @@ use thorp_tools::report::no_meal_text;
 
 use super::workplace;
 use crate::{
+    desk::Desk,
     map::{BADGES, Sprite, badges},
     palette::{GREY, WELL, YELLOW},
-    panels::{
-        Desk,
-        widgets::{link, links, picture},
-    },
+    panels::widgets::{link, links, picture},
     words,
 };
 

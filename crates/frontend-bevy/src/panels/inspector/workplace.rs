@@ -9,9 +9,10 @@ use thorp_tools::report::workplace_state;
 
 use super::command_button;
 use crate::{
+    desk::Desk,
     palette::{GREEN, GREY, WELL, YELLOW},
     panels::{
-        Desk, fields,
+        fields,
         widgets::{bar, fact, row},
     },
     words,
@@ -43,9 +44,9 @@ pub(super) fn state(ui: &mut Ui, desk: &Desk<'_>, workplace: &Workplace<'_>) {
 /// What would change it.
 pub(super) fn advice(standstill: Standstill) -> Option<&'static str> {
     Some(match standstill {
-        Standstill::LacksInput(_) => "Select nothing, and “Find the bottleneck” says why.",
+        Standstill::LacksInput(_) => "The Economy tab says why.",
         Standstill::NoRoom(_) => "A porter must take that to a store with room.",
-        Standstill::TargetMet => "Raise the target with “set-target”, under Tools.",
+        Standstill::TargetMet => "Select nothing, and raise the target under Targets.",
         Standstill::NoWorker => "More agents need the job for it.",
         Standstill::Paused => "Raise its workers.",
         Standstill::Claimed => "Work goes on once the claim is released.",

@@ -1,9 +1,9 @@
 //! What each table shows.
 
-use thorp_core::{Agent, Claims, Meter, Node, Store, Thing};
+use thorp_core::{Agent, Claims, Faction, Meter, Node, Store, Thing};
 
-use super::{Cell, Column, Desk, Registry};
-use crate::{palette, words};
+use super::{Cell, Column, Registry};
+use crate::{desk::Desk, palette, words};
 
 type Read = fn(&Desk<'_>, Thing) -> Option<Cell>;
 
@@ -39,6 +39,10 @@ fn number(number: impl Into<i64>) -> Option<Cell> {
     Some(Cell::Number(number.into()))
 }
 
+fn faction(desk: &Desk<'_>, faction: Faction) -> Option<Cell> {
+    Some(Cell::Text(words::short(&desk.names().of_faction(faction))))
+}
+
 fn claims(claims: Claims) -> Option<Cell> {
     (!claims.is_empty()).then(|| Cell::Text(words::claimants(claims)))
 }
@@ -50,6 +54,7 @@ pub(in crate::panels) const AGENTS: Registry = Registry {
         text("Job", 84.0, |desk, it| {
             Some(Cell::Text(words::short(desk.names().of_job(agent(desk, it)?.job()?))))
         }),
+        text("Faction", 60.0, |desk, it| faction(desk, agent(desk, it)?.faction())),
         figure("Energy", 66.0, |desk, it| meter(desk, it, Meter::Energy)),
         figure("Health", 66.0, |desk, it| meter(desk, it, Meter::Health)),
         figure("Stamina", 66.0, |desk, it| meter(desk, it, Meter::Stamina)),
@@ -98,7 +103,7 @@ pub(in crate::panels) const STORES: Registry = Registry {
         figure("On its way", 84.0, |desk, it| {
             number(store(desk, it)?.stocks().map(|(_, it)| i64::from(it.reserved)).sum::<i64>())
         }),
-        figure("Faction", 66.0, |desk, it| number(store(desk, it)?.faction()?.0)),
+        text("Faction", 66.0, |desk, it| faction(desk, store(desk, it)?.faction()?)),
         text("Claimed by", 100.0, |desk, it| claims(store(desk, it)?.claims())),
         text("Holds", 0.0, |desk, it| {
             let stocks = store(desk, it)?.stocks();

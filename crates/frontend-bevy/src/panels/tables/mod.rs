@@ -10,9 +10,11 @@ use egui_extras::TableBuilder;
 use thorp_core::{Thing, View};
 use thorp_tools::text::grouped;
 
-use super::{Desk, widgets};
+use super::widgets;
 use crate::{
     action::Action,
+    desk::Desk,
+    selection::{Object, Selection},
     session::{BranchNumber, Moment},
     words,
 };
@@ -85,18 +87,32 @@ pub(super) struct Table {
     /// What `rows` was made for. The last of the world's is its number of edits.
     made_for: Option<(Query, (BranchNumber, Moment, usize))>,
     next_sort: f64,
+    /// The row that a range starts from, and what was selected apart from that range.
+    anchor: Option<(Thing, Selection)>,
 }
 
 impl Table {
     /// From right to left.
-    pub(super) fn options(&mut self, ui: &mut Ui) {
-        widgets::search_box(ui, &mut self.query.filter, "Filter", 180.0);
-        ui.weak(format!("{} shown", grouped(self.rows.len() as u64)));
+    pub(super) fn options(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        widgets::search_box(ui, &mut self.query.filter, "Filter", 140.0);
+        if ui
+            .link(format!("{} shown", grouped(self.rows.len() as u64)))
+            .on_hover_text("Select them all")
+            .clicked()
+        {
+            desk.ask(Action::SelectAll(Selection::of(self.rows.iter().copied())));
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, registry: &Registry) {
         self.keep_in_order(ui, desk, registry);
-        let mut table = TableBuilder::new(ui).striped(true).sense(Sense::CLICK).resizable(true);
+        let (modifiers, pointer) = ui.input(|input| (input.modifiers, input.pointer.latest_pos()));
+        let (mut pressed, mut is_dragging, mut pointed_at) = (None, false, None);
+        let mut table = TableBuilder::new(ui)
+            .striped(true)
+            .sense(Sense::CLICK | Sense::DRAG)
+            .drag_to_scroll(egui::scroll_area::DragScroll::Never)
+            .resizable(true);
         table = table.auto_shrink(false).min_scrolled_height(0.0);
         table = table.cell_layout(Layout::left_to_right(Align::Center));
         for column in &registry.columns[..registry.columns.len() - 1] {
@@ -111,15 +127,49 @@ impl Table {
         table.body(|body| {
             body.rows(17.0, self.rows.len(), |mut row| {
                 let thing = self.rows[row.index()];
-                row.set_selected(desk.selected == Some(thing));
+                row.set_selected(desk.selection.has(Object::Thing(thing)));
                 for column in registry.columns {
                     row.col(|ui| (column.cell)(desk, thing).into_iter().for_each(|it| it.show(ui)));
                 }
-                if row.response().clicked() {
-                    desk.ask(Action::Reveal(thing));
-                }
+                let response = row.response();
+                pressed = pressed.or((response.clicked() || response.drag_started())
+                    .then_some((thing, response.clicked())));
+                is_dragging |= response.dragged();
+                pointed_at = pointed_at.or(pointer
+                    .filter(|at| response.rect.y_range().expand(2.0).contains(at.y))
+                    .map(|_| thing));
             });
         });
+        match (pressed, pointed_at) {
+            (Some((thing, _)), _) if modifiers.shift && self.anchor.is_some() => {
+                self.select_up_to(thing, desk)
+            }
+            (Some((thing, is_click)), _) => {
+                let kept = if modifiers.command || modifiers.shift {
+                    desk.selection.clone()
+                } else {
+                    Selection::default()
+                };
+                let is_alone = is_click && kept.objects().is_empty();
+                desk.ask(if is_alone {
+                    Action::Reveal(thing)
+                } else {
+                    Action::SelectAll(kept.toggled(&Selection::of([thing])))
+                });
+                self.anchor = Some((thing, kept));
+            }
+            (None, Some(thing)) if is_dragging => self.select_up_to(thing, desk),
+            _ => {}
+        }
+    }
+
+    fn select_up_to(&self, last: Thing, desk: &mut Desk<'_>) {
+        let Some((first, kept)) = &self.anchor else { return };
+        let place = |thing: Thing| self.rows.iter().position(|&own| own == thing);
+        let Some(last) = place(last) else { return };
+        let first = place(*first).unwrap_or(last);
+        let range = self.rows[first.min(last)..=first.max(last)].iter().copied().map(Object::Thing);
+        desk.ask(Action::SelectAll(kept.objects().iter().copied().chain(range).collect()));
     }
 
     fn heading(&mut self, ui: &mut Ui, nth: usize, title: &str) {

@@ -9,8 +9,9 @@ use thorp_core::{
 };
 use thorp_tools::{rule_name, value_text};
 
-use super::{Desk, Field, Input, Tools};
+use super::{Field, Input, Tools};
 use crate::{
+    desk::Desk,
     panels::{fields, rules, widgets},
     words::{self, NO_JOB, OTHER_JOBS},
 };

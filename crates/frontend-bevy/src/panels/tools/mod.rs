@@ -14,12 +14,10 @@ use thorp_core::{
 use thorp_tools::Instruction;
 use verbs::{Field, Input};
 
-use super::{
-    Desk,
-    widgets::{NARROW, choice, heading, line, row},
-};
+use super::widgets::{NARROW, choice, heading, line, row};
 use crate::{
-    map::{Picking, Spot},
+    desk::Desk,
+    tool::{Picking, Spot},
     words,
 };
 
@@ -68,8 +66,13 @@ impl Tools {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = [3.0, 3.0].into();
                 for verb in verbs {
-                    let button = Button::new(verb.name).selected(verb.name == self.verb.name);
-                    if ui.add(button).on_hover_text(verbs::effect(verb)).clicked() {
+                    let button =
+                        Button::new(verbs::title(verb)).selected(verb.name == self.verb.name);
+                    if ui
+                        .add(button)
+                        .on_hover_text(format!("{}\nIn a file: {}", verbs::effect(verb), verb.name))
+                        .clicked()
+                    {
                         (self.verb, self.picking) = (verb, takes_area(verb).then_some(Input::Area));
                         self.values.clear();
                         self.included.clear();

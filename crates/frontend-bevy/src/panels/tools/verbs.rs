@@ -77,6 +77,36 @@ pub(super) fn by_heading(
     groups
 }
 
+/// Its name in plain words.
+pub(super) fn title(verb: &Verb) -> String {
+    let words = match verb.name {
+        "set-job" => "give a job",
+        "set-jobs" => "give several jobs",
+        "set-priority" => "worker's priority",
+        "set-available" => "availability",
+        "set-home" => "move its home",
+        "set-active" => "sign in or out",
+        "unbuff" => "end a buff",
+        "threat" => "threaten",
+        "spawn-agent" => "new agent",
+        "spawn-node" => "new node",
+        "spawn-store" => "new store",
+        "set-want" => "store's want",
+        "set-store" => "store's crew or priority",
+        "set-target" => "target",
+        "add-recipe" => "add a recipe",
+        "set-rule" => "change a rule",
+        "set-stat" => "agent's stat",
+        "set-node" => "node's setting",
+        "set-capacity" => "store's capacity",
+        "set-upkeep" => "store's upkeep",
+        "set-word" => "game's own number",
+        "custom" => "game's own command",
+        other => other,
+    };
+    crate::words::spaced(words)
+}
+
 pub(super) fn effect(verb: &Verb) -> String {
     verb.summary.replace('`', "")
 }

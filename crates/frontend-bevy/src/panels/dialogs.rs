@@ -4,10 +4,20 @@ use egui::{Align2, Context, Id, Modal, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 use thorp_core::Issuer;
 
-use super::{ExportSort, FileAction, Files, Purpose};
-use crate::{action::Action, panels::Desk};
+use crate::{
+    action::Action,
+    desk::Desk,
+    files::{self, ExportSort, FileAction, Files, Purpose},
+};
 
-impl Files {
+#[derive(Default)]
+pub(crate) struct Dialogs {
+    dialog: Option<(Purpose, Box<FileDialog>)>,
+    /// What waits for the user's leave.
+    question: Option<FileAction>,
+}
+
+impl Dialogs {
     /// Whether a dialog or a question has the user's attention.
     pub(crate) fn is_asking(&self) -> bool {
         self.dialog.is_some() || self.question.is_some()
@@ -17,7 +27,7 @@ impl Files {
         self.question = Some(action);
     }
 
-    pub(crate) fn choose(&mut self, purpose: Purpose) {
+    pub(crate) fn choose(&mut self, purpose: Purpose, files: &Files) {
         let (title, extension) = match purpose {
             Purpose::Open => ("Open a scenario, a save or a recording", ""),
             Purpose::Scenario(_) => ("Save the scenario", "toml"),
@@ -25,13 +35,13 @@ impl Files {
             Purpose::Export(ExportSort::Recording) => ("Export a recording", "rec"),
             Purpose::Export(ExportSort::Csv) => ("Export a time series", "csv"),
         };
-        let name = std::path::Path::new(&self.name).with_extension(extension);
+        let name = std::path::Path::new(files.name()).with_extension(extension);
         let mut dialog = FileDialog::new()
             .title(title)
             .default_file_name(&name.to_string_lossy())
             .default_size([720.0, 420.0])
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
-        if let Some(folder) = &self.folder {
+        if let Some(folder) = &files.folder {
             dialog = dialog.initial_directory(folder.clone());
         }
         if purpose == Purpose::Open {
@@ -46,7 +56,6 @@ impl Files {
         if let Some((purpose, dialog)) = &mut self.dialog {
             dialog.update(ctx);
             if let Some(path) = dialog.take_picked() {
-                self.folder = path.parent().map(Into::into);
                 desk.ask(Action::File(FileAction::Write(*purpose, path)));
             }
             if *dialog.state() != DialogState::Open {
@@ -67,14 +76,14 @@ fn question(ui: &mut Ui, desk: &mut Desk<'_>, action: &FileAction, has_draft: bo
     let go_ahead = match action {
         _ if desk.session.is_in_a_game() => "Leave the game",
         FileAction::Write(..) => "Write over it",
-        FileAction::Open(_) => "Discard and open",
+        FileAction::Open(_) => "Open without saving",
         FileAction::Network(_) => "Go on without saving",
-        FileAction::Quit => "Discard and quit",
+        FileAction::Quit => "Quit without saving",
         _ => "Discard",
     };
     if let FileAction::Write(_, path) = action {
         ui.heading("The file has other changes");
-        let path = super::shown(path);
+        let path = files::shown(path);
         ui.label(format!("{path} has changed since this branch was read from it."));
     } else if desk.session.is_in_a_game() {
         ui.heading("You are in a network game");
@@ -87,7 +96,7 @@ fn question(ui: &mut Ui, desk: &mut Desk<'_>, action: &FileAction, has_draft: bo
             None => "The others go on without you, and you cannot come back.",
         });
     } else {
-        ui.heading("This is not saved");
+        ui.heading("No file has these changes");
         let is_lost = |number| !matches!(action, FileAction::RemoveBranch(only) if *only != number);
         for branch in desk.session.branches() {
             if branch.is_unsaved() && is_lost(branch.number) {

@@ -5,27 +5,24 @@ use std::collections::HashSet;
 use thorp_tools::Instruction;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
+use super::{Edit, Source};
 use crate::{
-    session::{Edit, Moment, Source},
+    design::{self, List, entries, set},
     words,
 };
 
 /// How a saved scenario keeps the edits of a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keeping {
-    /// An edited number is the scenario's own. Other commands come at their ticks.
+    /// An edited number is the scenario's own, and so is what was placed. Other commands come at their ticks.
     FromTheStart,
     /// All are commands at their ticks, so that it plays exactly as the branch did.
     AsPlayed,
 }
 
-const MOTIONS: [&str; 4] = ["idle", "walking", "running", "resting"];
-
 /// A scenario's text with the edits of a branch in it.
 pub(crate) struct Written {
     pub(crate) text: String,
-    /// When the last edit that became a command was made.
-    pub(crate) last_command: Option<Moment>,
     /// Those that the scenario cannot have, such as one for an agent who is no longer in it.
     pub(crate) left_out: Vec<String>,
 }
@@ -35,17 +32,43 @@ pub(crate) fn with_edits(
     edits: &[Edit],
     keeping: Keeping,
 ) -> Result<Written, String> {
-    let text = &*source.text;
     if edits.is_empty() {
-        return Ok(Written { text: text.into(), last_command: None, left_out: Vec::new() });
+        return Ok(Written { text: source.text.to_string(), left_out: Vec::new() });
     }
-    let mut document: DocumentMut =
-        text.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
-    // With a map that cannot be read, every edit would seem not to apply.
-    source.parse().map_err(|error| format!("The scenario is not saved: {error}"))?;
-    let is_valid = |document: &DocumentMut| {
-        source.loader.parse(&source.file, &document.to_string(), &[]).is_ok()
+    let (document, mut commands) = with_settings(source, edits, keeping)?;
+    let with = |commands: &[&Edit]| {
+        let mut document = document.clone();
+        add_commands(&mut document, commands);
+        document
     };
+    let mut left_out = Vec::new();
+    if !is_valid(&with(&commands), source) {
+        for edit in std::mem::take(&mut commands) {
+            commands.push(edit);
+            if !is_valid(&with(&commands), source) {
+                left_out.extend(commands.pop().map(Edit::in_words));
+            }
+        }
+    }
+    Ok(Written { text: with(&commands).to_string(), left_out })
+}
+
+fn is_valid(document: &DocumentMut, source: &Source) -> bool {
+    source.loader.parse(&source.file, &document.to_string(), &[]).is_ok()
+}
+
+/// The scenario with those edits that can be keys of its own, and the other edits.
+pub(super) fn with_settings<'a>(
+    source: &Source,
+    edits: &'a [Edit],
+    keeping: Keeping,
+) -> Result<(DocumentMut, Vec<&'a Edit>), String> {
+    let unchanged = |error: &dyn std::fmt::Display| {
+        format!("The scenario is not saved or changed, since it cannot be read again: {error}")
+    };
+    let mut document: DocumentMut = source.text.parse().map_err(|error| unchanged(&error))?;
+    // With a map that cannot be read, every edit would seem not to apply.
+    source.parse().map_err(|error| unchanged(&error))?;
     // A command would undo a value that holds from the start, so a later edit of its key is one too.
     let own_commands = document.get_mut("commands").map(entries).unwrap_or_default();
     let mut commanded: HashSet<_> =
@@ -55,9 +78,10 @@ pub(crate) fn with_edits(
         let (setting, mut trial) =
             (setting(|key| edit.instructions.first()?.get(key)), document.clone());
         if keeping == Keeping::FromTheStart
-            && !commanded.contains(&setting)
-            && set_at_start(&mut trial, &edit.instructions).is_some()
-            && is_valid(&trial)
+            && (place_at_start(&mut trial, &edit.instructions).is_some()
+                || !commanded.contains(&setting)
+                    && set_at_start(&mut trial, &edit.instructions).is_some())
+            && is_valid(&trial, source)
         {
             document = trial;
         } else {
@@ -65,23 +89,25 @@ pub(crate) fn with_edits(
             commands.push(edit);
         }
     }
+    Ok((document, commands))
+}
 
-    let with = |commands: &[&Edit]| {
-        let mut document = document.clone();
-        add_commands(&mut document, commands);
-        document
+/// `None` unless it is the admin's spawn.
+fn place_at_start(document: &mut DocumentMut, instructions: &[Instruction]) -> Option<()> {
+    let [spawn] = instructions else { return None };
+    let list = match spawn.get("do").filter(|_| spawn.get("player").is_none())?.as_str() {
+        "spawn-agent" => List::Agents,
+        "spawn-node" => List::Nodes,
+        "spawn-store" | "build" => List::Stores,
+        _ => return None,
     };
-    let mut left_out = Vec::new();
-    if !is_valid(&with(&commands)) {
-        for edit in std::mem::take(&mut commands) {
-            commands.push(edit);
-            if !is_valid(&with(&commands)) {
-                left_out.extend(commands.pop().map(Edit::in_words));
-            }
-        }
-    }
-    let last_command = commands.last().map(|edit| edit.moment);
-    Ok(Written { text: with(&commands).to_string(), last_command, left_out })
+    let keys = spawn.entries().filter(|&(key, _)| key != "do");
+    design::append(
+        document,
+        list,
+        keys.filter_map(|(key, value)| Some((key, value.parse::<Value>().ok()?))).collect(),
+    );
+    Some(())
 }
 
 /// What a command sets, however it is spelt and whatever thing it is for.
@@ -137,50 +163,6 @@ fn set_rule(document: &mut DocumentMut, instruction: &Instruction) -> Option<()>
         document.entry("rules").or_insert(Item::Table(Table::new()));
     }
     set(document.as_table_mut(), &path, value_of(instruction, "value")?)
-}
-
-/// The entries of a list, in either of TOML's ways to write one.
-pub(crate) fn entries(list: &mut Item) -> Vec<&mut dyn TableLike> {
-    match list {
-        Item::ArrayOfTables(tables) => {
-            tables.iter_mut().map(|it| it as &mut dyn TableLike).collect()
-        }
-        Item::Value(Value::Array(values)) => {
-            values.iter_mut().filter_map(|it| Some(it.as_inline_table_mut()? as _)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Sets a dotted key. A comment beside its old value stays.
-pub(crate) fn set(table: &mut dyn TableLike, path: &[String], mut value: Value) -> Option<()> {
-    let (key, rest) = path.split_first()?;
-    if rest.is_empty() {
-        if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        } else {
-            // The space before a closing brace belongs to the last value.
-            let last = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut());
-            if let Some(last) = last.filter(|it| it.decor().suffix() == Some(&" ".into())) {
-                last.decor_mut().set_suffix("");
-            }
-            table.insert(key, Item::Value(value));
-        }
-        return Some(());
-    }
-    if !table.contains_key(key) {
-        set(table, &path[..1], InlineTable::new().into())?;
-    }
-    let inner = table.get_mut(key)?;
-    if let Some(mut for_all) =
-        inner.as_value().filter(|it| key == "cost" && !it.is_inline_table()).cloned()
-    {
-        for_all.decor_mut().clear();
-        let costs = MOTIONS.into_iter().map(|motion| (motion, for_all.clone()));
-        *inner = Item::Value(costs.collect::<InlineTable>().into());
-    }
-    set(inner.as_table_like_mut()?, rest, value)
 }
 
 /// A host's commands come before the scenario's own of that tick, and so must these.

@@ -1,28 +1,34 @@
-//! What a panel may read, and where it leaves its requests.
+//! What a panel or the map may read, and where it leaves its requests.
 
 use thorp_core::{Thing, View};
 use thorp_tools::{Instruction, Names, Run};
 
 use crate::{
     action::Action,
+    selection::{Object, Selection},
     session::{Branch, Session},
+    tool::Tool,
     words,
 };
 
 /// It has the session for reading only, so no panel can change a world.
 pub(crate) struct Desk<'a> {
     pub(crate) session: &'a Session,
+    pub(crate) selection: &'a Selection,
+    /// The thing, if one thing alone is selected.
     pub(crate) selected: Option<Thing>,
+    pub(crate) tool: &'a Tool,
     actions: &'a mut Vec<Action>,
 }
 
 impl<'a> Desk<'a> {
     pub(crate) fn new(
         session: &'a Session,
-        selected: Option<Thing>,
+        selection: &'a Selection,
+        tool: &'a Tool,
         actions: &'a mut Vec<Action>,
     ) -> Self {
-        Self { session, selected, actions }
+        Self { session, selection, selected: selection.only(), tool, actions }
     }
 
     pub(crate) fn ask(&mut self, action: Action) {
@@ -43,7 +49,7 @@ impl<'a> Desk<'a> {
     }
 
     pub(crate) fn exists(&self, thing: Thing) -> bool {
-        crate::map::place_of(self.session, thing).is_some()
+        Object::Thing(thing).position(&self.world()).is_some()
     }
 
     pub(crate) fn branch(&self) -> &'a Branch {

@@ -6,15 +6,9 @@ use egui::{Button, ComboBox, Context, Grid, Id, Key, Modal, ProgressBar, TextEdi
 use thorp_core::Issuer;
 use thorp_tools::net::{Code, Config, Joining, Progress, Seat};
 
-use crate::palette::ALARM;
+use crate::{files::Side, palette::ALARM};
 
 const WIDTH: f32 = 440.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    Host,
-    Join,
-}
 
 pub(crate) enum Answer {
     Start(SocketAddr, Config),

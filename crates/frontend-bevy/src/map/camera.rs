@@ -8,8 +8,8 @@ use crate::orders;
 /// The closest zoom, in points for one unit of the world.
 const CLOSEST: f32 = 80.0;
 const CLOSEST_FIT: f32 = 22.0;
-/// A fit leaves so many points for the buttons at the left, and for treetops at the top.
-const CLEARANCE: Vec2 = vec2(110.0, 24.0);
+/// A fit keeps clear of the buttons in the corner by lying beside them or below them.
+const CLEARANCES: [Vec2; 2] = [vec2(110.0, 24.0), vec2(0.0, 170.0)];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Camera {
@@ -68,11 +68,14 @@ impl Camera {
     }
 
     pub(super) fn fit(&mut self, area: Rect) {
-        let room = self.frame.size() - CLEARANCE;
-        self.zoom = (room / area.size()).min_elem().clamp(1e-3, CLOSEST_FIT);
-        let spare = (self.frame.width() - area.width() * self.zoom) / 2.0;
-        self.middle =
-            area.center() - vec2((CLEARANCE.x - spare).max(0.0), CLEARANCE.y / 2.0) / self.zoom;
+        let zoom_with = |clearance: Vec2| {
+            ((self.frame.size() - clearance) / area.size()).min_elem().clamp(1e-3, CLOSEST_FIT)
+        };
+        let [beside, below] = CLEARANCES;
+        let clearance = if zoom_with(below) > zoom_with(beside) { below } else { beside };
+        self.zoom = zoom_with(clearance);
+        let spare = (self.frame.size() - area.size() * self.zoom) / 2.0;
+        self.middle = area.center() - (clearance - spare).max(Vec2::ZERO) / self.zoom;
     }
 
     /// What is under `anchor` stays there.

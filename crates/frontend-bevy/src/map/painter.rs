@@ -141,6 +141,9 @@ impl<'a> Painter<'a> {
         if self.is_close {
             self.layer(sight, Self::node, Self::villager, Self::store);
             self.hidden_villagers(&sight.things);
+        }
+        // Before the first tick all are idle, which says nothing.
+        if self.is_close && !self.session.is_editing() {
             self.layer(sight, Self::node_gauge, Self::villager_signs, Self::store_signs);
             self.recent_handovers();
         }

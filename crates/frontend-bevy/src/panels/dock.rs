@@ -56,15 +56,13 @@ impl Dock {
 
     /// For the edit mode. Its height is fixed, so that the map keeps still under a tool.
     pub(super) fn show_problems_alone(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        Panel::bottom("problems")
-            .resizable(true)
-            .default_size(104.0)
-            .size_range(60.0..=400.0)
-            .show(ui, |ui| {
-                ui.add_space(-4.0);
+        Panel::bottom("problems").resizable(true).default_size(92.0).size_range(60.0..=400.0).show(
+            ui,
+            |ui| {
                 heading(ui, "Problems");
                 in_the_rest(ui, "problems", |ui| self.problems.show(ui, desk));
-            });
+            },
+        );
     }
 
     pub(super) fn show(

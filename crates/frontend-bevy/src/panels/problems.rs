@@ -72,11 +72,7 @@ impl Problems {
                     }
                     Problem::Warning(nth)
                         if let Some(warning) = desk.branch().warnings.get(*nth)
-                            && line(
-                                ui,
-                                &format!("{}: {}", warning.key(), warning.problem()),
-                                YELLOW,
-                            ) =>
+                            && line(ui, &in_words(warning), YELLOW) =>
                     {
                         way_to(warning, desk).into_iter().for_each(|action| desk.ask(action));
                     }
@@ -84,6 +80,13 @@ impl Problems {
                 }
             }
         });
+    }
+}
+
+fn in_words(warning: &Warning) -> String {
+    match warning.key() {
+        "" => warning.problem().into(),
+        key => format!("{key}: {}", warning.problem()),
     }
 }
 

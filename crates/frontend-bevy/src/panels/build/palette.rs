@@ -1,6 +1,6 @@
 //! What can be placed and painted.
 
-use egui::{Button, Color32, Image, ScrollArea, Slider, Ui, Vec2};
+use egui::{Button, Color32, Image, Rect, ScrollArea, Slider, Ui, Vec2, pos2};
 use thorp_core::{
     BuffId, ItemId, JobId, KindId,
     economy::{PlanId, RecipeId},
@@ -25,6 +25,9 @@ const SHAPES: [(Shape, &str); 4] = [
     (Shape::Rectangle, "Rectangle"),
     (Shape::Fill, "Fill"),
 ];
+
+/// The part of a villager's pictures that has the head and the hat.
+const HEAD: Rect = Rect { min: pos2(0.25, 0.02), max: pos2(0.75, 0.52) };
 
 pub(in crate::panels) struct Palette {
     shape: Shape,
@@ -104,7 +107,12 @@ impl Palette {
         }
         ui.horizontal_wrapped(|ui| {
             for (name, colour) in grounds {
-                if button(ui, (Sprite::Solid, colour), name, is_painting && name == self.ground) {
+                if button(
+                    ui,
+                    icon(ui, (Sprite::Solid, colour)),
+                    name,
+                    is_painting && name == self.ground,
+                ) {
                     (self.ground, is_taken) = (name.into(), true);
                 }
             }
@@ -213,6 +221,10 @@ fn offer(ui: &mut Ui, desk: &mut Desk<'_>, offers: Vec<Offer>, if_none: &str) {
         for (stamp, picture) in offers {
             // A worker's stamp becomes that of its job with the first click.
             let is_in_hand = matches!(desk.tool, Tool::Stamp(own) if own.name() == stamp.name());
+            let picture = match stamp {
+                Stamp::Agent { .. } => icon(ui, picture).uv(HEAD),
+                _ => icon(ui, picture),
+            };
             if button(ui, picture, &stamp.name(), is_in_hand) {
                 desk.ask(Action::TakeTool(if is_in_hand {
                     Tool::Select
@@ -224,8 +236,11 @@ fn offer(ui: &mut Ui, desk: &mut Desk<'_>, offers: Vec<Offer>, if_none: &str) {
     });
 }
 
-fn button(ui: &mut Ui, (sprite, tint): (Sprite, Color32), text: &str, is_in_hand: bool) -> bool {
-    let picture = Image::new((sprite.texture(ui.ctx()).id(), Vec2::splat(16.0))).tint(tint);
+fn icon(ui: &Ui, (sprite, tint): (Sprite, Color32)) -> Image<'static> {
+    Image::new((sprite.texture(ui.ctx()).id(), Vec2::splat(16.0))).tint(tint)
+}
+
+fn button(ui: &mut Ui, picture: Image<'_>, text: &str, is_in_hand: bool) -> bool {
     ui.add(
         Button::image_and_text(picture, words::short(text))
             .selected(is_in_hand)

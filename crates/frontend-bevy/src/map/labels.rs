@@ -1,6 +1,8 @@
 //! The words on the map.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Vec2, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, vec2};
 use thorp_core::Thing;
 
 use super::{Map, camera::place, villagers::HEIGHT};
@@ -12,6 +14,7 @@ use crate::{
 
 /// More would hide the map.
 const MOST_LABELS: usize = 150;
+const MARGIN: Vec2 = vec2(4.0, 1.0);
 
 impl Map {
     pub(super) fn write_labels(&self, painter: &Painter, desk: &Desk<'_>, hovered: Option<Thing>) {
@@ -44,14 +47,21 @@ impl Map {
             _ => self.sight.is_close && self.overlays.names,
         };
         let named = self.sight.things.iter().filter(|&&(thing, _)| is_named(thing));
+        let mut taken: Vec<Rect> = Vec::new();
         for &(thing, foot) in named.take(MOST_LABELS) {
-            self.tag(painter, (thing, foot), desk.name(thing), PAPER);
+            let mut tag = self.tag(painter, (thing, foot), desk.name(thing), PAPER);
+            if let Some(other) = taken.iter().find(|other| other.intersects(tag.rect)) {
+                tag.rect = tag.rect.translate(vec2(0.0, other.bottom() + 1.0 - tag.rect.top()));
+            }
+            taken.push(tag.rect);
+            tag.paint(painter);
         }
         for &(thing, foot) in &self.sight.things {
             if Some(thing) == hovered {
-                self.tag(painter, (thing, foot), words::at_a_glance(thing, desk.run()), PAPER);
+                self.tag(painter, (thing, foot), words::at_a_glance(thing, desk.run()), PAPER)
+                    .paint(painter);
             } else if Some(thing) == desk.selected {
-                self.tag(painter, (thing, foot), desk.name(thing), YELLOW);
+                self.tag(painter, (thing, foot), desk.name(thing), YELLOW).paint(painter);
             }
         }
     }
@@ -62,7 +72,13 @@ impl Map {
         targets.any(|(middle, reach)| middle.distance(at) < reach + 20.0)
     }
 
-    fn tag(&self, painter: &Painter, (thing, foot): (Thing, Pos2), text: String, colour: Color32) {
+    fn tag(
+        &self,
+        painter: &Painter,
+        (thing, foot): (Thing, Pos2),
+        text: String,
+        colour: Color32,
+    ) -> Tag {
         let text = painter.layout_no_wrap(text, FontId::proportional(12.0), colour);
         let unit = self.camera.unit();
         let below = match thing {
@@ -77,7 +93,18 @@ impl Map {
             rect = rect.translate((frame.min - rect.min).max(Vec2::ZERO));
             rect = rect.translate((frame.max - rect.max).min(Vec2::ZERO));
         }
-        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, INK.gamma_multiply(0.8));
-        painter.galley(rect.min, text, colour);
+        Tag { rect: rect.expand2(MARGIN), text }
+    }
+}
+
+struct Tag {
+    rect: Rect,
+    text: Arc<Galley>,
+}
+
+impl Tag {
+    fn paint(self, painter: &Painter) {
+        painter.rect_filled(self.rect, 4.0, INK.gamma_multiply(0.8));
+        painter.galley(self.rect.min + MARGIN, self.text, PAPER);
     }
 }

@@ -83,7 +83,14 @@ pub(crate) fn run(
         app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle });
         return ended(&app.run());
     };
-    let taken = picture.take_in(&mut app);
+    // Bevy multiplies a new window's size by the screen's scale factor, even where that is overridden.
+    let keep_size = move |mut window: Single<&mut Window, With<PrimaryWindow>>| {
+        if window.physical_size() != UVec2::new(width, height) {
+            window.resolution.set_physical_resolution(width, height);
+        }
+    };
+    let taken =
+        picture.take_in(app.add_systems(PreStartup, keep_size).add_systems(First, keep_size));
     ended(&app.insert_resource(WinitSettings::continuous()).run())?;
     picture
         .write(taken.try_recv().map_err(|_| "the window was closed before the picture was taken")?)

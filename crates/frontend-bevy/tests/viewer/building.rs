@@ -70,7 +70,9 @@ fn a_village_is_made_from_nothing_mended_commanded_and_saved_with_no_toml_typed(
     stamp(&mut user, "bread workshop", &[[36.0, 30.0]]);
     stamp(&mut user, "store", &[[50.0, 30.0]]);
     stamp(&mut user, "wheat-gatherer", &[[12.0, 50.0], [16.0, 50.0], [20.0, 50.0], [24.0, 50.0]]);
+    let button = user.rect_of("bread-maker");
     stamp(&mut user, "bread-maker", &[[28.0, 50.0], [32.0, 50.0]]);
+    assert_eq!(user.rect_of("bread-maker"), button, "the palette stays as it is");
     stamp(&mut user, "porter", &[[36.0, 50.0], [40.0, 50.0], [44.0, 50.0], [48.0, 50.0]]);
 
     let before = user.hash();

@@ -157,20 +157,21 @@ fn in_a_real_window_clicks_select_rewind_branch_and_save() {
 #[ignore = "needs Xvfb and a Vulkan driver; .ci/run installs them"]
 fn a_screenshot_has_the_size_asked_for_and_a_villager_where_it_stands() {
     let screen = Screen::new();
-    let shoot = |tick: &str| {
-        let status =
-            screen.command(VIEWER).args(["--screenshot", "shot.png", "--at", tick]).status();
+    let shoot = |(tick, scale_factor): (&str, &str)| {
+        let mut viewer = screen.command(VIEWER);
+        viewer.env("WINIT_X11_SCALE_FACTOR", scale_factor);
+        let status = viewer.args(["village", "--screenshot", "shot.png", "--at", tick]).status();
         assert!(status.unwrap().success());
         image::open(screen.folder.path().join("shot.png")).unwrap().into_rgb8()
     };
     // At first there is only grass where the warden will be running.
     let warden = User::at("village", 150).place_of("edda");
-    let [early, late] = ["0", "150"].map(shoot);
+    let [early, late] = [("0", "1"), ("150", "2")].map(shoot);
     let is_grass = |picture: &image::RgbImage| {
         let [red, green, blue] = picture.get_pixel(warden.x as u32, warden.y as u32).0;
         green > red && red > blue && blue > 80
     };
-    assert_eq!(late.dimensions(), (1280, 720));
+    assert_eq!([early.dimensions(), late.dimensions()], [(1280, 720); 2]);
     assert_eq!([&early, &late].map(is_grass), [true, false]);
 }
 

@@ -154,7 +154,7 @@ fn agents(kind: &str, run: &Run) -> Vec<Offer> {
         job: job.map(|job| names.of_job(job).into()),
     };
     let worker = |trade, of: &str| {
-        (Stamp::Worker { kind: kind.into(), trade, of: of.into() }, (Sprite::Tool, Color32::WHITE))
+        (Stamp::Worker { kind: kind.into(), trade, of: of.into() }, (Sprite::Head, Color32::WHITE))
     };
     let is_gathered =
         |item: &ItemId| world.jobs().iter().any(|job| job.items().any(|own| own == *item));
@@ -170,12 +170,11 @@ fn agents(kind: &str, run: &Run) -> Vec<Offer> {
         .filter(|recipe| !is_worked(recipe))
         .map(|recipe| worker("recipes", names.of_recipe(recipe)));
     let employed = jobs().map(|job| (with(Some(job)), dress_of(job)));
-    [(with(None), (Sprite::Head, Color32::WHITE))]
-        .into_iter()
-        .chain(employed)
-        .chain(gatherers)
-        .chain(makers)
-        .collect()
+    let mut offers = Vec::from_iter(employed.chain(gatherers).chain(makers));
+    // The first click makes a worker's job, which has the same name, so its button stays where it is.
+    offers.sort_by_cached_key(|(stamp, _)| stamp.name());
+    offers.insert(0, (with(None), (Sprite::Head, Color32::WHITE)));
+    offers
 }
 
 fn recipes(run: &Run) -> impl Iterator<Item = RecipeId> {
@@ -222,7 +221,7 @@ fn offer(ui: &mut Ui, desk: &mut Desk<'_>, offers: Vec<Offer>, if_none: &str) {
             // A worker's stamp becomes that of its job with the first click.
             let is_in_hand = matches!(desk.tool, Tool::Stamp(own) if own.name() == stamp.name());
             let picture = match stamp {
-                Stamp::Agent { .. } => icon(ui, picture).uv(HEAD),
+                Stamp::Agent { .. } | Stamp::Worker { .. } => icon(ui, picture).uv(HEAD),
                 _ => icon(ui, picture),
             };
             if button(ui, picture, &stamp.name(), is_in_hand) {

@@ -268,7 +268,7 @@ fn plot(ui: &mut Ui, desk: &Desk<'_>, lines: Vec<Line<'_>>, now: f64) -> Option<
         });
     // Two branches are told apart better on an axis that need not reach zero.
     let plot =
-        if desk.session.compared().is_some() { plot } else { plot.include_y(0.0).include_y(1.0) };
+        if desk.session.compared().is_some() { plot } else { plot.include_y(0.0).include_y(4.0) };
     let shown = plot.show(ui, move |plot| {
         lines.into_iter().for_each(|line| plot.line(line));
         for (seconds, colour) in

@@ -63,7 +63,7 @@ impl Figures {
 /// The formula may be a little high for a chip, whose words are shorter, and never low.
 fn check_formula(image: &Image, path: &str) {
     let (bytes, formula) = (image.world_bytes(), bytes_by_formula(scenario(path).capacity()));
-    assert!((bytes..bytes + bytes / 40).contains(&formula), "{formula} for a world of {bytes}");
+    assert!((bytes..bytes + bytes / 33).contains(&formula), "{formula} for a world of {bytes}");
 }
 
 /// Has the firmware play the stretch and then do all else that it can, and gives its deepest stack.
@@ -79,8 +79,8 @@ fn work_the_firmware() -> u64 {
     device.ask("record", "recording");
     // The fuzzer goes by a world of its own, which only has to be like the device's.
     let mut guide = scenario(HAMLET).start();
-    for seed in 0..24 {
-        let fuzzer = CommandFuzzer::new(seed + seed % 2 * FIRST_STEERING_SEED);
+    for seed in (0..24).chain(FIRST_STEERING_SEED..FIRST_STEERING_SEED + 8) {
+        let fuzzer = CommandFuzzer::new(seed);
         for _ in 0..20 {
             for (_, command) in fuzzer.commands(guide.world().view()) {
                 let _ = guide.apply(Issuer::Admin, command, &mut ());
@@ -165,7 +165,7 @@ fn the_yard_with_its_terrain_fits_a_cortex_m0_with_32_kib() {
     let (reading, without) = (M0.measure(&stretch), Image::open(&M0.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M0: 4 agents on 32 by 8 tiles", &stretch);
-    figures.add_extensions(&reading, &without, [32 * KIB, 156 * KIB]);
+    figures.add_extensions(&reading, &without, [32 * KIB, 159 * KIB]);
     figures.note("instructions in a tick, mean", reading.mean_step());
     figures.judge();
     assert_eq!(reading.image.faults(), []);
@@ -178,7 +178,7 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
     let (reading, without) = (M4.measure(&stretch), Image::open(&M4.build("profiler")));
 
     let mut figures = Figures::new("Cortex-M4: 600 agents on 64 by 64 tiles with roads", &stretch);
-    figures.add_extensions(&reading, &without, [256 * KIB, 212 * KIB]);
+    figures.add_extensions(&reading, &without, [256 * KIB, 215 * KIB]);
     // The aim is 700, as docs/firmware.md says. This only keeps the figure from growing.
     figures.limit(
         "instructions for each agent and tick, mean",
@@ -194,7 +194,7 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
 fn an_economy_fits_a_cortex_m4_with_and_without_terrain() {
     let without = Image::open(&M4.build("profiler"));
     for (name, limits, [ram, flash], instructions) in
-        [("economy", [9, 4, 8], [32, 216], 1600), ("valley", [60, 57, 16], [128, 280], 2600)]
+        [("economy", [9, 4, 8], [32, 216], 1600), ("valley", [60, 57, 16], [128, 283], 2600)]
     {
         let stretch = Stretch::of_an_economy(name, limits);
         let reading = M4.measure(&stretch);

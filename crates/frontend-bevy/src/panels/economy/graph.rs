@@ -152,7 +152,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, outlook: &Outlook) {
             gauge(ui, rect, outlook.balances[item.index()]);
         }
         if is_marked {
-            tag(ui, rect.right_top() - vec2(40.0, 0.0), "bottleneck", INK, ALARM);
+            tag(ui, rect.right_top() - vec2(40.0, 4.0), "bottleneck", INK, ALARM);
         }
         if response.clicked() {
             desk.ask(Action::RevealAll(things_of(vertex, &world)));

@@ -52,8 +52,10 @@ impl Economy {
                 words::span(outlook.watched, &desk.world()),
             );
             ui.add(
-                Label::new(RichText::new(format!("From {from} on, for {watched}")).weak())
-                    .truncate(),
+                Label::new(
+                    RichText::new(format!("Units a minute, from {from} on for {watched}")).weak(),
+                )
+                .truncate(),
             );
         }
     }

@@ -29,7 +29,10 @@ pub(crate) fn plain_orders(agents: &[Agent<'_>], spot: Spot, run: &Run) -> Vec<I
     };
     let order = |(nth, agent): (usize, &Agent<'_>)| {
         let order = |verb| Instruction::new(verb).text("agent", &names.of(agent.id()));
-        match (job.filter(|_| agent.has(Part::Work)), &meal) {
+        // One who could never get there keeps its job. Its walk is refused, which says why.
+        let can_work =
+            agent.has(Part::Work) && spot.thing.is_some_and(|thing| can_reach(agent, thing));
+        match (job.filter(|_| can_work), &meal) {
             (Some(job), _) => Some(order("set-job").text("job", names.of_job(job))),
             (None, Some(node)) => Some(order("harvest").text("node", &names.of(node.id()))),
             _ => agent.has(Part::Movement).then(|| {
@@ -38,6 +41,19 @@ pub(crate) fn plain_orders(agents: &[Agent<'_>], spot: Spot, run: &Run) -> Vec<I
         }
     };
     agents.iter().enumerate().filter_map(order).collect()
+}
+
+fn can_reach(agent: &Agent<'_>, site: Thing) -> bool {
+    let world = agent.world();
+    let place = match site {
+        Thing::Node(id) => world.node(id).map(|node| node.position()),
+        Thing::Store(id) => world.store(id).map(|store| store.position()),
+        _ => None,
+    };
+    world.terrain().is_none_or(|terrain| {
+        let entrance = place.and_then(|place| terrain.entrance(place));
+        entrance.is_some_and(|entrance| terrain.can_reach(agent.position(), entrance))
+    })
 }
 
 fn job_at(thing: Thing, world: &View<'_>) -> Option<JobId> {

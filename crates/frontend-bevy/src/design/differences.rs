@@ -67,9 +67,10 @@ fn compare_tables(path: &str, both: [Option<&dyn TableLike>; 2], found: &mut Vec
 
 fn compare(path: &str, both: [Option<&Item>; 2], found: &mut Vec<String>) {
     if both.iter().flatten().all(|item| item.is_table_like()) {
-        let (empty, is_at_top) = (Table::new(), !path.contains('.'));
+        // An entry of a table at the top comes and goes as a whole, and all else key by key.
+        let (empty, is_entry) = (Table::new(), path.matches('.').count() == 1);
         let tables = both
-            .map(|item| item.and_then(Item::as_table_like).or(is_at_top.then_some(&empty as _)));
+            .map(|item| item.and_then(Item::as_table_like).or((!is_entry).then_some(&empty as _)));
         return compare_tables(path, tables, found);
     }
     match both.map(|item| item.map_or("nothing".into(), spelling)) {

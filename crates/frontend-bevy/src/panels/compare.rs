@@ -29,6 +29,7 @@ pub(super) struct Compare {
     pair: Pair,
     differences: Vec<String>,
     task: Option<Task<Result<Vec<Spread>, String>>>,
+    tried: Pair,
     tried_until: Moment,
     spreads: Option<Result<Vec<Spread>, String>>,
 }
@@ -49,7 +50,11 @@ impl Compare {
         if pair != self.pair {
             let differences =
                 shown.get(1).map(|other| differences(other, shown[0])).unwrap_or_default();
-            *self = Self { pair, differences, ..Self::default() };
+            // A trial takes a while, so it outlasts a further command on the same branches.
+            if !pair.iter().map(|it| it.0).eq(self.pair.iter().map(|it| it.0)) {
+                *self = Self::default();
+            }
+            (self.pair, self.differences) = (pair, differences);
         }
         ui.horizontal_top(|ui| {
             ui.allocate_ui(
@@ -145,11 +150,14 @@ impl Compare {
                 self.task = Some(Task::start(move |progress| {
                     trial::spreads(&courses, seed, end, progress)
                 }));
-                (self.tried_until, self.spreads) = (end, None);
+                (self.tried, self.tried_until, self.spreads) = (self.pair.clone(), end, None);
             }
             ui.add(
                 Label::new(
                     RichText::new(match self.spreads {
+                        Some(Ok(_)) if self.tried != self.pair => {
+                            "This was before the last command.".into()
+                        }
                         Some(Ok(_)) => format!(
                             "Up to {}, with a dot for each seed.",
                             words::clock(shown[0].calendar.seconds(self.tried_until))
@@ -246,12 +254,13 @@ fn spread(ui: &mut Ui, spread: &Spread) {
         }
         if let Some((mean, margin)) = spread.difference() {
             let is_clear = mean.abs() > margin;
-            let text = RichText::new(format!(
-                "{}: {mean:+.1} ± {margin:.1}",
-                if is_clear { "an effect" } else { "noise" }
-            ));
+            let text = RichText::new(match (mean, margin) {
+                (0.0, 0.0) => "no difference".into(),
+                _ if is_clear => format!("an effect: {mean:+.1} ± {margin:.1}"),
+                _ => format!("noise: {mean:+.1} ± {margin:.1}"),
+            });
             ui.label(if is_clear { text.strong() } else { text.color(GREY) }).on_hover_text(
-                "The mean difference, seed by seed, with its 95% confidence interval",
+                "The mean difference, seed by seed, with its 99.5% confidence interval",
             );
         }
     });

@@ -82,13 +82,22 @@ impl Layout {
         self.open(DockTab::Plots);
     }
 
-    /// The Economy and Compare tabs tell of a new branch themselves.
+    /// The Economy and Compare tabs tell of a new branch themselves, and commands are given from the tables.
     pub(crate) fn show_new_branch(&mut self) {
-        self.open(if matches!(self.dock, DockTab::Economy | DockTab::Compare) {
-            self.dock
-        } else {
-            DockTab::Plots
-        });
+        self.open(
+            if matches!(
+                self.dock,
+                DockTab::Economy
+                    | DockTab::Compare
+                    | DockTab::Agents
+                    | DockTab::Nodes
+                    | DockTab::Stores
+            ) {
+                self.dock
+            } else {
+                DockTab::Plots
+            },
+        );
     }
 
     pub(crate) fn make_room_for_the_map(&mut self) {

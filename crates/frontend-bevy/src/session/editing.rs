@@ -5,7 +5,10 @@ use std::sync::Arc;
 use thorp_tools::text::memory;
 use toml_edit::{DocumentMut, TomlError};
 
-use super::{Branch, BranchNumber, Keeping, Moment, Session, Source, writing::with_settings};
+use super::{
+    Branch, BranchNumber, Keeping, Moment, Session, Source,
+    writing::{with_edits, with_settings},
+};
 use crate::{
     design::{self, Change},
     selection::Selection,
@@ -71,8 +74,9 @@ impl Session {
         self.editing.is_some()
     }
 
-    /// Numbers that were changed in play come along, and so does what was placed. Orders stay on their branch.
-    pub(crate) fn start_editing(&mut self) -> Result<(), String> {
+    /// Numbers that were changed in play come along, and so do what was placed and what has been saved. Other
+    /// commands stay on their branch, and it gives back how many those are.
+    pub(crate) fn start_editing(&mut self) -> Result<usize, String> {
         let branch = self.branch();
         let source = branch
             .source
@@ -84,12 +88,14 @@ impl Session {
                 memory(LONGEST_TEXT as u64)
             ));
         }
-        let (document, commands) = with_settings(&source, branch.edits(), Keeping::FromTheStart)?;
-        let has_settings = commands.len() < branch.edits().len();
-        let (old_text, text) = (
-            source.text.clone(),
-            if has_settings { document.to_string().into() } else { source.text.clone() },
+        let (_, mut left_behind) = with_settings(&source, branch.edits(), Keeping::FromTheStart)?;
+        left_behind.retain(|edit| !source.edits_in_file.contains(edit));
+        let along = Vec::from_iter(
+            branch.edits().iter().filter(|edit| !left_behind.contains(edit)).cloned(),
         );
+        let text: Arc<str> = with_edits(&source, &along, Keeping::FromTheStart)?.text.into();
+        let document = text.parse().map_err(|error: TomlError| error.to_string())?;
+        let (old_text, left_behind) = (source.text.clone(), left_behind.len());
         let came_from = (branch.end() > Moment::START || !branch.edits().is_empty()).then(|| {
             Return { branch: branch.number, moment: self.playhead(), compared: self.compared }
         });
@@ -107,7 +113,7 @@ impl Session {
         if self.history.present != old_text {
             self.history = History::default();
         }
-        if has_settings {
+        if text != old_text {
             self.history.add(Step {
                 change: "the changes from play".into(),
                 text: old_text,
@@ -117,7 +123,7 @@ impl Session {
         self.history.present = text.clone();
         self.set_playing(false);
         self.editing = Some(Editing { document, came_from, first_text: text });
-        Ok(())
+        Ok(left_behind)
     }
 
     /// With no change it goes back to where the user was. Else the new branch is compared with that one.

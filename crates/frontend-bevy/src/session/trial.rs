@@ -7,8 +7,9 @@ use super::{Branch, Calendar, Edit, Moment, Shadow, Source};
 use crate::{task::Progress, words};
 
 pub(crate) const SEEDS: usize = 20;
-/// Student's t for 95% on both sides, with one degree of freedom less than there are seeds.
-const STUDENTS_T: f64 = 2.093;
+/// Student's t for 99.5% on both sides, with one degree of freedom less than there are seeds. Some twenty
+/// figures are tested at once, so at 95% most trials would show an effect by chance.
+const STUDENTS_T: f64 = 3.174;
 /// The idle are counted once in so many ticks.
 const CENSUS_INTERVAL: u64 = 50;
 
@@ -116,7 +117,7 @@ pub(crate) fn mean(values: &[f64; SEEDS]) -> f64 {
 }
 
 impl Spread {
-    /// The first course less the second, seed by seed: the mean, and half of its 95% confidence interval.
+    /// The first course less the second, seed by seed: the mean, and half of its 99.5% confidence interval.
     pub(crate) fn difference(&self) -> Option<(f64, f64)> {
         let [own, other] = &self.values[..] else { return None };
         let differences: [f64; SEEDS] = std::array::from_fn(|nth| own[nth] - other[nth]);
@@ -139,6 +140,6 @@ mod tests {
         assert_eq!(of(noise.map(|it| it + 1.0)), (1.0, 0.0));
         // Ten of +1 and ten of -1 have the variance 20/19.
         let (mean, margin) = of(std::array::from_fn(|nth| noise[nth] + [1.0, -1.0][nth % 2]));
-        assert!(mean == 0.0 && (margin - 0.4802).abs() < 1e-4, "{margin}");
+        assert!(mean == 0.0 && (margin - 0.7282).abs() < 1e-4, "{margin}");
     }
 }

@@ -74,11 +74,21 @@ pub(super) fn with_settings<'a>(
     let mut commanded: HashSet<_> =
         own_commands.iter().map(|it| setting(|key| Some(it.get(key)?.as_str()?.into()))).collect();
     let mut commands = Vec::new();
+    // What is taken away again must not stand from the start, or a site would be built before its `cancel`.
+    let is_taken_away = |edit: &Edit| {
+        let name = edit.instructions.first().and_then(|spawn| spawn.get("name"));
+        let mut all = edits.iter().flat_map(|edit| &edit.instructions[..]);
+        name.is_some()
+            && all.any(|it| {
+                matches!(it.get("do").as_deref(), Some("cancel" | "remove"))
+                    && ["agent", "node", "store"].iter().any(|key| it.get(key) == name)
+            })
+    };
     for edit in edits {
         let (setting, mut trial) =
             (setting(|key| edit.instructions.first()?.get(key)), document.clone());
         if keeping == Keeping::FromTheStart
-            && (place_at_start(&mut trial, &edit.instructions).is_some()
+            && (!is_taken_away(edit) && place_at_start(&mut trial, &edit.instructions).is_some()
                 || !commanded.contains(&setting)
                     && set_at_start(&mut trial, &edit.instructions).is_some())
             && is_valid(&trial, source)
@@ -125,6 +135,12 @@ fn set_at_start(document: &mut DocumentMut, instructions: &[Instruction]) -> Opt
     let first = instructions.first()?;
     let (list, sort, path, value) = match first.get("do")?.as_str() {
         "set-rule" => return instructions.iter().try_for_each(|it| set_rule(document, it)),
+        "set-target" if first.get("player").is_none() => {
+            let (path, amount) =
+                (["targets".into(), first.get("item")?], value_of(first, "amount")?);
+            document.entry("targets").or_insert(Item::Table(Table::new()));
+            return set(document.as_table_mut(), &path, amount);
+        }
         // A node's `amount` is how it stands at that tick, and no setting.
         "set-node" => {
             ("nodes", "node", vec![first.get("key").filter(|it| it != "amount")?], "value")

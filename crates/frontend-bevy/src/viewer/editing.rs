@@ -16,7 +16,12 @@ impl Viewer {
         self.tool = Tool::Select;
         self.panels.stop_picking();
         if !self.session.is_editing() {
-            return self.keeping_selection(|it| it.session.start_editing());
+            let played = self.session.branch().number.0;
+            if self.keeping_selection(|it| it.session.start_editing())? > 0 {
+                self.notices
+                    .tell(format!("The orders that are not saved stay on branch {played}."));
+            }
+            return Ok(());
         }
         self.keeping_selection(|it| it.session.stop_editing());
         self.session.set_playing(true);
@@ -47,11 +52,14 @@ impl Viewer {
     /// In play, undoing takes the branch's last edit back.
     pub(super) fn step_in_history(&mut self, is_undo: bool) -> Result<(), String> {
         if !self.session.is_editing() {
-            match self.session.branch().edits().len().checked_sub(1).filter(|_| is_undo) {
+            match self.session.branch().edits().len().checked_sub(1) {
+                _ if !is_undo => {
+                    self.notices.tell("What was undone in play is still in the list of branches.")
+                }
                 Some(last) => self.take_back(last),
                 None => self
                     .notices
-                    .tell("There is nothing to undo or redo in play. F5 goes to the edit mode."),
+                    .tell("This branch has no command to undo. F5 goes to the edit mode."),
             }
             return Ok(());
         }

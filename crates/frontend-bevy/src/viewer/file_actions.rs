@@ -55,7 +55,7 @@ impl Viewer {
             Some(old) => self.notices.fail(format!("Reloaded {name}. What you changed in the scenario is not in the file. Branch {old} still has it.")),
             None => self.notices.tell(format!("Reloaded {name}. The old world is dashed in the plots.")),
         }
-        if was_editing { self.session.start_editing() } else { Ok(()) }
+        if was_editing { self.session.start_editing().map(drop) } else { Ok(()) }
     }
 
     pub(super) fn act_on_file(&mut self, action: FileAction) -> Result<(), String> {

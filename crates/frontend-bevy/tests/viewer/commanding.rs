@@ -93,3 +93,40 @@ fn the_limits_grow_in_play_and_what_is_placed_is_saved_as_entries() {
     assert!(text.matches("[[nodes]]").count() == 4 && !text.contains("commands"), "{text}");
     assert_eq!(played(&path, &[], 0).world().view().nodes().count(), 4);
 }
+
+#[test]
+fn a_right_click_beyond_the_river_changes_no_job() {
+    let mut user = User::at("valley", 0);
+    user.harness.state_mut().select("baker-1").unwrap();
+    user.click("Fit");
+    user.click_at(user.place_of("quarry-2"), PointerButton::Secondary);
+    user.must_see("no way leads there");
+    assert_eq!(jobs(&user, &["baker-1"]), ["baker"]);
+}
+
+#[test]
+fn what_was_saved_in_play_is_still_there_after_a_save_in_the_edit_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("valley.toml");
+    fs::write(&path, thorp_tools::Scenario::built_in_text("valley").unwrap()).unwrap();
+    let saved = |user: &mut User| {
+        user.press_with(Modifiers::COMMAND, Key::S);
+        fs::read_to_string(&path).unwrap()
+    };
+    let mut user = User::at(&path, 3000);
+    user.click("Targets");
+    user.fill_in("Target for log", "33");
+    user.click("lodge site");
+    user.click_in_world([60.0, 50.0]);
+    user.press(Key::Escape);
+    user.click_on_map("new-site-1");
+    user.click("Cancel the site");
+    let text = saved(&mut user);
+    assert!(text.contains("log = 33") && text.contains("do = \"build\""), "{text}");
+
+    user.click_on_map("mill");
+    user.click("Claim");
+    user.press(Key::F5);
+    user.must_see("stay on branch 1");
+    assert_eq!(saved(&mut user), text);
+}

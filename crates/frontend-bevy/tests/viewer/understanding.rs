@@ -88,14 +88,11 @@ fn two_branches_say_how_they_differ_run_to_one_tick_and_are_tried_on_other_seeds
     user.must_see("items.berry.food.energy: 12 to 2");
     user.must_see("tick 3500");
     user.fill_in("Name of this branch", "thin berries");
-    user.fill_in("Compare up to", "1:30");
-    user.must_see("tick 900");
+    user.fill_in("Compare up to", "4:00");
+    user.must_see("tick 2400");
     user.click("Try on 20 seeds");
     let verdicts = Vec::from_iter(user.texts().into_iter().filter(|text| text.contains(" ± ")));
-    assert!(
-        verdicts[0].starts_with("an effect") && verdicts.last().unwrap().starts_with("noise"),
-        "{verdicts:?}"
-    );
+    assert!(verdicts[0].starts_with("an effect") && user.sees("no difference"), "{verdicts:?}");
     user.click("Branches");
     user.must_see("2: thin berries");
 }

@@ -11,7 +11,7 @@ use crate::{
     palette::{self, GREY},
     panels::{
         fields,
-        widgets::{choice, icon_button, line, named},
+        widgets::{choice, line, named},
     },
     words,
 };
@@ -138,11 +138,16 @@ impl<'b> Form<'_, 'b> {
                     if let Some(text) = fields::typed(ui, &name, &spelling(item), 52.0) {
                         self.set(Some(key), Some(loosely(&text).to_string()));
                     }
-                    if icon_button(ui, "🗙", &format!("Take {key} from {}", self.name())).clicked()
+                    let button = ui.add(Button::new(words::short(key)).right_text("🗙").truncate());
+                    if named(
+                        button,
+                        WidgetType::Button,
+                        &format!("Take {key} from {}", self.name()),
+                    )
+                    .clicked()
                     {
                         self.set(Some(key), None);
                     }
-                    ui.add(egui::Label::new(words::short(key)).truncate());
                 });
             }
             let missing = choices

@@ -47,15 +47,11 @@ impl Economy {
         if let Some(((.., from), outlook)) =
             self.found.as_ref().filter(|(it, _)| it.0 == desk.branch().number)
         {
-            let (from, watched) = (
-                words::clock(desk.branch().calendar.seconds(*from)),
-                words::span(outlook.watched, &desk.world()),
-            );
+            let [from, to] = [*from, from.plus(outlook.watched.0.into())]
+                .map(|moment| words::clock(desk.branch().calendar.seconds(moment)));
             ui.add(
-                Label::new(
-                    RichText::new(format!("Units a minute, from {from} on for {watched}")).weak(),
-                )
-                .truncate(),
+                Label::new(RichText::new(format!("Units a minute, from {from} to {to}")).weak())
+                    .truncate(),
             );
         }
     }

@@ -82,19 +82,22 @@ fn two_branches_say_how_they_differ_run_to_one_tick_and_are_tried_on_other_seeds
     let (_folder, path) = file_with(village);
     let mut user = User::at(&path, 3500);
     user.go_to(0);
-    fs::write(&path, village.replace("energy = 12", "energy = 2")).unwrap();
+    fs::write(&path, village.replace("carry = 12", "carry = 1")).unwrap();
     user.wait(1.0);
     user.click("Compare");
-    user.must_see("items.berry.food.energy: 12 to 2");
+    user.must_see("kinds.villager.work.carry: 12 to 1");
     user.must_see("tick 3500");
-    user.fill_in("Name of this branch", "thin berries");
-    user.fill_in("Compare up to", "4:00");
-    user.must_see("tick 2400");
+    user.fill_in("Name of this branch", "small loads");
+    user.fill_in("Compare up to", "1:30");
+    user.must_see("tick 900");
     user.click("Try on 20 seeds");
     let verdicts = Vec::from_iter(user.texts().into_iter().filter(|text| text.contains(" ± ")));
-    assert!(verdicts[0].starts_with("an effect") && user.sees("no difference"), "{verdicts:?}");
+    assert!(
+        verdicts[0].starts_with("an effect") && verdicts.last().unwrap().starts_with("noise"),
+        "{verdicts:?}"
+    );
     user.click("Branches");
-    user.must_see("2: thin berries");
+    user.must_see("2: small loads");
 }
 
 #[test]

@@ -67,8 +67,8 @@ fn a_rule_is_named_whatever_its_kind_is_called() {
 #[test]
 fn the_words_for_any_accepted_command_are_that_command_again() {
     let mut sorts = HashSet::new();
-    for seed in 0..20 {
-        let fuzzer = CommandFuzzer::new(seed + seed % 2 * FIRST_STEERING_SEED);
+    for seed in (0..20).chain(FIRST_STEERING_SEED..FIRST_STEERING_SEED + 4) {
+        let fuzzer = CommandFuzzer::new(seed);
         let mut run = match seed {
             ..12 => village(),
             12..16 => on_a_map(),
@@ -96,7 +96,8 @@ fn the_words_for_any_accepted_command_are_that_command_again() {
             run.step(&mut ());
         }
     }
-    assert_eq!(sorts.len(), Verb::all().count(), "every sort of command is tried");
+    let untried = Vec::from_iter(Verb::all().map(|it| it.name).filter(|it| !sorts.contains(it)));
+    assert!(untried.is_empty(), "{untried:?} are never tried");
 }
 
 #[test]

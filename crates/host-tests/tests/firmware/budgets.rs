@@ -179,7 +179,7 @@ fn the_borough_with_its_terrain_fits_a_cortex_m4() {
 
     let mut figures = Figures::new("Cortex-M4: 600 agents on 64 by 64 tiles with roads", &stretch);
     figures.add_extensions(&reading, &without, [256 * KIB, 215 * KIB]);
-    // The aim is 700, as docs/firmware.md says. This only keeps the figure from growing.
+    // The aim is 700, as docs/budgets.md says. This only keeps the figure from growing.
     figures.limit(
         "instructions for each agent and tick, mean",
         reading.mean_step().div_ceil(600),

@@ -158,9 +158,9 @@ const TERMS: [(&str, &[Table]); 12] = [
 
 /// What the formula in the manual gives.
 pub(crate) fn bytes_by_formula(capacity: Capacity) -> u64 {
-    let [formula] = &crate::manual::blocks("RAM from the capacities", "text")[..] else {
-        panic!("one formula");
-    };
+    let page = fs::read_to_string(cross::repository().join("docs/budgets.md")).unwrap();
+    let (_, formula) = page.split_once("```text\nbytes =").expect("the formula");
+    let (formula, _) = formula.split_once("```").unwrap();
     let term = |term: &str| {
         let (bytes, name) = term.trim().split_once(" × ").unwrap_or((term.trim(), ""));
         let tables = TERMS.iter().find(|(it, _)| *it == name).map_or(&[][..], |(_, it)| it);
@@ -168,7 +168,7 @@ pub(crate) fn bytes_by_formula(capacity: Capacity) -> u64 {
         let cells = tables.iter().map(|&table| u64::from(capacity.of(table))).product::<u64>();
         bytes.parse::<u64>().unwrap() * cells
     };
-    formula.split_once('=').unwrap().1.split('+').map(term).sum()
+    formula.split('+').map(term).sum()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use proptest::prelude::*;
 use thorp_core::{
-    Command, Entry, HeapWorld, HostSection, Issuer, Num, RULES_VERSION, Recorder, Recording,
+    Command, HeapWorld, HostSection, Issuer, Num, RULES_VERSION, Recorder, Recording,
     RecordingError, StateHash, Tick, Ticks,
 };
 use thorp_tests::{
@@ -15,9 +15,6 @@ use thorp_tools::{
     Fields, Override, Replay, ReplayError, Run, RunRecorder, SaveError, Scenario, Verdict,
 };
 use twox_hash::XxHash32;
-
-const SAVE_1: &[u8] = include_bytes!("../../../data/formats/village-1.save");
-const RECORDING_1: &[u8] = include_bytes!("../../../data/formats/vitals-1.recording");
 
 const SPAWNS: &str = r#"kinds.cat = { health = {}, movement = { wander_radius = 5 } }
     commands = [
@@ -303,28 +300,6 @@ fn a_recording_has_the_bytes_that_the_manual_gives() {
     let written = bytes.clone();
     reseal(&mut bytes);
     assert_eq!(bytes, written);
-}
-
-#[test]
-fn the_files_of_format_1_open_whole() {
-    let run = Run::from_save(SAVE_1).unwrap();
-    let ada = run.world().agent(run.names().agent("ada").unwrap()).unwrap();
-    assert_eq!(
-        (run.title(), run.world().tick(), run.world().view().agents().count()),
-        ("Village", Tick(250), 40)
-    );
-    assert_eq!(ada.equipped().collect::<Vec<_>>(), [run.names().item("axe").unwrap()]);
-    let later = after(run, 60);
-    assert!(!later.world().node(later.names().node("seam").unwrap()).unwrap().claims().is_empty());
-
-    let replay = Replay::open(RECORDING_1).unwrap();
-    let commands = replay.recording().entries().filter(|entry| matches!(entry, Entry::Command(..)));
-    assert_eq!((replay.recording().last_tick(), commands.count()), (Tick(1000), 6));
-    assert!(replay.keyframe_ticks().all(|tick| replay.at(tick).is_ok()));
-    assert_eq!(
-        replay.verify(),
-        Ok(if RULES_VERSION == 1 { Verdict::Confirmed } else { Verdict::OtherRules(1) })
-    );
 }
 
 fn fuzzed(seed: u64, ticks: u32) -> HeapWorld {

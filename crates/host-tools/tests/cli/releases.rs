@@ -6,18 +6,20 @@ use serde_json::Value;
 
 use crate::Desk;
 
-const SCENARIOS: [&str; 4] = ["village", "energy", "vitals", "jobs"];
+/// Each release's folder, and its scenarios. The last is the one that it has swept.
+const RELEASES: [(&str, &[&str]); 2] =
+    [("1", &["village", "energy", "vitals", "jobs"]), ("2", &["terrain", "valley", "economy"])];
 
 /// What has been broken, if anything.
 type Kept = Result<(), String>;
 
 type Check<'a> = &'a dyn Fn(&Desk) -> Kept;
 
-/// A folder with the files of the first release.
-fn release() -> Desk {
-    let (desk, folder) =
-        (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data/releases/1"));
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+/// A folder with the files of a release.
+fn release(number: &str) -> Desk {
+    let (desk, releases) =
+        (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data/releases"));
+    for entry in fs::read_dir(releases.join(number)).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
     }
     desk
@@ -110,8 +112,15 @@ impl Desk {
         keeps_json(&old, &new, "the events")
     }
 
-    fn keeps_sweep(&self) -> Kept {
-        let new = self.result("sweep jobs.toml --seeds 0..3 --ticks 300 --summary new.csv")?;
+    fn keeps_factions(&self) -> Kept {
+        self.result("run valley.toml --ticks 300 --csv new.csv --csv-every 10s --by-faction")?;
+        let [old, new] = ["factions.csv", "new.csv"].map(|file| rows(&self.read(file)));
+        keeps_json(&old.into(), &new.into(), "the CSV")
+    }
+
+    fn keeps_sweep(&self, name: &str) -> Kept {
+        let new =
+            self.result(&format!("sweep {name}.toml --seeds 0..3 --ticks 300 --summary new.csv"))?;
         keeps_json(&rows(&self.read("sweep.csv")).into(), &rows(&new).into(), "the sweep")?;
         // It has a row for each of the sweep's columns, so more may come.
         let [old, new] = ["sweep-summary.csv", "new.csv"].map(|file| {
@@ -124,19 +133,28 @@ impl Desk {
 }
 
 #[test]
-fn the_scenarios_saves_and_recordings_of_the_release_are_kept() {
-    let desk = release();
-    for name in SCENARIOS {
-        let kept = [Desk::keeps_scenario, Desk::keeps_save, Desk::keeps_recording]
-            .map(|keeps| keeps(&desk, name));
-        assert_eq!(kept, [Ok(()), Ok(()), Ok(())]);
+fn the_scenarios_saves_and_recordings_of_each_release_are_kept() {
+    for (number, scenarios) in RELEASES {
+        let desk = release(number);
+        for name in scenarios {
+            let kept = [Desk::keeps_scenario, Desk::keeps_save, Desk::keeps_recording]
+                .map(|keeps| keeps(&desk, name));
+            assert_eq!(kept, [Ok(()), Ok(()), Ok(())]);
+        }
     }
 }
 
 #[test]
-fn the_events_and_the_sweep_of_the_release_are_kept() {
-    let desk = release();
-    assert_eq!([desk.keeps_events(), desk.keeps_sweep()], [Ok(()), Ok(())]);
+fn the_events_and_the_sweep_of_each_release_are_kept() {
+    for (number, scenarios) in RELEASES {
+        let (desk, swept) = (release(number), scenarios.last().unwrap());
+        assert_eq!([desk.keeps_events(), desk.keeps_sweep(swept)], [Ok(()), Ok(())]);
+    }
+}
+
+#[test]
+fn the_rows_by_faction_of_the_second_release_are_kept() {
+    assert_eq!(release("2").keeps_factions(), Ok(()));
 }
 
 /// Each makes the release one that differs from this build, as a break in the build would.
@@ -157,10 +175,10 @@ fn each_check_finds_a_planted_break() {
         ("jobs.save", "WRLD", "HEAD", &save, "damaged"),
         ("jobs.recording", "KEYF", "SNAP", &recording, "damaged"),
         ("events.jsonl", "\"cause\"", "\"why\"", &Desk::keeps_events, ".why is gone"),
-        ("sweep.csv", "deaths", "dead", &Desk::keeps_sweep, ".dead is gone"),
+        ("sweep.csv", "deaths", "dead", &|desk| desk.keeps_sweep("jobs"), ".dead is gone"),
     ];
     for (file, old, new, check, complaint) in breaks {
-        let desk = release();
+        let desk = release("1");
         let mut bytes = desk.bytes(file);
         let at = bytes.windows(old.len()).position(|it| it == old.as_bytes()).expect(old);
         bytes.splice(at..at + old.len(), new.bytes());

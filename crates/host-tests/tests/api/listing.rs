@@ -1,24 +1,40 @@
 //! A library's public API as lines, each of which is something that a program can count on.
 
-use std::{collections::BTreeSet, fs, path::Path, process::Command};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use serde_json::Value;
 use thorp_tests::cross;
 
 pub(crate) type Listing = BTreeSet<String>;
 
-fn cargo(workspace: &Path, args: &[&str]) -> Vec<u8> {
-    let output = Command::new(env!("CARGO"))
-        .current_dir(workspace)
-        .args(args)
-        .env("CARGO_TARGET_DIR", cross::scratch("api"))
-        // Rustdoc's JSON is not stable yet.
-        .env("RUSTC_BOOTSTRAP", "1")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .output()
-        .unwrap();
+/// Each depends on those before it.
+const LIBRARIES: [&str; 4] = ["thorp_core::", "thorp_tools::", "bevy_thorp::", "thorp_viewer::"];
+
+fn output(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
+}
+
+fn cargo(workspace: &Path, args: &[&str]) -> Vec<u8> {
+    output(
+        Command::new(env!("CARGO"))
+            .current_dir(workspace)
+            .args(args)
+            .env("CARGO_TARGET_DIR", cross::scratch("api"))
+            // Rustdoc's JSON is not stable yet.
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env_remove("RUSTC_WORKSPACE_WRAPPER"),
+    )
+}
+
+fn json_of(folder: &Path, package: &str) -> PathBuf {
+    folder.join(format!("{}.json", package.replace('-', "_")))
 }
 
 /// Its features, and its items: marked with `+` if they need a feature.
@@ -28,6 +44,26 @@ pub(crate) fn of(workspace: &Path, package: &str) -> Listing {
     let marked =
         |line: &String| if bare.contains(line) { line.clone() } else { format!("+ {line}") };
     all.iter().map(marked).chain(features(workspace, package)).collect()
+}
+
+/// The same for libraries that need Bevy, as the workspace's tests build them. That has the default
+/// features, so no item is marked.
+pub(crate) fn as_built<const N: usize>(workspace: &Path, packages: [&str; N]) -> [Listing; N] {
+    let folder = tempfile::tempdir().unwrap();
+    output(
+        Command::new(env!("CARGO"))
+            .current_dir(workspace)
+            .args(["test", "--workspace", "--doc"])
+            .env("RUSTDOC", workspace.join(".ci/rustdoc-json"))
+            .env("THORP_JSON_OF", packages.join(" "))
+            .env("THORP_JSON_DIR", folder.path()),
+    );
+    packages.map(|package| {
+        items_in(&json_of(folder.path(), package))
+            .into_iter()
+            .chain(features(workspace, package))
+            .collect()
+    })
 }
 
 /// The lines of `released` that no longer hold. An item may stop needing a feature.
@@ -48,13 +84,14 @@ fn meaning(line: &str) -> String {
         Some((head, own)) if head.contains(&format!("fn {own}::")) => format!("{head} -> Self"),
         _ => line.to_owned(),
     };
-    if line.contains("thorp_tools::") { without_modules_of_the_core(&line) } else { line }
+    // A line is about the highest library that it names.
+    let own = LIBRARIES.iter().rposition(|it| line.contains(it)).unwrap_or(0);
+    LIBRARIES[..own].iter().fold(line, |line, lower| without_modules(&line, lower))
 }
 
-/// Rustdoc names another crate's item by its private module. The core's listing holds the public path.
-fn without_modules_of_the_core(line: &str) -> String {
-    const CORE: &str = "thorp_core::";
-    let mut parts = Vec::from_iter(line.split(CORE));
+/// Rustdoc names another crate's item by its private module. That crate's listing holds the public path.
+fn without_modules(line: &str, library: &str) -> String {
+    let mut parts = Vec::from_iter(line.split(library));
     for part in &mut parts[1..] {
         while let Some((module, rest)) = part.split_once("::")
             && module.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
@@ -62,7 +99,7 @@ fn without_modules_of_the_core(line: &str) -> String {
             *part = rest;
         }
     }
-    parts.join(CORE)
+    parts.join(library)
 }
 
 fn features(workspace: &Path, package: &str) -> Vec<String> {
@@ -92,8 +129,11 @@ fn items(workspace: &Path, package: &str, features: &str) -> Listing {
             "--output-format=json",
         ],
     );
-    let path = cross::scratch("api").join(format!("doc/{}.json", package.replace('-', "_")));
-    let json: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    items_in(&json_of(&cross::scratch("api").join("doc"), package))
+}
+
+fn items_in(path: &Path) -> Listing {
+    let json: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     let api =
         public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).build().unwrap();
     let (mut lines, mut defaults) = (Listing::new(), Vec::new());

@@ -6,20 +6,32 @@ use std::fs;
 
 use thorp_tests::cross;
 
+/// Writes the present listing into the target folder, and gives the released lines that it lacks.
+fn broken_in(package: &str, now: &listing::Listing) -> Vec<String> {
+    let file = format!("{package}.txt");
+    let text: String = now.iter().map(|line| format!("{line}\n")).collect();
+    fs::write(cross::scratch("api").join(&file), text).unwrap();
+
+    let released =
+        fs::read_to_string(cross::repository().join("data/releases/api").join(file)).unwrap();
+    assert!(released.contains("\npub fn "), "{package} has no released listing");
+    listing::broken(released.lines(), now).into_iter().map(str::to_owned).collect()
+}
+
 #[test]
 #[ignore = "runs rustdoc on both libraries, and needs a Rust whose JSON `public-api` reads"]
-fn every_line_of_the_released_api_still_holds() {
-    let mut broken = Vec::new();
-    for package in ["thorp-core", "thorp-tools"] {
-        let (file, now) = (format!("{package}.txt"), listing::of(cross::repository(), package));
-        let text: String = now.iter().map(|line| format!("{line}\n")).collect();
-        fs::write(cross::scratch("api").join(&file), text).unwrap();
+fn every_released_line_of_the_core_and_the_tools_still_holds() {
+    let broken = ["thorp-core", "thorp-tools"]
+        .map(|package| broken_in(package, &listing::of(cross::repository(), package)))
+        .concat();
+    assert!(broken.is_empty(), "the release had these:\n{}", broken.join("\n"));
+}
 
-        let released =
-            fs::read_to_string(cross::repository().join("data/releases/api").join(file)).unwrap();
-        assert!(released.lines().count() > 500);
-        broken.extend(listing::broken(released.lines(), &now).into_iter().map(str::to_owned));
-    }
+#[test]
+#[ignore = "builds Bevy, and needs bash and a Rust whose JSON `public-api` reads"]
+fn every_released_line_of_the_plugin_and_the_viewer_still_holds() {
+    let [plugin, viewer] = listing::as_built(cross::repository(), ["bevy_thorp", "thorp-viewer"]);
+    let broken = [broken_in("bevy_thorp", &plugin), broken_in("thorp-viewer", &viewer)].concat();
     assert!(broken.is_empty(), "the release had these:\n{}", broken.join("\n"));
 }
 
@@ -88,9 +100,14 @@ fn each_planted_break_is_found_and_no_addition_is() {
 }
 
 #[test]
-fn the_tools_may_name_a_type_of_the_core_by_another_module_but_not_another_type() {
-    let line = |sink: &str| format!("pub fn thorp_tools::step(&mut impl thorp_core::{sink})");
-    let released = line("event::Sink");
-    let holds = |now| listing::broken([&*released].into_iter(), &[line(now)].into()).is_empty();
-    assert!(holds("event::sink::Sink") && !holds("event::Queue"));
+fn a_library_may_name_a_lower_ones_type_by_another_module_but_not_another_type() {
+    for (own, lower) in [("thorp_tools", "thorp_core"), ("bevy_thorp", "thorp_tools")] {
+        let line = |step, sink| format!("pub fn {own}::{step}(&mut impl {lower}::{sink})");
+        let released = line("step", "event::Sink");
+        let holds = |step, sink| {
+            listing::broken([&*released].into_iter(), &[line(step, sink)].into()).is_empty()
+        };
+        assert!(holds("step", "event::sink::Sink"));
+        assert!(!holds("step", "event::Queue") && !holds("moved::step", "event::Sink"));
+    }
 }

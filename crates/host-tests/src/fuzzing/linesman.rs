@@ -1,4 +1,7 @@
 //! The referee's rules about terrain.
+//!
+//! It keeps a map of its own from the events. It holds the tiles, the regions, the entrances and each
+//! displacement to that map, and checks every move against it exactly.
 
 use std::{collections::BTreeMap, rc::Rc};
 

@@ -1,4 +1,16 @@
 //! How long an agent may stall once the commands have stopped.
+//!
+//! | Stall | Ticks |
+//! |---|---|
+//! | Idle beside work, store room, or food for its need | A search: `retry_interval` |
+//! | Starving with food in range | A search and `harvest_cooldown` |
+//! | At its meal | `harvest_cooldown` |
+//! | At its node, workshop or site | Until its effort adds up to the least progress that shows |
+//! | Any other | 1 |
+//!
+//! Under `searches_per_tick` a search may take `(2 * agents + first searches earned meanwhile) / cap` ticks
+//! more. What only looks like a stall passes, such as tiring on the way to a far node, eating on and on of
+//! a food that barely helps, or a cap that first searches use up.
 
 use std::collections::BTreeMap;
 

@@ -4,6 +4,7 @@ mod economy;
 mod files;
 mod game;
 mod import;
+mod manual;
 mod releases;
 #[cfg(unix)]
 mod signals;

@@ -2,6 +2,8 @@
 //!
 //! No fragment is acknowledged. GGRS repeats a message until it gets through, and a fragment names
 //! its message by the checksum, so each repeat fills gaps that the earlier ones left.
+//!
+//! At most eight incomplete messages are kept from each other peer, which is at most 2.4 MB.
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -1,4 +1,23 @@
 //! A game among fixed players, each of whom talks to all the others, over GGRS.
+//!
+//! GGRS carries, repeats and predicts one input for each seat and tick, and measures ping and who is ahead.
+//! A greeting goes out 20 times a second, for the comparison at the start and as a sign of life.
+//! `tests/net/ggrs_findings.rs` and `sync_test.rs` show each of these on bare GGRS 0.13:
+//!
+//! | GGRS | So Thorp |
+//! |---|---|
+//! | With a prediction window of 0 never saves, and so detects no desync | Sends its own hashes |
+//! | With a window of 0 cannot read on after one lost receipt, which stops a spectator for good | Makes lockstep of a narrow window, and shows only confirmed ticks |
+//! | Repeats a command when it predicts by the last input | Predicts no command |
+//! | Repeats an input when its delay is raised, and drops some when that is lowered | Leaves that delay at 0, and shows the world so many ticks behind the inputs |
+//! | In a stall keeps only the first input of a frame, and returns `Ok` without advancing | Makes each tick's input once, and counts the advances |
+//! | Does not get inputs of differing sizes to a spectator | Has inputs of one width |
+//! | Repeats all unacknowledged inputs in one message, however long that gets | Sends a long message in fragments |
+//! | Cannot read on when the receipts for more than two windows of inputs are lost | Makes a spectator's receipts from the count in its envelopes |
+//! | Passes its sync test without checksums, and never mispredicts there | Gives it checksums, and tests rollback on a faulty network |
+//! | Panics at a disconnect while exactly caught up | Never lets it disconnect a player |
+//! | Leaves those who remain with different last inputs of a vanished player | Starts a new session among them, in which the one who has the most sends for the empty seat |
+//! | Binds all interfaces with its own socket (read in its source) | Opens its own |
 
 // From the wire up:
 // - `datagram`, `fragment`: how a message travels.

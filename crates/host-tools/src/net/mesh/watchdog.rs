@@ -1,4 +1,9 @@
 //! Noticing a game that makes no progress although everyone is heard.
+//!
+//! The count starts again with each new tick, with each step of setting up a connection, and when a player
+//! goes. It stands still while a player has been silent for more than a third of the timeout. A spectator
+//! counts only while its player has ticks that it lacks. A player who has finished waits just as long for
+//! others who do not get its last ticks, and then leaves.
 
 use std::time::{Duration, Instant};
 

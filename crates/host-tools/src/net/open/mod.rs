@@ -1,6 +1,14 @@
 //! A game that can be joined at any time. Guests talk only to the host, which alone says what each turn holds.
 //!
 //! GGRS does not serve here, since its seats are fixed when a session starts.
+//!
+//! A turn has an input for each seat: up to four hashes and the next 128 bytes of that player's commands,
+//! or a mark that it is absent. Each turn makes a tick, except in a pause. The host passes every input on
+//! as soon as it has it, both sides repeat what is not acknowledged 20 times a second, and guests keep to
+//! the host's clock.
+//!
+//! An absent input is what makes commands happen once. It throws away the half-sent command of its seat on
+//! every peer, and tells the player that all after it must be sent again.
 
 // From the wire up:
 // - `wire`, `code`, `noise`: datagrams, and their encryption.

@@ -1,4 +1,8 @@
 //! Doors: where ways lead from one chunk to the next, and what it costs from one door to another.
+//!
+//! Each run of open tiles across an edge has a door, and so has each change of ground while the edge has
+//! fewer than four. It lies at the corner of an obstacle if the run ends at just one, and else in the
+//! middle.
 
 use super::{Cell, Cells, Chunk, ChunkAt, Map};
 use crate::{

@@ -146,6 +146,7 @@ pub use rules::{
     RuleKey, Rules, Stat, Unit, UpTo, Value, WorldKey,
 };
 #[cfg(feature = "alloc")]
+#[doc(hidden)]
 pub use snapshot::CarryError;
 pub use snapshot::{
     BufferTooSmall, Difference, HostSection, LoadError, Snapshot, StateHash, Subject,

@@ -335,12 +335,14 @@ impl AnyPolicy {
     /// Stands in for the policy and the game of another program. A world under it loads that program's
     /// snapshots, to be read and compared. Its steps do nothing, and it refuses every command.
     #[cfg(feature = "alloc")]
+    #[doc(hidden)]
     pub fn absent(id: PolicyId) -> Self {
         Self { id, hooks: None, is_absent: true }
     }
 
     /// Whether it was made by [`Self::absent`].
     #[cfg(feature = "alloc")]
+    #[doc(hidden)]
     pub fn is_absent(self) -> bool {
         self.is_absent
     }

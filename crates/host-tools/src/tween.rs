@@ -44,6 +44,7 @@ impl Tween {
     }
 
     /// The part of a tick by which the picture is behind the world.
+    #[doc(hidden)]
     pub fn lag(&self) -> f32 {
         1.0 - self.fraction
     }

@@ -71,7 +71,7 @@ fn a_rollback_takes_a_predicted_entity_back_and_each_event_comes_once() {
 
 fn joiner(host: &Harness, code: Code) -> Harness {
     let config = Config::joining(host.thorp().peer().unwrap().address().unwrap().to_string(), code);
-    Harness::with(ThorpPlugin::default().with_network(Some((Joining::ANYWHERE, config))))
+    Harness::with(ThorpPlugin::default().with_network(Some((Joining::ANY_PORT, config))))
 }
 
 #[test]

@@ -45,7 +45,7 @@ plain_data! {
         Ledger,
         /// The index and the caches say what the state does.
         Index,
-        /// One of an extension's own; see [`Violation::of_extension`].
+        /// One of an extension's own. The [`Violation`] prints which.
         Extension,
     }
 
@@ -59,6 +59,7 @@ plain_data! {
         /// The item, if it is about one.
         pub item: Option<ItemId>,
         /// Which it is, for [`Invariant::Extension`].
+        #[doc(hidden)]
         pub of_extension: Option<ExtensionInvariant>,
     }
 }

@@ -45,6 +45,7 @@ macro_rules! extensions {
 
         list::one_of! {
             /// Something that is true of every sound world with an extension. It prints how it is broken.
+            #[doc(hidden)]
             ExtensionInvariant of Invariant { $($(#[$cfg])* $variant $module,)* }
             displayed
         }
@@ -167,6 +168,7 @@ macro_rules! extensions {
 
         impl ExtensionKey {
             /// Those of every extension.
+            #[doc(hidden)]
             pub fn all() -> impl Iterator<Item = Self> + Clone {
                 let keys = core::iter::empty();
                 $($(#[$cfg])* let keys = keys.chain($module::Key::ALL.iter().copied().map(Self::$variant));)*

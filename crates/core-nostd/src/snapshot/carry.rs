@@ -28,6 +28,7 @@ const RULE_TABLES: [Table; 4] = [Table::Items, Table::Buffs, Table::Kinds, Table
 /// Why a world was not carried over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum CarryError {
     /// The patched world has fewer items, buffs, kinds, jobs, recipes or plans, or lacks the game.
     Lacking,
@@ -56,6 +57,7 @@ impl HeapWorld {
     /// The result has the higher of each limit, the added entries, and the jobs, the players, the policy, the
     /// game and the game's state of `patched`. All else is as it is here: the things, the zones, the map, the
     /// conduct, and each value that a command could have changed.
+    #[doc(hidden)]
     pub fn carried_into(&self, patched: &Self) -> Result<Self, CarryError> {
         let mut old = self.clone();
         old.storage.sim(None, &mut ()).add_grounds_of(&patched.view().state);

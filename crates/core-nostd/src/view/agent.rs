@@ -327,6 +327,7 @@ impl<'a> Agent<'a> {
 
     /// The room that a prudent agent keeps in `store` for an `item` that it has reserved or carries, until it sets
     /// out to deliver that. It is part of [`Stock::reserved`](crate::Stock::reserved).
+    #[doc(hidden)]
     pub fn kept_room(&self, store: StoreId, item: ItemId) -> u32 {
         self.state
             .store_slot(store)

@@ -95,6 +95,7 @@ fn open_file(path: &Path, loader: Loader) -> Result<Opened, String> {
             can_step(&run)?;
             return Ok(Opened { session: Session::of_run(*run), files, warning: None });
         }
+        _ => return Err(of_file(&file::Unread::OtherFormat)),
     };
     let (run, recording) = (replay.start().map_err(|it| of_file(&it))?, replay.recording());
     can_step(&run)?;

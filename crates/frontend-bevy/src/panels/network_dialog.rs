@@ -125,7 +125,7 @@ impl NetworkDialog {
                 .filter(|it| !it.is_empty())
                 .ok_or("Give the host's name or address, with its port.")?;
             return Ok(Answer::Start(
-                Joining::ANYWHERE,
+                Joining::ANY_PORT,
                 self.seat.into_iter().fold(Config::joining(host, code?), Config::taking),
             ));
         }

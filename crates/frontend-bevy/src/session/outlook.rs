@@ -109,7 +109,7 @@ fn use_at_full_work(world: &View<'_>, store: StoreId, item: ItemId) -> Option<f6
         .filter_map(|id| economy.recipe(id))
         .find(|recipe| recipe.inputs().of(item) > 0)?;
     Some(
-        f64::from(recipe.inputs().of(item)) * f64::from(workshop.workers()) * minute(world)
+        f64::from(recipe.inputs().of(item)) * f64::from(workshop.most_workers()) * minute(world)
             / f64::from(recipe.time().0.max(1)),
     )
 }

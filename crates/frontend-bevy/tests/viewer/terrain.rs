@@ -85,7 +85,7 @@ impl User {
     /// The sheet as a text map.
     fn drawn(&self) -> String {
         let (sheet, names) = (self.sheet(), self.run().names());
-        let sign = |texel: &[u8; 4]| names.sign_of(GroundId::from_index(texel[3].into())?);
+        let sign = |texel: &[u8; 4]| names.sign_of_ground(GroundId::from_index(texel[3].into())?);
         let rows = sheet.texels.chunks(sheet.spans[0].len());
         rows.flat_map(|row| row.iter().filter_map(sign).chain(['\n'])).collect()
     }

@@ -90,7 +90,7 @@ fn want(view: View<'_>, place: &Workplace<'_>, item: ItemId, carry: u32) -> Opti
 /// Whether it is stopped for lack of room for the item, and will be when the porters have been.
 fn is_blocked(view: View<'_>, place: &Workplace<'_>, item: ItemId) -> bool {
     let is_stopped = place.batch().is_none()
-        && place.workers() > 0
+        && place.most_workers() > 0
         && !recipes(view, place).any(|recipe| can_start(place, recipe));
     is_stopped
         && recipes(view, place).any(|recipe| {

@@ -1,4 +1,8 @@
 //! The economy worked out the slow and plain way, from the manual and the plain views.
+//!
+//! Each shelf must change by just what the events tell of, each ticket must end once, and what a store has
+//! set aside must be what the tickets under way own. A world with no needs and no growth must come to rest
+//! once commands stop, with nothing left that anyone could haul, make or build.
 
 mod auditor;
 mod examiner;
@@ -48,7 +52,7 @@ pub fn is_site(view: View<'_>, store: StoreId) -> bool {
 pub fn takes(view: View<'_>, store: StoreId, item: thorp_core::ItemId) -> bool {
     let Some(place) = view.workplace(store) else { return true };
     let is_needed = || place.want(item) > 0 || stock::most_input(view, &place, item) > 0;
-    stock::is_plain(&place) || (place.workers() > 0 && !place.is_cancelled() && is_needed())
+    stock::is_plain(&place) || (place.most_workers() > 0 && !place.is_cancelled() && is_needed())
 }
 
 /// Whether the store is the agent's to use and within the work radius, and nobody claims it.

@@ -122,7 +122,7 @@ fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
     for place in places(view) {
         let id = place.id();
         assert_eq!(place.crew(), crews.remove(&id).unwrap_or(0), "the crew of {id:?}");
-        assert!(place.crew() <= place.workers(), "{id:?} has too many workers");
+        assert!(place.crew() <= u32::from(place.most_workers()), "{id:?} has too many workers");
         for item in ItemId::first(view.items().len()) {
             let [coming, going] =
                 [&mut coming, &mut going].map(|it| it.remove(&(id, item)).unwrap_or(0));

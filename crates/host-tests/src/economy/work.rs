@@ -64,7 +64,8 @@ pub fn workplaces_with_work<'a>(agent: &Agent<'a>, job: JobId) -> Vec<Workplace<
         (_, Some(batch)) => economy.job_recipes(job).any(|own| own == batch),
         _ => place.is_workshop() && !runnable(agent, job, place).is_empty(),
     };
-    let is_open =
-        |place: &Workplace<'_>| may_use(agent, &place.store()) && place.crew() < place.workers();
+    let is_open = |place: &Workplace<'_>| {
+        may_use(agent, &place.store()) && place.crew() < u32::from(place.most_workers())
+    };
     places(view).filter(is_open).filter(has_work).collect()
 }

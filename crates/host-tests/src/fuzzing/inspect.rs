@@ -52,7 +52,7 @@ fn read_economy(view: View<'_>, note: &mut impl FnMut(&dyn std::fmt::Debug)) {
         note(&(place.plan(), place.batch(), place.progress(), place.footprint(), place.settings()));
         note(&(
             place.priority(),
-            place.workers(),
+            place.most_workers(),
             place.crew(),
             place.at_work(),
             place.standstill(),

@@ -166,7 +166,7 @@ impl<S: Storage> Maker<'_, S> {
                 return Ok(());
             }
         }
-        self.build.store_from(at, faction, fittings.spec()).map(drop)
+        self.build.workplace(at, faction, fittings.spec()).map(drop)
     }
 
     pub(super) fn give_jobs(&mut self, agent: AgentId) -> Result<(), BuildError> {

@@ -192,7 +192,7 @@ fn porter_uses_only_the_stores_of_its_faction_and_of_none() {
     let (haul, (from, to)) = first_haul(|town| {
         let (full, empty) = ([room(LOG, 9).amount(9)], [room(LOG, 9)]);
         let (giver, taker) = (StoreSpec::new(&full), StoreSpec::new(&empty).wants(&[(LOG, 9)]));
-        let mut place = |x, faction, spec| town.build.store_from(at(x), faction, spec).unwrap();
+        let mut place = |x, faction, spec| town.build.workplace(at(x), faction, spec).unwrap();
         // Factions 16 apart are alike to the index.
         for other in [1, 16] {
             place(5, Some(Faction(other)), giver);

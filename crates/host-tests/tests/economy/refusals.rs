@@ -37,7 +37,7 @@ fn unsound_recipe_is_refused() {
 fn unsound_store_or_site_is_refused() {
     let cramped = [room(LOG, 1), room(PLANK, 1)];
     let spec = StoreSpec::new(&cramped);
-    let of = |spec| error(|it| it.store_from(at(0), None, spec));
+    let of = |spec| error(|it| it.workplace(at(0), None, spec));
     assert_eq!(of(spec.recipes(&[SAWING])), Flaw::NoCapacity(PLANK).into());
     assert_eq!(of(spec.wants(&[(LOG, 2)])), Flaw::WantAboveCapacity(LOG).into());
     let overfull = error(|it| it.site(at(0), None, SiteSpec::new(SHED).stock(&[(PLANK, 11)])));

@@ -133,7 +133,7 @@ impl<'a, 'w, S: Storage> Town<'a, 'w, S> {
     }
 
     pub(crate) fn store(&mut self, x: i16, spec: StoreSpec<'_>) -> StoreId {
-        self.build.store_from(at(x), None, spec).unwrap()
+        self.build.workplace(at(x), None, spec).unwrap()
     }
 
     /// A plain store for 100 units of one item.

@@ -66,6 +66,7 @@ impl Survey {
 
     /// Watches a copy of a run go on for five minutes, or for less if the world is large. It gives
     /// back the survey, and the copy as it ends.
+    #[doc(hidden)]
     pub fn ahead(run: &Run) -> (Self, Run) {
         let world = run.world().view();
         let affordable = LOOKAHEAD_WORK / u64::from(world.agent_slots().max(1));

@@ -332,7 +332,8 @@ impl<'a> Tracer<'a> {
             let (economy, Work::Recipe(recipe)) = (self.world.economy()?, work) else {
                 return None;
             };
-            let (recipe, workers) = (economy.recipe(recipe)?, economy.workplace(store)?.workers());
+            let (recipe, workers) =
+                (economy.recipe(recipe)?, economy.workplace(store)?.most_workers());
             let units = recipe.inputs().of(item);
             Some((
                 units,

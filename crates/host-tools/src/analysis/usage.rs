@@ -33,7 +33,7 @@ impl Usage {
             None => {
                 self.busy += 1;
                 self.at_work += u64::from(workplace.at_work().max(1));
-                self.places += u64::from(workplace.workers());
+                self.places += u64::from(workplace.most_workers());
             }
         }
     }

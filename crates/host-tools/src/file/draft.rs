@@ -77,6 +77,7 @@ impl Draft {
     }
 
     /// Takes the target's place at once, for a file that is of use before it is finished.
+    #[doc(hidden)]
     pub fn published(mut self) -> io::Result<Self> {
         if let Some((draft, target)) = self.rename.take() {
             draft.persist(target)?;

@@ -15,6 +15,7 @@ use crate::{Loader, Replay, ReplayError, Run, SaveError};
 pub const MOST_BYTES: u64 = crate::save::MOST_BYTES;
 
 /// What [`open`] has found.
+#[non_exhaustive]
 pub enum Opened {
     /// A save, or a bare snapshot.
     Save(Box<Run>),
@@ -77,7 +78,7 @@ impl Format {
 
 /// Loads a save, or opens a recording in memory that follows one keyframe and not the file. Any
 /// other file is refused by its first bytes.
-pub fn open(path: &Path) -> Result<Opened, Unread> {
+pub fn open(path: impl AsRef<Path>) -> Result<Opened, Unread> {
     Loader::new().open_file(path)
 }
 

@@ -104,7 +104,7 @@ fn settings_of_store(id: StoreId, run: &Run) -> Option<Vec<(String, String)>> {
     }
     if let Some(place) = place {
         settings.extend([
-            ("workers".into(), place.workers().to_string()),
+            ("workers".into(), place.most_workers().to_string()),
             ("priority".into(), place.priority().to_string()),
         ]);
     }

@@ -141,7 +141,8 @@ pub(crate) struct MapFile {
 
 /// Reads rows of signs.
 pub(crate) fn read_text(text: &str, names: &Names) -> Result<TileMap, MapError> {
-    let signs = Vec::from_iter(names.all_grounds().filter_map(|id| Some((names.sign_of(id)?, id))));
+    let signs =
+        Vec::from_iter(names.all_grounds().filter_map(|id| Some((names.sign_of_ground(id)?, id))));
     rows::read((1..).zip(text.lines()), None, |sign| {
         let known = signs.iter().find(|&&(own, _)| own == sign);
         known.map(|&(_, ground)| ground).ok_or_else(|| {

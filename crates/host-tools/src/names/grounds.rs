@@ -42,7 +42,7 @@ impl Names {
     }
 
     /// The character that stands for a ground in a text map, if it has one.
-    pub fn sign_of(&self, ground: GroundId) -> Option<char> {
+    pub fn sign_of_ground(&self, ground: GroundId) -> Option<char> {
         self.grounds.get(ground.index())?.sign
     }
 

@@ -181,6 +181,7 @@ impl Names {
     }
 
     /// The name of the group that a thing is in, such as `ponds` for `ponds-3`, or else its own.
+    #[doc(hidden)]
     pub fn group_of(&self, thing: impl Into<Thing>) -> Cow<'_, str> {
         let name = self.of(thing);
         match split_number(&name) {
@@ -267,6 +268,7 @@ impl Names {
     }
 
     /// The things that commands have spawned with a name, by that. No other name changes in a run.
+    #[doc(hidden)]
     pub fn of_spawned(&self) -> impl Iterator<Item = (&str, Thing)> {
         self.spawned.things.iter().map(|(name, &thing)| (name.as_str(), thing))
     }

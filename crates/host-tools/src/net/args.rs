@@ -133,6 +133,6 @@ impl NetworkArgs {
         let seat =
             self.common.player.map(Seat::Player).or(self.spectate.then_some(Seat::Spectator));
         let config = seat.into_iter().fold(Config::joining(host, code), Config::taking);
-        Some((self.common.listen.unwrap_or(Joining::ANYWHERE), self.common.tuned(config)))
+        Some((self.common.listen.unwrap_or(Joining::ANY_PORT), self.common.tuned(config)))
     }
 }

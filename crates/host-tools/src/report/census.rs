@@ -26,6 +26,7 @@ impl Census {
     }
 
     /// Counts a part of it.
+    #[doc(hidden)]
     pub fn of_share(world: &View<'_>, share: Share) -> Self {
         let items = world.items().len();
         let mut census = Self {

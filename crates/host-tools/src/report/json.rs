@@ -216,7 +216,7 @@ fn store_json<'a>(
 fn terrain_json<'a>(terrain: Terrain<'_>, names: &'a Names) -> TerrainJson<'a> {
     let grounds = terrain::grounds(terrain).map(|(ground, speed, tiles)| GroundJson {
         name: names.of_ground(ground),
-        sign: names.sign_of(ground),
+        sign: names.sign_of_ground(ground),
         speed: decimal(speed),
         tiles,
     });

@@ -23,6 +23,7 @@ pub use explanation::{no_meal_text, reason_text};
 pub use json::write_json;
 pub(crate) use layout::game_time;
 pub use series::Series;
+#[doc(hidden)]
 pub use share::Share;
 #[doc(hidden)]
 pub use summary::{Speed, write_needs, write_state, write_summary};

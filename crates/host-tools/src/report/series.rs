@@ -34,11 +34,13 @@ impl<W: Write> Series<W> {
 
     /// The same, with columns for what was gathered, made, used and eaten. Its rows are for
     /// [`Self::add_rows`] to write.
+    #[doc(hidden)]
     pub fn with_flows(run: &Run, out: W) -> io::Result<Self> {
         Self::with_layout(run, Layout::WithFlows, out)
     }
 
     /// [`Self::with_flows`], with a row for each faction, and one for what belongs to none.
+    #[doc(hidden)]
     pub fn by_faction(run: &Run, out: W) -> io::Result<Self> {
         Self::with_layout(run, Layout::ByFaction, out)
     }
@@ -74,6 +76,7 @@ impl<W: Write> Series<W> {
     }
 
     /// The same, with the flows up to that tick.
+    #[doc(hidden)]
     pub fn add_rows(&mut self, world: &View<'_>, flows: &Flows) -> io::Result<()> {
         let shares = if self.layout == Layout::ByFaction {
             Share::each(world, flows)

@@ -44,7 +44,6 @@ impl Share {
     }
 
     /// What it has in the column `faction`, if there is one.
-    #[doc(hidden)]
     pub fn cell(self) -> Option<String> {
         match self {
             Self::All => None,

@@ -156,7 +156,7 @@ fn write_terrain(world: &View<'_>, names: &Names, out: &mut dyn Write) -> io::Re
     let all = u64::from(grid.columns()) * u64::from(grid.rows());
     let row = |(ground, speed, tiles): (_, Num, u32)| {
         vec![
-            names.sign_of(ground).map_or_else(String::new, String::from),
+            names.sign_of_ground(ground).map_or_else(String::new, String::from),
             names.of_ground(ground).into(),
             if speed == Num::ZERO { "blocks".into() } else { format!("speed {speed}") },
             bar(tiles.into(), all),

@@ -77,7 +77,7 @@ impl EconomyTables {
         let plan = |plan: &Plan| BuildingPlan {
             needs: plan.needs().iter().collect(),
             time: plan.time(),
-            workers: plan.workers(),
+            workers: plan.most_workers(),
             ground: plan.ground(),
             store: None,
             node: None,

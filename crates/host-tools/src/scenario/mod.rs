@@ -145,6 +145,7 @@ impl Scenario {
     }
 
     /// The text that [`Self::open`] reads.
+    #[doc(hidden)]
     pub fn text_of(path: impl AsRef<Path>) -> Result<Cow<'static, str>, ScenarioError> {
         let path = path.as_ref();
         let file = path.to_string_lossy();

@@ -67,7 +67,7 @@ impl StorePlan {
                 build.site(at, self.faction, self.priority.map_or(spec, |it| spec.priority(it)))
             }
             None if self.needs_economy() => {
-                self.with_spec(|spec| build.store_from(at, self.faction, spec))
+                self.with_spec(|spec| build.workplace(at, self.faction, spec))
             }
             None => build.store(at, self.faction, &self.stocks()),
         }

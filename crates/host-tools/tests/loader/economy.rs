@@ -167,7 +167,7 @@ fn every_command_does_what_it_says() {
         [true, false]
     );
     assert_eq!(
-        (workplace(&run, "yard").want(item("log")), workplace(&run, "mill").workers()),
+        (workplace(&run, "yard").want(item("log")), workplace(&run, "mill").most_workers()),
         (7, 0)
     );
     assert_eq!(
@@ -242,5 +242,5 @@ fn a_save_keeps_the_names_and_the_commands_to_come() {
     (40..300).for_each(|_| loaded.step(&mut ()));
     assert_eq!(loaded.world().hash(), run(&text, 300).world().hash());
     let site = workplace(&loaded, "new");
-    assert_eq!((site.workers(), site.plan()), (4, loaded.names().plan("shed")));
+    assert_eq!((site.most_workers(), site.plan()), (4, loaded.names().plan("shed")));
 }

@@ -13,7 +13,7 @@ use super::{BASE, hash, parse, run, with};
 /// The rows of signs, with a space between them.
 pub(crate) fn picture(run: &Run) -> String {
     let terrain = run.world().view().terrain().unwrap();
-    let sign = |tile| run.names().sign_of(terrain.ground_of(tile).unwrap()).unwrap_or('?');
+    let sign = |tile| run.names().sign_of_ground(terrain.ground_of(tile).unwrap()).unwrap_or('?');
     let row =
         |row| String::from_iter((0..terrain.grid().columns()).map(|it| sign(Tile::new(it, row))));
     Vec::from_iter((0..terrain.grid().rows()).map(row)).join(" ")

@@ -303,7 +303,7 @@ impl<S: Storage> Builder<'_, S> {
     }
 
     /// Places a store that may have recipes, wants and a priority. With no faction it is open to all.
-    pub fn store_from(
+    pub fn workplace(
         &mut self,
         at: Point,
         faction: Option<Faction>,

@@ -17,6 +17,7 @@ use crate::{
 plain_data! {
     /// What is true of every world with an economy. It prints how it is broken.
     #[non_exhaustive]
+    #[doc(hidden)]
     pub enum Invariant {
         /// Every recipe, plan and job is one that the builder would take.
         Tables,

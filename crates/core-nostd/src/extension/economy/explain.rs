@@ -144,6 +144,7 @@ impl fmt::Display for Reason {
 impl Workplace<'_> {
     /// Why nobody works at it. `None` while someone does, and for a plain store. It looks at no agent but
     /// its crew, and so never says [`Standstill::Unreachable`].
+    #[doc(hidden)]
     pub fn own_standstill(&self) -> Option<Standstill> {
         let place = self.state();
         if place.is_plain() || place.keeps_crew || self.at_work() > 0 {
@@ -161,6 +162,7 @@ impl Workplace<'_> {
     }
 
     /// [`Self::own_standstill`] for one of its recipes, which may be stopped while another is not.
+    #[doc(hidden)]
     pub fn standstill_of(&self, recipe: RecipeId) -> Option<Standstill> {
         let (place, own) = (self.state(), self.own_standstill());
         let is_shut = matches!(own, Some(Standstill::Claimed | Standstill::Paused));

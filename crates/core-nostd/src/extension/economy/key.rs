@@ -33,6 +33,7 @@ impl Key {
     /// Those that every world with an economy has.
     pub(crate) const ALL: &[Self] = &[Self::WorkRadius];
     /// The values that the time of a recipe or a plan can have.
+    #[doc(hidden)]
     pub const TIME: Domain = Domain::of::<Ticks>(Least::AboveZero);
 
     /// The values that it accepts.

@@ -19,7 +19,7 @@
 //! build.target(plank, Some(6))?;
 //!
 //! let shelves = [StockSpec::new(log, 4), StockSpec::new(plank, 20)];
-//! let mill = build.store_from(Point::new(20, 10), None, StoreSpec::new(&shelves).recipes(&[sawing]))?;
+//! let mill = build.workplace(Point::new(20, 10), None, StoreSpec::new(&shelves).recipes(&[sawing]))?;
 //! build.store(Point::new(10, 10), None, &[StockSpec::new(log, 50).amount(50)])?;
 //!
 //! // Ada saws when she can, and else fetches logs.
@@ -60,6 +60,7 @@ mod tally;
 mod seams;
 
 pub use build::{Flaw, SiteSpec, StoreSpec};
+#[doc(hidden)]
 pub use check::Invariant;
 pub use explain::{Reason, Standstill};
 pub use hauling::Haul;
@@ -68,7 +69,9 @@ pub use key::Key;
 pub use plan::{Outcome, Plan, PlanId, PlanSpec};
 pub use recipe::{Goods, Recipe, RecipeId};
 pub use view::{Economy, PlannedStock, Workplace};
-pub use workplace::{StoreKey, StoreSettings};
+pub use workplace::StoreKey;
+#[doc(hidden)]
+pub use workplace::StoreSettings;
 
 use self::{
     job::{Duty, Worker},

@@ -81,7 +81,7 @@ impl Plan {
     }
 
     /// How many may build at once, unless a site says otherwise.
-    pub const fn workers(&self) -> u16 {
+    pub const fn most_workers(&self) -> u16 {
         self.workers
     }
 
@@ -93,11 +93,6 @@ impl Plan {
     /// The recipes of the store that a site becomes.
     pub fn recipes(&self) -> impl Iterator<Item = RecipeId> + Clone + use<> {
         self.recipes.recipes()
-    }
-
-    /// The priority and the workers of the store that a site becomes.
-    pub const fn store_settings(&self) -> StoreSettings {
-        self.settings
     }
 
     /// The ground that is painted at the end, with its columns and rows from the site's tile on.

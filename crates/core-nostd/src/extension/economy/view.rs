@@ -234,6 +234,7 @@ impl<'a> Workplace<'a> {
     }
 
     /// What is set for it, apart from the defaults.
+    #[doc(hidden)]
     pub fn settings(&self) -> StoreSettings {
         self.state().settings
     }
@@ -244,8 +245,8 @@ impl<'a> Workplace<'a> {
     }
 
     /// How many may work at it at once. With none it is paused.
-    pub fn workers(&self) -> u32 {
-        self.economy.own.workers(self.slot).into()
+    pub fn most_workers(&self) -> u16 {
+        self.economy.own.workers(self.slot)
     }
 
     /// The agents that have a ticket to work at it, those on their way included.

@@ -12,6 +12,7 @@ use crate::{
 
 parameters! {
     /// What is set for one store. A key with no value has the default for what the store is.
+    #[doc(hidden)]
     pub struct StoreSettings {}
 
     /// A key of a store.

@@ -80,6 +80,7 @@ plain_data! {
 
     /// What is true of every world with this extension. It prints how it is broken.
     #[non_exhaustive]
+    #[doc(hidden)]
     pub enum Invariant {
         /// The game can read its state.
         State,

@@ -103,6 +103,7 @@ impl Setup {
 plain_data! {
     /// What is true of every world with prudent conduct. It prints how it is broken.
     #[non_exhaustive]
+    #[doc(hidden)]
     pub enum Invariant {
         /// What an agent has in mind names only what exists, and an unused slot has nothing in mind.
         Intent,

@@ -266,6 +266,7 @@ impl Grid {
 
     /// The centres of the first and the last of so many columns and rows, from the tile `at` a place
     /// on. `None` if they do not all lie on the map.
+    #[doc(hidden)]
     pub fn corners_from(&self, at: Point, size: [u16; 2]) -> Option<[Point; 2]> {
         self.footprint(at, size).map(|tiles| [tiles.first, tiles.last].map(|it| self.centre(it)))
     }

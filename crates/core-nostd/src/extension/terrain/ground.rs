@@ -31,6 +31,7 @@ impl GroundId {
     pub const WATER: Self = Self(4);
 
     /// The names of the built-in grounds, by index.
+    #[doc(hidden)]
     pub const BUILT_IN: [&'static str; 5] = ["grass", "road", "mud", "wall", "water"];
     /// How many grounds a world can have.
     pub const COUNT: usize = 16;
@@ -60,6 +61,7 @@ impl GroundId {
     }
 
     /// The speed that a built-in ground has unless a world changes it.
+    #[doc(hidden)]
     pub fn built_in_speed(self) -> Option<Num> {
         match self {
             Self::GRASS => Some(Num::ONE),

@@ -107,9 +107,10 @@ extension! {
 
 parameters! {
     /// The rules of routing.
+    #[doc(hidden)]
     pub struct Rules {}
 
-    /// A key of [`Rules`].
+    /// A rule of routing that can be changed.
     pub enum Key {
         /// The most doors and tiles that the planning of routes takes from its open lists in a tick.
         WorkPerTick "terrain.work_per_tick" work_per_tick: Option<u32> as u32, AboveZero;
@@ -153,6 +154,7 @@ plain_data! {
 
     /// What is true of every world with terrain. It prints how it is broken.
     #[non_exhaustive]
+    #[doc(hidden)]
     pub enum Invariant {
         /// The map fits the world, every tile has a known ground, and one is open.
         Map,

@@ -82,7 +82,7 @@ pub(super) fn settings(ui: &mut Ui, desk: &mut Desk<'_>, workplace: &Workplace<'
         }
     }
     let settings = [
-        ("workers", workplace.workers().to_string()),
+        ("workers", workplace.most_workers().to_string()),
         ("priority", workplace.priority().to_string()),
     ];
     for (key, text) in settings {

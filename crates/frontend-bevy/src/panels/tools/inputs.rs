@@ -204,7 +204,7 @@ impl Tools {
                 Some((
                     key.domain(),
                     if key == StoreKey::Workers {
-                        store.workers().into()
+                        store.most_workers().into()
                     } else {
                         Value::Priority(store.priority())
                     },

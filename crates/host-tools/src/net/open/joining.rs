@@ -39,7 +39,7 @@ const GRACE: Duration = Duration::from_secs(5);
 /// use thorp_tools::{Loader, net::{Config, Joining}};
 ///
 /// let config = Config::joining("example.org:7000", "k3v9x-7mq2d-h0w4r-tz8bn".parse()?);
-/// let mut joining = Joining::bind(Joining::ANYWHERE, config, Loader::new())?;
+/// let mut joining = Joining::bind(Joining::ANY_PORT, config, Loader::new())?;
 /// let frame = Duration::from_millis(16);
 /// let peer = loop {
 ///     match joining.update(frame)? {
@@ -124,8 +124,8 @@ pub enum JoinError {
 }
 
 impl Joining {
-    /// As the address for [`Self::bind`], it listens on none: the system chooses a port that hears only the host.
-    pub const ANYWHERE: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
+    /// As the address for [`Self::bind`], it has the system choose a port, which hears only the host.
+    pub const ANY_PORT: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 
     /// Starts on UDP at `address`, with a [`Config::joining`]. It waits while the host's name is looked up.
     ///
@@ -144,7 +144,7 @@ impl Joining {
         {
             return Err(StartError::Config(format!("nobody can be reached at {host}")));
         }
-        let wire = if address == Self::ANYWHERE {
+        let wire = if address == Self::ANY_PORT {
             Wire::new(Outgoing::to(&hosts).map_err(lost)?)
         } else {
             let problem = hosts.first().and_then(|&host| config::problem_between(address, host));

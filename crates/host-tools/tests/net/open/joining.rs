@@ -288,7 +288,7 @@ fn settings_that_make_no_open_game_are_named() {
     assert_eq!(start(Config::player(0).open(1..5, code())), "a game has 1 to 4 players, not 5");
     assert!(start(any_seat()).contains("`Joining`"));
     let join =
-        |config| Joining::bind(Joining::ANYWHERE, config, Loader::new()).unwrap_err().to_string();
+        |config| Joining::bind(Joining::ANY_PORT, config, Loader::new()).unwrap_err().to_string();
     assert!(
         join(hosting()).contains("`Config::joining`") && join(player(16)).contains("no player 16")
     );

@@ -1,6 +1,6 @@
 //! Timing that other programs disturb as little as can be.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The processor time of this thread.
 #[cfg(unix)]
@@ -11,8 +11,8 @@ fn now() -> Duration {
 
 #[cfg(not(unix))]
 fn now() -> Duration {
-    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-    START.get_or_init(std::time::Instant::now).elapsed()
+    static START: std::sync::OnceLock<Instant> = std::sync::OnceLock::new();
+    START.get_or_init(Instant::now).elapsed()
 }
 
 pub(crate) fn timed(work: impl FnOnce()) -> Duration {
@@ -43,7 +43,18 @@ pub(crate) struct Laps(Vec<Duration>);
 
 impl Laps {
     pub(crate) fn time(&mut self, lap: usize, work: impl FnOnce()) {
-        let time = timed(work);
+        self.note(lap, timed(work));
+    }
+
+    /// For work that other threads share.
+    #[cfg_attr(not(feature = "baseline"), expect(dead_code, reason = "only its rows have threads"))]
+    pub(crate) fn time_by_wall_clock(&mut self, lap: usize, work: impl FnOnce()) {
+        let start = Instant::now();
+        work();
+        self.note(lap, start.elapsed());
+    }
+
+    fn note(&mut self, lap: usize, time: Duration) {
         self.0.resize(self.0.len().max(lap + 1), Duration::MAX);
         self.0[lap] = self.0[lap].min(time);
     }

@@ -3,66 +3,39 @@
 //! It has metabolism, needs, foraging, strolling, movement, rest, harvest, growth, regeneration,
 //! starving and death, for one kind of agent. It shares no code with the core but the dice.
 
+mod activity;
+mod agents;
+mod alarm;
 mod body;
+mod foraging;
 mod grid;
 mod needs;
 mod numbers;
+mod plants;
 mod settings;
 mod walking;
 
-use bevy_ecs::{
-    prelude::*,
-    query::{IterQueryData, QueryItem, ReadOnlyQueryData},
-    schedule::SingleThreadedExecutor,
-    system::SystemParam,
-};
+use bevy_ecs::{prelude::*, schedule::SingleThreadedExecutor};
+use bevy_tasks::{ComputeTaskPool, TaskPool};
 use thorp_core::{Meter, NodeKey, View};
 
-use body::{Dead, Energy, Vitals};
+use alarm::Alarm;
+use body::{Dead, Energy, Health, SafeFrom, Satiation, Stamina};
+use foraging::{Grids, Meal};
 use grid::{Entry, Grid};
-use needs::{Errand, LastMeal, Needs, Plant, Search};
+use needs::{Need, Needs, Review};
 use numbers::Place;
+use plants::Plant;
 use settings::{Settings, ticks};
-use walking::{Home, Leg, Motion, Position, Velocity};
+use walking::{Arrival, Departure, Motion, Position, Velocity, Walk};
 
 /// The tick that is being made.
 #[derive(Resource, Default)]
 struct Clock(u32);
 
-/// The place of an agent or a node in the scenario. Ties and dice go by it.
-#[derive(Component, Clone, Copy)]
+/// The place of an agent or a node in the scenario.
+#[derive(Component)]
 struct Id(u32);
-
-/// Most systems have work for few agents in a tick. Reading the `Sign` of each, and fetching the
-/// `Whole` of those few, is several times as fast as one query for all that they may change.
-#[derive(SystemParam)]
-struct Few<'w, 's, Sign: ReadOnlyQueryData + 'static, Whole: IterQueryData + 'static> {
-    queries: ParamSet<'w, 's, (Signs<'w, 's, Sign>, Living<'w, 's, Whole>)>,
-    picked: Local<'s, Vec<Entity>>,
-}
-
-type Living<'w, 's, Data> = Query<'w, 's, Data, Without<Dead>>;
-type Signs<'w, 's, Sign> = Living<'w, 's, (Entity, Sign)>;
-
-impl<Sign: ReadOnlyQueryData, Whole: IterQueryData> Few<'_, '_, Sign, Whole> {
-    #[inline(always)]
-    fn each(
-        &mut self,
-        has_work: impl Fn(QueryItem<Sign>) -> bool,
-        mut work: impl FnMut(QueryItem<Whole>),
-    ) {
-        let picked = &mut *self.picked;
-        self.queries.p0().into_iter().for_each(|(agent, sign)| {
-            if has_work(sign) {
-                picked.push(agent);
-            }
-        });
-        let mut wholes = self.queries.p1();
-        for agent in picked.drain(..) {
-            work(wholes.get_mut(agent).expect("it was just seen"));
-        }
-    }
-}
 
 /// What both simulations must agree on. Numbers are in 65536ths.
 #[derive(Debug, PartialEq, Eq)]
@@ -101,7 +74,19 @@ impl Outcome {
     }
 }
 
-/// A world and the schedule that steps it, on one thread.
+/// How a [`Baseline`] runs what each agent does by itself. Searches and meals go in order, on one
+/// thread, since agents contend for food.
+#[derive(Clone, Copy, Debug)]
+pub enum Threads {
+    /// On one thread, by whole tables.
+    One,
+    /// On all cores, entity by entity, with `par_iter_mut`.
+    ParIter,
+    /// On all cores, with a slice of a table for each task of Bevy's pool.
+    Slices,
+}
+
+/// A world and the schedule that steps it.
 pub struct Baseline {
     world: World,
     schedule: Schedule,
@@ -109,44 +94,28 @@ pub struct Baseline {
 
 impl Baseline {
     /// The same world as `start`, which is at its first tick and like [`crate::crowd::survival`].
-    pub fn new(start: View<'_>) -> Self {
+    pub fn new(start: View<'_>, threads: Threads) -> Self {
         let (mut world, settings) = (World::new(), Settings::of(start));
-        for (id, agent) in (0..).zip(Outcome::of(start).agents) {
-            let ([x, y], [energy, health, stamina, satiation]) = (agent.position, agent.meters);
-            let at = Place { x, y };
-            world.spawn((
-                (Id(id), Position(at), Home(at), Velocity::default(), Leg::default(), Motion::Idle),
-                (Energy(energy), Vitals { health, stamina, satiation, health_fell: None }),
-                (Needs::default(), Search::default(), Errand::None, LastMeal(None)),
-            ));
-        }
-        let entries = (0..).zip(start.nodes()).map(|(id, node)| {
-            let (food, regrow) = (node.item().index(), ticks(node.spec().get(NodeKey::Regrow)));
-            let plant = Plant::new(food, node.amount(), node.max(), regrow);
-            let (at, node) = (node.position().into(), world.spawn((Id(id), plant)).id());
-            Entry { at, id, node, meets: settings.foods[food].meets() }
-        });
-        let grid = Grid::new(settings.size, entries.collect());
-        world.insert_resource(grid);
+        spawn_agents(&mut world, start);
+        let grids = spawn_plants(&mut world, start, &settings);
+        world.insert_resource(grids);
         world.insert_resource(settings);
         world.init_resource::<Clock>();
-        world.init_resource::<needs::Searchers>();
 
+        if !matches!(threads, Threads::One) {
+            ComputeTaskPool::get_or_init(TaskPool::new);
+        }
+        let act = match threads {
+            Threads::One => activity::on_one_thread.into_configs(),
+            Threads::ParIter => activity::by_par_iter.into_configs(),
+            Threads::Slices => activity::in_parallel_slices.into_configs(),
+        };
+        let regenerate = body::regenerate.run_if(body::is_pass_due);
         let mut schedule = Schedule::default();
-        schedule.set_executor(SingleThreadedExecutor::new()).add_systems(
-            (
-                needs::grow,
-                needs::decide,
-                needs::search,
-                walking::stroll,
-                walking::advance,
-                // Who dies in this tick still ends its move.
-                (body::metabolise, walking::end_legs).chain_ignore_deferred(),
-                needs::harvest,
-                body::regenerate.run_if(body::is_pass_due),
-            )
-                .chain(),
-        );
+        // Each system needs the one before, so the other executor would only add its cost.
+        schedule
+            .set_executor(SingleThreadedExecutor::new())
+            .add_systems((plants::grow, needs::decide, act, foraging::harvest, regenerate).chain());
         Self { world, schedule }
     }
 
@@ -158,16 +127,45 @@ impl Baseline {
 
     /// How things stand.
     pub fn outcome(&mut self) -> Outcome {
-        let mut agents = self.world.query::<(&Id, &Position, &Energy, &Vitals, Has<Dead>)>();
+        type Meters<'a> = (&'a Energy, &'a Health, &'a Stamina, &'a Satiation);
+        let mut agents = self.world.query::<(&Id, &Position, Meters, Has<Dead>)>();
         let agents = agents.iter(&self.world).sort_by_key::<&Id, _>(|id| id.0);
-        let agents = agents.map(|(_, at, energy, vitals, is_dead)| AgentOutcome {
-            is_alive: !is_dead,
-            position: at.0.into(),
-            meters: [energy.0, vitals.health, vitals.stamina, vitals.satiation],
-        });
+        let agents =
+            agents.map(|(_, at, (energy, health, stamina, satiation), is_dead)| AgentOutcome {
+                is_alive: !is_dead,
+                position: at.0.into(),
+                meters: [energy.0, health.0, stamina.0, satiation.0],
+            });
         let agents = agents.collect();
         let mut plants = self.world.query::<(&Id, &Plant)>();
         let plants = plants.iter(&self.world).sort_by_key::<&Id, _>(|id| id.0);
         Outcome { agents, amounts: plants.map(|(_, plant)| plant.amount).collect() }
     }
+}
+
+fn spawn_agents(world: &mut World, start: View<'_>) {
+    world.spawn_batch((0..).zip(Outcome::of(start).agents).map(|(id, agent)| {
+        let ([x, y], [energy, health, stamina, satiation]) = (agent.position, agent.meters);
+        let at = Place { x, y };
+        (
+            (Id(id), Position(at), Velocity::default(), Motion::Idle, Walk::new(id, at)),
+            (Energy(energy), Health(health), Stamina(stamina), Satiation(satiation)),
+            (Needs::default(), SafeFrom::default()),
+            (Alarm::<Review>::at(1), Alarm::<Departure>::at(1)),
+            (Alarm::<Arrival>::default(), Alarm::<Meal>::default()),
+        )
+    }));
+}
+
+fn spawn_plants(world: &mut World, start: View<'_>, settings: &Settings) -> Grids {
+    let entries = Vec::from_iter((0..).zip(start.nodes()).map(|(id, node)| {
+        let (food, regrow) = (node.item().index(), ticks(node.spec().get(NodeKey::Regrow)));
+        let plant = Plant::new(food, node.amount(), node.max(), regrow);
+        let (at, node) = (node.position().into(), world.spawn((Id(id), plant.alarm(), plant)).id());
+        (&settings.foods[food], Entry { at, id, node })
+    }));
+    Grids([Need::Energy, Need::Hunger].map(|need| {
+        let entries = entries.iter().filter(|(food, _)| food.meets(need));
+        Grid::new(settings.size, entries.map(|&(_, entry)| entry).collect())
+    }))
 }

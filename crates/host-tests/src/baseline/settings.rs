@@ -3,7 +3,10 @@
 use bevy_ecs::prelude::*;
 use thorp_core::{Item, KindKey, Meter, Value, View, WorldKey};
 
-use super::{needs::Need, numbers::Place};
+use super::{
+    needs::Need,
+    numbers::{Place, most_paid},
+};
 
 /// Meters and lengths are in 65536ths, rates in 2^-32 a tick, and durations in ticks.
 #[derive(Resource)]
@@ -38,6 +41,10 @@ pub(super) struct Thresholds {
     pub(super) start: i32,
     pub(super) end: i32,
     pub(super) max: i32,
+    /// The ticks between its changes, and the most that one adds and takes, meals aside.
+    pub(super) period: u32,
+    pub(super) rise: u32,
+    pub(super) fall: u32,
 }
 
 pub(super) struct Regeneration {
@@ -65,10 +72,11 @@ impl Food {
         }
     }
 
-    /// The [`Need::bit`]s of the needs that it is sought for.
-    pub(super) fn meets(&self) -> u8 {
-        let bit = |need: Need, effect: i32| if effect > 0 { need.bit() } else { 0 };
-        bit(Need::Energy, self.energy) | bit(Need::Hunger, self.satiation)
+    pub(super) fn meets(&self, need: Need) -> bool {
+        match need {
+            Need::Energy => self.energy > 0,
+            Need::Hunger => self.satiation > 0,
+        }
     }
 }
 
@@ -78,29 +86,40 @@ impl Settings {
         let [kind] = world.kinds() else { panic!("the baseline knows one kind") };
         let (number, rate) = (|key| number(kind.get(key)), |key| rate_bits(kind.get(key)));
         let duration = |key| ticks(world.rules().get(key)).expect("a duration");
-        let thresholds = |start, end, max| Thresholds {
+        let thresholds = |[start, end, max]: [KindKey; 3], period, rise, fall| Thresholds {
             start: number(start),
             end: number(end),
             max: number(max),
+            period,
+            rise: most_paid(rise, period),
+            fall: most_paid(fall, period),
         };
         let regeneration = |active, passive, max| Regeneration {
             active: rate(active),
             passive: rate(passive),
             max: number(max),
         };
+        let rest = (rate(Rest) * i64::from(number(RestMultiplier))) >> 16;
+        let highest_cost = rate(IdleCost).max(rate(WalkingCost)).max(rate(RestingCost));
+        let (pass, satiation_rate) = (duration(RegenInterval), rate(SatiationRate));
         Self {
             seed: world.seed(),
             size: world.size().into(),
             foods: world.items().iter().map(Food::of).collect(),
-            energy: thresholds(Low, Safe, MaxEnergy),
-            satiation: thresholds(Hungry, Fed, MaxSatiation),
+            energy: thresholds([Low, Safe, MaxEnergy], 1, rest, highest_cost),
+            satiation: thresholds(
+                [Hungry, Fed, MaxSatiation],
+                pass,
+                satiation_rate,
+                -satiation_rate,
+            ),
             health: regeneration(ActiveHealth, PassiveHealth, MaxHealth),
             stamina: regeneration(ActiveStamina, PassiveStamina, MaxStamina),
             idle_cost: rate(IdleCost),
             walking_cost: rate(WalkingCost),
             resting_cost: rate(RestingCost),
-            rest: (rate(Rest) * i64::from(number(RestMultiplier))) >> 16,
-            satiation_rate: rate(SatiationRate),
+            rest,
+            satiation_rate,
             starving_damage: rate_bits(world.rules().get(StarvingDamage)),
             pace: (rate(Walk) + 255) >> 8,
             wander_radius: number(WanderRadius),
@@ -109,7 +128,7 @@ impl Settings {
             longest_pause: world.tick_rate().seconds(3).0,
             harvest_cooldown: duration(HarvestCooldown),
             retry_interval: duration(RetryInterval),
-            regen_interval: duration(RegenInterval),
+            regen_interval: pass,
             passive_health_delay: duration(PassiveHealthDelay),
         }
     }

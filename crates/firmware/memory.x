@@ -4,7 +4,7 @@ MEMORY
   FLASH : ORIGIN = 0x00000000, LENGTH = 224K
   SAVES : ORIGIN = 0x00038000, LENGTH = 32K
   /* The stack is lowest, so that an overflow faults and does not run into the world. */
-  STACK : ORIGIN = 0x20000000, LENGTH = 3424
+  STACK : ORIGIN = 0x20000000, LENGTH = 3408
   RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 16K - LENGTH(STACK)
 }
 

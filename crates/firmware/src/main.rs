@@ -1,11 +1,15 @@
-//! A village on a BBC micro:bit: stepped by a timer, commanded over the serial port, logged with
-//! `defmt` and saved to flash. `cargo run` starts it under QEMU.
+//! A village on a BBC micro:bit: stepped by a timer, drawn on the LEDs, commanded by the buttons
+//! and the serial port, and saved to flash. `cargo run` starts it under QEMU.
 
 #![no_std]
 #![no_main]
 
+mod answer;
 mod board;
 mod packing;
+mod panel;
+mod picture;
+mod port;
 mod request;
 mod saves;
 mod village;
@@ -19,7 +23,7 @@ use defmt_rtt as _;
 use defmt_semihosting as _;
 use thorp_core::Heapless;
 
-use crate::{board::Board, request::Lines, village::Village};
+use crate::{board::Board, village::Village};
 
 /// Agents, nodes, stores, items, buffs, kinds, jobs, zones, pockets, timed buffs and own stats.
 /// `thorp check hamlet.toml` prints what a scenario needs.
@@ -32,15 +36,12 @@ fn main() -> ! {
 
     let mut village = Village::new(WORLD, defmt::unwrap!(Board::take()));
     village.resume();
-    let mut lines = Lines::new();
     loop {
-        if village.clock.take_tick() {
-            village.step();
-        }
-        match lines.next_request(&mut village.serial) {
-            Some(Ok(request)) => village.answer(request),
-            Some(Err(error)) => defmt::warn!("a line is refused: {}", error),
-            None => board::sleep(&village.clock, &village.serial),
+        village.step_if_due();
+        village.draw_if_due();
+        match village.next_call() {
+            Some(call) => village.serve(&call),
+            None => village.sleep(),
         }
     }
 }

@@ -1,19 +1,24 @@
 //! What the serial port can ask for: one request on each line.
 
-use core::mem;
-
 use thorp_core::{AgentId, Command, Point};
 
-use crate::board::Serial;
-
-/// Room for `do` and a whole command in hexadecimal.
-const LINE_BYTES: usize = 72;
+/// What `help` says.
+pub const USAGE: &str = "move SLOT X Y, sleep SLOT, wake SLOT, do HEX, pick, feed, leds, status, \
+                         save, new, load BYTES, dump, record, end";
 
 #[derive(Clone, Copy)]
 pub enum Request {
     /// Gives the world a command.
     Do(Command),
-    /// Logs the tick and the hash.
+    /// Picks the next villager, as button A does.
+    Pick,
+    /// Feeds the picked villager, as button B does.
+    Feed,
+    /// Tells what the LEDs show.
+    Leds,
+    /// Lists the requests.
+    Help,
+    /// Tells the tick and the hash.
     Status,
     /// Saves to flash.
     Save,
@@ -37,41 +42,17 @@ pub enum BadLine {
     NoSuchCommand,
     TooLong,
     BytesLost,
+    /// Bytes of a file that no `load` took.
+    StrayBytes,
 }
 
-/// Gathers the bytes of the serial port into lines.
-pub struct Lines {
-    line: heapless::Vec<u8, LINE_BYTES>,
-    is_too_long: bool,
+/// The request on a line. A blank line has none.
+pub fn parse(line: &[u8]) -> Option<Result<Request, BadLine>> {
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    Some(request(words.next()?, &mut words))
 }
 
-impl Lines {
-    pub const fn new() -> Self {
-        Self { line: heapless::Vec::new(), is_too_long: false }
-    }
-
-    /// Reads one byte, and gives the request that it ends. A terminal ends lines with CR or LF.
-    pub fn next_request(&mut self, serial: &mut Serial) -> Option<Result<Request, BadLine>> {
-        let byte = serial.read()?;
-        if byte != b'\n' && byte != b'\r' {
-            self.is_too_long |= self.line.push(byte).is_err();
-            return None;
-        }
-        let Self { line, is_too_long } = mem::replace(self, Self::new());
-        if serial.take_error() {
-            // The gap may be anywhere in what has come so far.
-            while serial.read().is_some() {}
-            Some(Err(BadLine::BytesLost))
-        } else if is_too_long {
-            Some(Err(BadLine::TooLong))
-        } else {
-            let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-            Some(parse(words.next()?, &mut words))
-        }
-    }
-}
-
-fn parse(verb: &[u8], words: &mut dyn Iterator<Item = &[u8]>) -> Result<Request, BadLine> {
+fn request(verb: &[u8], words: &mut dyn Iterator<Item = &[u8]>) -> Result<Request, BadLine> {
     let request = match verb {
         b"do" => Request::Do(command(words.next())?),
         b"move" => Request::Do(Command::Move {
@@ -81,6 +62,10 @@ fn parse(verb: &[u8], words: &mut dyn Iterator<Item = &[u8]>) -> Result<Request,
         }),
         b"sleep" => Request::Do(Command::Sleep { agent: agent(words.next())? }),
         b"wake" => Request::Do(Command::Wake { agent: agent(words.next())? }),
+        b"pick" => Request::Pick,
+        b"feed" => Request::Feed,
+        b"leds" => Request::Leds,
+        b"help" => Request::Help,
         b"status" => Request::Status,
         b"save" => Request::Save,
         b"load" => Request::Load { bytes: number(words.next())? },

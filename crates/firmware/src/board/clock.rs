@@ -3,28 +3,25 @@
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use cortex_m::peripheral::NVIC;
-use nrf51_pac::{Interrupt, TIMER0, interrupt};
+use microbit::{
+    hal::timer::{Periodic, Timer},
+    pac::{Interrupt, TIMER0, interrupt},
+};
 use thorp_core::TickRate;
-
-/// 16 MHz, halved this many times, is a count each microsecond.
-const PRESCALER: u8 = 4;
-const COUNTS_A_SECOND: u32 = 16_000_000 >> PRESCALER;
 
 /// The ticks that have come due. Only the interrupt writes it.
 static RUNG: AtomicU32 = AtomicU32::new(0);
 
 /// Counts ticks as they come due, so that those missed during a long task are made up.
 pub struct Clock {
-    timer: TIMER0,
+    timer: Timer<TIMER0, Periodic>,
     taken: u32,
 }
 
 impl Clock {
     pub(super) fn new(timer: TIMER0) -> Self {
-        timer.bitmode.write(|w| w.bitmode()._32bit());
-        timer.prescaler.write(|w| unsafe { w.prescaler().bits(PRESCALER) });
-        timer.shorts.write(|w| w.compare0_clear().enabled());
-        timer.intenset.write(|w| w.compare0().set());
+        let mut timer = Timer::periodic(timer);
+        timer.enable_interrupt();
         // SAFETY: no critical section counts on this interrupt being masked.
         unsafe { NVIC::unmask(Interrupt::TIMER0) };
         Self { timer, taken: 0 }
@@ -32,12 +29,8 @@ impl Clock {
 
     /// Starts afresh at `rate`, with no tick due.
     pub fn restart(&mut self, rate: TickRate) {
-        let period = COUNTS_A_SECOND / u32::from(rate.get()).max(1);
-        self.timer.tasks_stop.write(|w| unsafe { w.bits(1) });
-        self.timer.tasks_clear.write(|w| unsafe { w.bits(1) });
-        self.timer.cc[0].write(|w| unsafe { w.bits(period) });
+        self.timer.start(Timer::<TIMER0>::TICKS_PER_SECOND / u32::from(rate.get()).max(1));
         self.taken = RUNG.load(Relaxed);
-        self.timer.tasks_start.write(|w| unsafe { w.bits(1) });
     }
 
     pub(super) fn is_due(&self) -> bool {

@@ -5,7 +5,10 @@ use core::{
     sync::atomic::{Ordering::SeqCst, compiler_fence},
 };
 
-use nrf51_pac::{NVMC, nvmc::config::WEN_A as Mode};
+use microbit::pac::{
+    NVMC,
+    nvmc::{RegisterBlock, config::WEN_A as Mode},
+};
 
 /// What is erased at once.
 const PAGE_BYTES: usize = 1024;
@@ -58,7 +61,7 @@ impl Bank {
     }
 }
 
-fn in_mode(mode: Mode, change: impl FnOnce(&nrf51_pac::nvmc::RegisterBlock)) {
+fn in_mode(mode: Mode, change: impl FnOnce(&RegisterBlock)) {
     // SAFETY: the banks own the controller, and no interrupt uses them.
     let nvmc = unsafe { &*NVMC::ptr() };
     nvmc.config.write(|w| w.wen().variant(mode));

@@ -6,11 +6,12 @@ use cortex_m::{
     interrupt::{Mutex, free},
     peripheral::NVIC,
 };
+use embedded_hal::digital::OutputPin;
 use heapless::Deque;
-use nrf51_pac::{GPIO, Interrupt, UART0, interrupt};
-
-const TX_PIN: usize = 24;
-const RX_PIN: usize = 25;
+use microbit::{
+    hal::uart::Pins,
+    pac::{Interrupt, UART0, interrupt},
+};
 
 /// What has come in while the main loop was busy. The chip itself keeps only six bytes.
 static INPUT: Mutex<RefCell<Deque<u8, 128>>> = Mutex::new(RefCell::new(Deque::new()));
@@ -18,12 +19,11 @@ static INPUT: Mutex<RefCell<Deque<u8, 128>>> = Mutex::new(RefCell::new(Deque::ne
 pub struct Serial(UART0);
 
 impl Serial {
-    pub(super) fn new(uart: UART0, pins: &GPIO) -> Self {
-        pins.outset.write(|w| unsafe { w.bits(1 << TX_PIN) });
-        pins.pin_cnf[TX_PIN].write(|w| w.dir().output());
-        pins.pin_cnf[RX_PIN].write(|w| w.input().connect());
-        uart.pseltxd.write(|w| unsafe { w.bits(TX_PIN as u32) });
-        uart.pselrxd.write(|w| unsafe { w.bits(RX_PIN as u32) });
+    pub(super) fn new(uart: UART0, mut pins: Pins) -> Self {
+        // A line at rest is high, and the board's crate leaves it low.
+        let Ok(()) = pins.txd.set_high();
+        uart.pseltxd.write(|w| unsafe { w.bits(pins.txd.psel_bits()) });
+        uart.pselrxd.write(|w| unsafe { w.bits(pins.rxd.psel_bits()) });
         uart.baudrate.write(|w| w.baudrate().baud115200());
         uart.enable.write(|w| w.enable().enabled());
         uart.intenset.write(|w| w.rxdrdy().set());

@@ -21,6 +21,12 @@ const LIMIT: Duration = Duration::from_secs(300);
 /// What `cortex-m-rt` fills the stack with.
 const STACK_PAINT: u8 = 0xcc;
 
+/// What an interrupt may add to the deepest stack that was seen: eight registers, and its handler.
+pub(crate) const INTERRUPT_BYTES: u64 = 96;
+
+/// With this, time goes by instructions, and jumps to the next interrupt whenever the chip sleeps.
+pub(crate) const HURRY: &str = "icount=shift=0,sleep=off";
+
 pub(crate) static FIRMWARE: LazyLock<Image> =
     LazyLock::new(|| Image::open(&build().run().unwrap()));
 
@@ -64,22 +70,24 @@ impl Device {
         device
     }
 
-    /// One whose time jumps to the next tick whenever it sleeps.
+    /// One that is in a [`HURRY`].
     pub(crate) fn in_a_hurry() -> Self {
-        Self::start(Desk::new(), &["icount=shift=0,sleep=off"])
+        Self::start(Desk::new(), &[HURRY])
     }
 
     /// One that is switched on with this in its [`banks`].
     pub(crate) fn with_flash(flash: &[u8]) -> Self {
-        let desk = Desk::new();
-        desk.put("flash", flash);
-        Self::start(
-            desk,
-            &[&format!("device=loader,file=flash,addr={},force-raw=on", banks().start)],
-        )
+        Self::start_with_flash(flash, &[])
     }
 
-    fn start(desk: Desk, qemu_args: &[&str]) -> Self {
+    pub(crate) fn start_with_flash(flash: &[u8], qemu_args: &[&str]) -> Self {
+        let desk = Desk::new();
+        desk.put("flash", flash);
+        let loader = format!("device=loader,file=flash,addr={},force-raw=on", banks().start);
+        Self::start(desk, &[qemu_args, &[&loader]].concat())
+    }
+
+    pub(crate) fn start(desk: Desk, qemu_args: &[&str]) -> Self {
         LazyLock::force(&FIRMWARE);
         // It runs on the desk, so that each device has its own sockets.
         let folder = cross::repository().join(FOLDER);
@@ -99,6 +107,11 @@ impl Device {
         let mut probe = Probe::new(socket);
         probe.resume();
         Self { probe, runner, cable: None, log: Vec::new(), read_up_to: 0, desk }
+    }
+
+    /// Connects to a socket that one of QEMU's arguments has opened on the desk.
+    pub(crate) fn socket(&self, name: &str) -> UnixStream {
+        connect(&self.desk, name).expect(name)
     }
 
     /// Sends bytes to the serial port.

@@ -5,10 +5,14 @@
 // The emulated serial port and debug probe are Unix sockets.
 #![cfg(unix)]
 
+mod answers;
+mod bench;
 mod budgets;
 mod device;
 mod image;
 mod manual;
+mod pace;
+mod panel;
 mod power;
 mod probe;
 mod profiler;

@@ -31,6 +31,10 @@ fn a_scenario_goes_on_and_a_save_and_a_recording_come_off() {
     device.desk.shell(&blocks("The serial port", "sh")[0]);
     device.expect(": Move {");
 
+    let outline = |text: &str| text.trim().replace(|it: char| !it.is_ascii_alphabetic(), "");
+    let (shown, example) = (follow(&device, "Answers"), blocks("Answers", "text").swap_remove(0));
+    assert_eq!(outline(&shown), outline(&example));
+
     follow(&device, "A scenario onto the device");
     let loaded = device.moment("loaded");
     let mine = Run::from_save(&fs::read(device.desk.path("mine.save")).unwrap()).unwrap();

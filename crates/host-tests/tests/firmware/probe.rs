@@ -42,6 +42,20 @@ impl Probe {
         assert!(self.receive().contains("watch"));
     }
 
+    /// Lets the halted chip run until it next comes to the function at `address`.
+    pub(crate) fn run_to(&mut self, address: u64) {
+        // The lowest bit of a function's address only says that it is Thumb code.
+        let address = address & !1;
+        if self.program_counter() == address {
+            self.ask("s");
+        }
+        let breakpoint = format!("0,{address:x},2");
+        assert_eq!(self.ask(&format!("Z{breakpoint}")), "OK");
+        self.resume();
+        self.receive();
+        assert_eq!(self.ask(&format!("z{breakpoint}")), "OK");
+    }
+
     /// The address of the halted chip's next instruction.
     pub(crate) fn program_counter(&mut self) -> u64 {
         let registers = self.ask("g");

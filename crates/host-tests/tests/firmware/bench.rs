@@ -1,11 +1,6 @@
 //! A halted chip with a wire on each pin: the test presses its buttons, and watches its LEDs.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader, Write},
-    mem,
-    os::unix::net::UnixStream,
-};
+use std::{fs, mem};
 
 use crate::device::{Device, FIRMWARE, HURRY};
 
@@ -24,17 +19,9 @@ const WIRING: [[(u32, u32); 5]; 5] = [
 const FIRST_ROW_PIN: u32 = 13;
 const FIRST_COLUMN_PIN: u32 = 4;
 
-pub(crate) const GPIO_OUT: u64 = 0x5000_0504;
-pub(crate) const GPIO_DIR: u64 = 0x5000_0514;
-
 /// QEMU notes each write to the serial port, the pins and the timers in a file.
-const QEMU_ARGS: [&str; 5] = [
-    HURRY,
-    "qtest=unix:pins.sock,server=on,wait=off",
-    "qtest-log=none",
-    "d=trace:nrf51_uart_write,trace:nrf51_gpio_write,trace:nrf51_timer_write",
-    "D=trace",
-];
+const QEMU_ARGS: [&str; 3] =
+    [HURRY, "d=trace:nrf51_uart_write,trace:nrf51_gpio_write,trace:nrf51_timer_write", "D=trace"];
 
 /// A row's turn, in counts of its timer.
 const TURN: u32 = 375;
@@ -46,8 +33,6 @@ const TICK_MILLISECONDS: u32 = 50;
 
 pub(crate) struct Bench {
     pub(crate) device: Device,
-    /// QEMU's `qtest` protocol, which drives pins and reads registers.
-    wires: BufReader<UnixStream>,
 }
 
 impl Bench {
@@ -57,23 +42,11 @@ impl Bench {
         let mut device = Device::start_with_flash(&flash, &QEMU_ARGS);
         device.moment("resumed");
         device.probe.halt();
-        let mut bench = Self { wires: BufReader::new(device.socket("pins.sock")), device };
+        let mut bench = Self { device };
         bench.hold(BUTTON_A, false);
         bench.hold(BUTTON_B, false);
         bench.wait(50);
         bench
-    }
-
-    fn order(&mut self, order: &str) -> String {
-        self.wires.get_mut().write_all(format!("{order}\n").as_bytes()).unwrap();
-        let mut reply = String::new();
-        self.wires.read_line(&mut reply).unwrap();
-        reply.strip_prefix("OK").unwrap_or_else(|| panic!("{order}: {reply}")).trim().to_owned()
-    }
-
-    pub(crate) fn register(&mut self, address: u64) -> u32 {
-        let value = self.order(&format!("readl {address:#x}"));
-        u32::from_str_radix(value.trim_start_matches("0x"), 16).unwrap()
     }
 
     /// What was first written to a register of the serial port. QEMU keeps nothing that is written
@@ -85,8 +58,7 @@ impl Bench {
 
     /// A button that is down joins its pin to ground.
     pub(crate) fn hold(&mut self, button: u32, is_down: bool) {
-        let level = u8::from(!is_down);
-        self.order(&format!("set_irq_in /machine/nrf51 unnamed-gpio-in {button} {level}"));
+        self.device.wires.drive(button, !is_down);
     }
 
     pub(crate) fn press(&mut self, button: u32) {

@@ -13,13 +13,14 @@ use std::{
 
 use thorp_tests::cross::{self, Build, Emulator};
 
-use crate::{image::Image, probe::Probe, tools::Desk};
+use crate::{image::Image, probe::Probe, tools::Desk, wires::Wires};
 
 const FOLDER: &str = "crates/firmware";
 /// It only ends a test that hangs.
 const LIMIT: Duration = Duration::from_secs(300);
 /// What `cortex-m-rt` fills the stack with.
 const STACK_PAINT: u8 = 0xcc;
+const STOP_THE_LED_TIMER: u64 = 0x4000_9004;
 
 /// What an interrupt may add to the deepest stack that was seen: eight registers, and its handler.
 pub(crate) const INTERRUPT_BYTES: u64 = 96;
@@ -55,6 +56,7 @@ pub(crate) struct Moment {
 pub(crate) struct Device {
     // First, since it ends QEMU.
     pub(crate) probe: Probe,
+    pub(crate) wires: Wires,
     runner: Emulator,
     cable: Option<(UnixStream, JoinHandle<Vec<u8>>)>,
     log: Vec<u8>,
@@ -70,9 +72,15 @@ impl Device {
         device
     }
 
-    /// One that is in a [`HURRY`].
+    /// One that is in a [`HURRY`]. Its LEDs are stopped, or their interrupts would take most of the
+    /// time.
     pub(crate) fn in_a_hurry() -> Self {
-        Self::start(Desk::new(), &[HURRY])
+        let mut device = Self::start(Desk::new(), &[HURRY]);
+        device.probe.halt();
+        device.probe.run_to(FIRMWARE.address("TIMER1"));
+        device.wires.write(STOP_THE_LED_TIMER, 1);
+        device.probe.resume();
+        device
     }
 
     /// One that is switched on with this in its [`banks`].
@@ -95,6 +103,7 @@ impl Device {
         let mut cargo = build().cargo("run").unwrap();
         cargo.current_dir(desk.path("")).arg("--manifest-path").arg(folder.join("Cargo.toml"));
         cargo.args(["--", "--arg=S", "--arg=gdb=unix:probe.sock,server=on,wait=off"]);
+        cargo.args(["--arg=qtest=unix:wires.sock,server=on,wait=off", "--arg=qtest-log=none"]);
         cargo.args(qemu_args.iter().map(|arg| format!("--arg={arg}")));
 
         let has_runner = Command::new("qemu-run").arg("--help").output().is_ok();
@@ -105,8 +114,9 @@ impl Device {
             panic!("QEMU did not start: {:?}", runner.receive_some());
         };
         let mut probe = Probe::new(socket);
+        let wires = Wires::new(connect(&desk, "wires.sock").expect("wires"));
         probe.resume();
-        Self { probe, runner, cable: None, log: Vec::new(), read_up_to: 0, desk }
+        Self { probe, wires, runner, cable: None, log: Vec::new(), read_up_to: 0, desk }
     }
 
     /// Connects to a socket that one of QEMU's arguments has opened on the desk.

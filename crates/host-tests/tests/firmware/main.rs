@@ -18,4 +18,5 @@ mod probe;
 mod profiler;
 mod serial;
 mod tools;
+mod wires;
 mod worlds;

@@ -6,12 +6,14 @@ use thorp_core::{Command, Issuer, Meter, Num, Point, Thing, Tick};
 use thorp_tools::{Replay, Run, Verdict};
 
 use crate::{
-    bench::{BUTTON_A, BUTTON_B, Bench, GPIO_DIR, GPIO_OUT},
+    bench::{BUTTON_A, BUTTON_B, Bench},
     device::{Device, FIRMWARE, INTERRUPT_BYTES},
     probe::hex,
     tools::Desk,
 };
 
+const GPIO_OUT: u64 = 0x5000_0504;
+const GPIO_DIR: u64 = 0x5000_0514;
 /// The registers that say which pins the serial port sends and receives on.
 const SERIAL_PINS: [u32; 2] = [0x50c, 0x514];
 
@@ -39,8 +41,8 @@ fn the_pins_are_those_of_the_board_and_light_the_village() {
     let save = still_world();
     let mut bench = Bench::new(&save);
     let (leds, sender) = (0xfff << 4, 1 << 24);
-    assert_eq!(bench.register(GPIO_DIR), leds | sender);
-    assert_eq!(bench.register(GPIO_OUT) & sender, sender);
+    assert_eq!(bench.device.wires.read(GPIO_DIR), leds | sender);
+    assert_eq!(bench.device.wires.read(GPIO_OUT) & sender, sender);
     assert_eq!(SERIAL_PINS.map(|it| bench.serial_setting(it)), [24, 25]);
     assert_eq!(bench.look(), VILLAGE);
 

@@ -2,6 +2,7 @@
 
 use core::{fmt, num::NonZeroU8};
 
+use crate::profile::IS_WIDE;
 use crate::wire::{blank, plain_data, record, wire_as, wire_enum};
 
 macro_rules! thing_ids {
@@ -197,6 +198,11 @@ impl IndexSet {
         self.0 == [0; 8]
     }
 
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |both, (own, other)| both | own & other) != 0
+    }
+
     pub(crate) fn or(self, other: &Self) -> Self {
         Self(core::array::from_fn(|at| self.0[at] | other.0[at]))
     }
@@ -218,11 +224,13 @@ impl IndexSet {
     }
 
     /// The indexes, rising.
+    #[inline]
     pub(crate) fn iter(mut self) -> impl Iterator<Item = usize> + Clone {
         let mut at = 0;
         core::iter::from_fn(move || {
             while *self.0.get(at)? == 0 {
-                at += 1;
+                // Few worlds have more than 32 of anything, so there is seldom more to find.
+                at = if IS_WIDE && self.is_empty() { self.0.len() } else { at + 1 };
             }
             let word = &mut self.0[at];
             let bit = word.trailing_zeros() as usize;

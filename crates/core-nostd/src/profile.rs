@@ -20,6 +20,12 @@ pub(crate) const IS_WIDE: bool = Word::BITS == 64;
 /// Whether flash is spent on speed: on the index, the fast paths, and quicker forms of helpers.
 pub(crate) const FAVOURS_SPEED: bool = !IS_SMALL;
 
+// The memory in a fixed storage for a column that only speed needs.
+#[cfg(not(feature = "small"))]
+pub(crate) use crate::state::storage::FixedColumn as ColumnForSpeed;
+#[cfg(feature = "small")]
+pub(crate) use crate::state::storage::NoColumn as ColumnForSpeed;
+
 /// Whether loops go in fixed batches, which the compiler vectorises.
 pub(crate) const IS_VECTORISED: bool = IS_WIDE && FAVOURS_SPEED;
 

@@ -96,7 +96,13 @@ impl<'a> AgentQueue<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn pop(&mut self, key: Key<'_>) -> Option<usize> {
+        if FAVOURS_SPEED && (self.order == Order::Sorted || self.end - self.start < 2) {
+            let first = self.waiting().next()?;
+            self.start += 1;
+            return Some(first);
+        }
         self.first(key).inspect(|_| self.remove_first())
     }
 

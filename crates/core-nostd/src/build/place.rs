@@ -77,6 +77,7 @@ impl Sim<'_> {
         self.check_agent_spec(spec)?;
         let agent = self.spawn_agent(spec.kind, at, spec.job, spec.faction)?;
         (self.mind[agent].priority, self.mind[agent].word) = (spec.priority, spec.word);
+        self.derived.note_priority(spec.priority);
         for &(item, units) in spec.pockets {
             self.put_in_pocket(agent, item, units)?;
             self.book_goods(item, units, |ledger| &mut ledger.initial);

@@ -35,7 +35,7 @@ impl Sim<'_> {
     /// Hands it back to the rules, since something about it or its node has changed.
     #[inline]
     pub(crate) fn unsettle(&mut self, agent: usize) {
-        if FAVOURS_SPEED && self.is_due(agent, Due::STEADY) {
+        if self.is_steady(agent) {
             self.clear_due(agent, Due::STEADY);
             self.wake(agent, Due::SITE);
         }
@@ -65,14 +65,21 @@ impl Sim<'_> {
         }
     }
 
-    /// Takes the unit that [`Self::gather_steadily`] has completed, or else says no.
-    #[inline]
-    pub(crate) fn take_steady_unit(&mut self, agent: usize) -> bool {
-        let applies = FAVOURS_SPEED && self.is_due(agent, Due::STEADY);
-        if applies && let Errand::Gather { node, .. } = self.errand[agent] {
+    /// Takes the unit that [`Self::gather_steadily`] has completed, for a worker that it applies to.
+    #[inline(never)]
+    pub(crate) fn take_steady_unit(&mut self, agent: usize) {
+        let Errand::Gather { node, reserved } = self.errand[agent] else { return };
+        if reserved > 1 && self.room_in_load(agent) > 1 {
+            self.take_batch(agent, node as usize, 1, Action::Gather);
+            self.report_progress(agent, 1);
+        } else {
             self.take_units(agent, node as usize, 1, Action::Gather);
         }
-        applies
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_steady(&self, agent: usize) -> bool {
+        FAVOURS_SPEED && self.is_due(agent, Due::STEADY)
     }
 
     #[inline(never)]

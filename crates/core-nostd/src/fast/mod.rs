@@ -4,10 +4,13 @@
 //! rule. One stays only while it saves a twentieth of a step in some world of the benchmark.
 
 mod gathering;
+mod idling;
 mod metabolism;
 mod prefetch;
 mod regeneration;
+mod strolling;
 
+pub(crate) use idling::Supplies;
 pub(crate) use regeneration::KnownGains;
 
 use crate::state::{Access, State};

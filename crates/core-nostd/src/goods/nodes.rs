@@ -67,7 +67,7 @@ impl Sim<'_> {
     }
 
     /// Changes a node's amount or settings. Its timer starts if that sets it growing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn edit_amount(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
         let was_growing = self.nodes[node].spec.growth().is_some();
         self.edit_node(node, edit);
@@ -150,6 +150,7 @@ impl Sim<'_> {
         }
         self.make_way(node, spec.amount);
         self.edit_amount(node, |node| node.spec = spec);
+        self.note_richness(node);
         self.set_growth_alarm(node);
         Ok(())
     }

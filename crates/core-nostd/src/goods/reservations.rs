@@ -4,6 +4,7 @@ use super::Change;
 use crate::{
     Interrupt, ItemId,
     errand::Errand,
+    profile::always_inline_on_desktop,
     state::{Access, NodeState, Sim, Site, State},
     wire::record,
 };
@@ -79,15 +80,16 @@ impl Errand {
 }
 
 impl<A: Access> State<A> {
-    /// What the agent's errand owns where it leads, and what it owns at a second site.
-    #[inline]
-    pub(crate) fn reservations(&self, agent: usize) -> [Option<Reservation>; 2] {
-        match self.errand[agent] {
-            Errand::Extension(errand) => [
-                None,
-                self.tickets(errand.extension).and_then(|tickets| tickets.reservations[agent]),
-            ],
-            errand => [errand.reservation(), None],
+    always_inline_on_desktop! {
+        /// What the agent's errand owns where it leads, and what it owns at a second site.
+        pub(crate) fn reservations(&self, agent: usize) -> [Option<Reservation>; 2] {
+            match self.errand[agent] {
+                Errand::Extension(errand) => [
+                    None,
+                    self.tickets(errand.extension).and_then(|tickets| tickets.reservations[agent]),
+                ],
+                errand => [errand.reservation(), None],
+            }
         }
     }
 

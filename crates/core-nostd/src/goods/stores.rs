@@ -3,6 +3,7 @@
 use super::Change;
 use crate::{
     Domain, EventKind, Faction, Interrupt, ItemId, Point, Rate, Refusal, Table, Ticks,
+    profile::always_inline_on_desktop,
     rules::Least,
     state::{Shelf, Sim, Site, StoreState},
     wire::Blank,
@@ -59,16 +60,16 @@ impl Sim<'_> {
         Ok(())
     }
 
-    /// Takes units that are in stock. Holds shrink to what is left, highest id first.
-    pub(crate) fn take_stock(&mut self, store: usize, item: ItemId, units: u32) {
-        let cell = self.shelf_cell(store, item);
-        let left = self.shelves[cell].stock - units;
-        self.cut_holds(
-            Site::Store(store),
-            Some(item),
-            self.shelves[cell].held.saturating_sub(left),
-        );
-        self.edit_shelf(store, item, |shelf| shelf.stock = left);
+    always_inline_on_desktop! {
+        /// Takes units that are in stock. Holds shrink to what is left, highest id first.
+        pub(crate) fn take_stock(&mut self, store: usize, item: ItemId, units: u32) {
+            let cell = self.shelf_cell(store, item);
+            let left = self.shelves[cell].stock - units;
+            if let holds @ 1.. = self.shelves[cell].held.saturating_sub(left) {
+                self.cut_holds(Site::Store(store), Some(item), holds);
+            }
+            self.edit_shelf(store, item, |shelf| shelf.stock = left);
+        }
     }
 
     pub(crate) fn withdraw(

@@ -55,7 +55,7 @@ impl Capacity {
 
 impl<A: Access> State<A> {
     #[inline(always)]
-    fn has_economy(&self) -> bool {
+    pub(crate) fn has_economy(&self) -> bool {
         WITH_WORKPLACES.is_some_and(|economy| self.header.extensions.has(economy))
     }
 

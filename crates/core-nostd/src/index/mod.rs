@@ -10,14 +10,16 @@ mod stores;
 mod tiers;
 mod tree;
 mod visitors;
+mod zone_grid;
 mod zones;
 
-pub(crate) use nodes::{NodeEntry, Offer, Span};
+pub(crate) use nodes::{NodeEntry, Offers, Richest, Span};
 pub(crate) use search::Best;
 pub(crate) use stores::{Room, StoreEntry, Top, faction_bit};
 pub(crate) use tiers::Tiers;
 pub(crate) use tree::{RegionHash, Spot, refresh, refresh_all};
 pub(crate) use visitors::{DISTANT_HOLDER, Halves, Link, MaybeAgent, hand_off_class};
+pub(crate) use zone_grid::{Cells, ZoneGrid};
 pub(crate) use zones::{Cover, WantedZones};
 
 use crate::{
@@ -43,6 +45,7 @@ impl Sim<'_> {
         }
         if !self.has_index() {
             self.build_zone_trees();
+            self.build_zone_grid();
         }
     }
 

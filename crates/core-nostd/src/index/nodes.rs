@@ -5,10 +5,12 @@ use core::ops::Range;
 use super::{
     search::{Best, search},
     tree::{self, RegionHash, Spot},
-    visitors::MaybeAgent,
+    visitors::{MaybeAgent, hand_off_class},
 };
 use crate::{
-    ItemId,
+    ItemId, NodeSpec, Ticks,
+    profile::FAVOURS_SPEED,
+    profile::always_inline_on_desktop,
     state::{Access, NodeState, Sim, Site, State},
     wire::{Blank, blank},
 };
@@ -39,18 +41,64 @@ impl Span {
     }
 }
 
+/// No node of an item can hold more, or grows faster.
+#[derive(Clone, Copy)]
+pub(crate) struct Richest {
+    pub(crate) max: u32,
+    /// The shortest time for a unit. It is zero if none grows.
+    regrow: Ticks,
+}
+
+blank!(Richest = Richest { max: 0, regrow: Ticks(0) });
+
+impl Richest {
+    pub(crate) fn regrow(self) -> Option<Ticks> {
+        Some(self.regrow).filter(|&time| time > Ticks(0))
+    }
+
+    fn add(&mut self, spec: &NodeSpec) {
+        self.max = self.max.max(spec.max);
+        self.regrow = self.regrow().into_iter().chain(spec.regrow).min().unwrap_or(Ticks(0));
+    }
+}
+
 /// What a node offers, or the best of each sort in a subtree.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Offer {
     /// Its priority above its free units, or 0 if no worker can start there.
     work: u64,
-    /// No worker who could be displaced has a higher [`State::rank`].
+    /// No worker who could be displaced has a higher [`State::rank`]. There is such a worker only where
+    /// a unit is unheld, so [`UNHELD`] can say that there is one but no worker.
     pub(crate) hand_off: u64,
-    /// It is unclaimed, and has a unit that no eater holds.
-    pub(crate) has_unheld: bool,
 }
 
-blank!(Offer = Offer { work: 0, hand_off: 0, has_unheld: false });
+/// It is below the rank of any worker.
+const UNHELD: u64 = 1;
+
+blank!(Offer = Offer { work: 0, hand_off: 0 });
+
+/// What is offered at one place of a tree. With the node's own offer at hand, keeping a subtree's true
+/// reads no other node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Offers {
+    own: Offer,
+    subtree: Offer,
+}
+
+blank!(Offers = Offers { own: Offer::BLANK, subtree: Offer::BLANK });
+
+/// Works out the offer of the subtree at `root`, and says whether it has changed.
+#[inline(always)]
+fn summarise(offers: &mut [Offers], root: usize, below: [Option<usize>; 2]) -> bool {
+    let summary = summary(offers, root, below);
+    core::mem::replace(&mut offers[root].subtree, summary) != summary
+}
+
+#[inline(always)]
+fn summary(offers: &[Offers], root: usize, below: [Option<usize>; 2]) -> Offer {
+    let [lower, upper] = below.map(|child| child.map_or(Offer::BLANK, |it| offers[it].subtree));
+    offers[root].own.or(lower).or(upper)
+}
 
 impl Offer {
     pub(crate) fn of(node: &NodeState, weakest: u64) -> Self {
@@ -59,12 +107,21 @@ impl Offer {
         }
         let priority = u64::from(node.spec.priority.abs_diff(i16::MIN));
         let is_open = node.takes_a_worker().is_ok();
-        let has_unheld = node.unheld() > 0;
+        let weakest = if node.workers <= node.spec.workers { weakest } else { 0 };
         Self {
             work: if is_open { priority << 32 | u64::from(node.free()) } else { 0 },
-            hand_off: if has_unheld && node.workers <= node.spec.workers { weakest } else { 0 },
-            has_unheld,
+            hand_off: if node.unheld() > 0 { weakest.max(UNHELD) } else { 0 },
         }
+    }
+
+    /// It is unclaimed, and has a unit that no eater holds.
+    pub(crate) fn has_unheld(&self) -> bool {
+        self.hand_off >= UNHELD
+    }
+
+    /// It has a worker who could be displaced.
+    pub(crate) fn has_a_worker(&self) -> bool {
+        self.hand_off > UNHELD
     }
 
     /// All that a summary takes from the node itself. The parts that an edit does not touch cost
@@ -88,22 +145,13 @@ impl Offer {
     }
 
     fn or(self, other: Self) -> Self {
-        Self {
-            work: self.work.max(other.work),
-            hand_off: self.hand_off.max(other.hand_off),
-            has_unheld: self.has_unheld || other.has_unheld,
-        }
+        Self { work: self.work.max(other.work), hand_off: self.hand_off.max(other.hand_off) }
     }
 }
 
 impl<A: Access> State<A> {
     pub(crate) fn offer(&self, node: usize) -> Offer {
         Offer::of(&self.nodes[node], self.node_entries[node].weakest)
-    }
-
-    #[inline]
-    fn summarised_offer(&self, node: usize) -> Offer {
-        self.offer(node).up_to(self.derived.unit_cap)
     }
 
     /// The places of an item's tree in a tier, which is in order of item.
@@ -119,6 +167,7 @@ impl<A: Access> State<A> {
     }
 
     /// The place of the root of an item's tree in the first tier.
+    #[inline]
     fn first_root(&self, item: ItemId) -> Option<usize> {
         self.derived
             .node_tree
@@ -127,8 +176,9 @@ impl<A: Access> State<A> {
     }
 
     /// An offer that some nodes of `item` make between them. Others may offer more.
+    #[inline]
     pub(crate) fn known_offer(&self, item: ItemId) -> Offer {
-        self.first_root(item).map_or(Offer::BLANK, |root| self.node_offers[root])
+        self.first_root(item).map_or(Offer::BLANK, |root| self.node_offers[root].subtree)
     }
 
     /// Whether a node of `item` may take a worker from `region`, or have one to displace. It costs
@@ -136,11 +186,36 @@ impl<A: Access> State<A> {
     #[inline]
     pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionHash) -> bool {
         let offers_work = |root: usize| {
-            let offer = &self.node_offers[root];
+            let offer = &self.node_offers[root].subtree;
             !self.node_spots[root].region.is_cut_off_from(region)
-                && offer.work | offer.hand_off != 0
+                && (offer.work != 0 || offer.has_a_worker())
         };
         self.first_root(item).is_some_and(offers_work) || !self.derived.node_tree.is_one_tier()
+    }
+
+    /// Whether a node of `item` may take any agent as a worker, even by a hand-off. It costs no search.
+    pub(crate) fn may_take_anyone(&self, item: ItemId) -> bool {
+        let offer = self.known_offer(item);
+        let below_the_top = self.derived.top_priority.checked_sub(1);
+        offer.work != 0
+            || below_the_top
+                .is_some_and(|it| offer.hand_off >= hand_off_class(it, u32::MAX as usize))
+            || !self.derived.node_tree.is_one_tier()
+    }
+
+    /// `None` without an index.
+    #[cfg(feature = "extensions")]
+    pub(crate) fn richest_node(&self, item: ItemId) -> Option<Richest> {
+        self.derived.node_tree.is_built().then(|| self.richest_nodes[item.index()])
+    }
+
+    always_inline_on_desktop! {
+        /// Whether a node or a store may have a unit of `item` that nobody holds. It costs no search.
+        pub(crate) fn may_have_unheld(&self, item: ItemId) -> bool {
+            !self.derived.node_tree.is_one_tier()
+                || self.known_offer(item).has_unheld()
+                || self.whole_room(item).is_none_or(|room| room.factions_with_unheld != 0)
+        }
     }
 
     /// Improves `best` from the nodes of `item`. No node's class may exceed the `bound` of its
@@ -161,7 +236,13 @@ impl<A: Access> State<A> {
             if state.is_built() {
                 for tier in state.each() {
                     let places = self.node_tree(tier, item.index());
-                    search(&self.node_spots, places, best, &|root| bound(&offers[root]), offer);
+                    search(
+                        &self.node_spots,
+                        places,
+                        best,
+                        &|root| bound(&offers[root].subtree),
+                        offer,
+                    );
                 }
                 best.scan(
                     &self.node_spots[state.unarranged()],
@@ -179,10 +260,12 @@ impl<A: Access> State<A> {
         });
     }
 
-    fn summary(&self, root: usize, below: [Option<usize>; 2]) -> Offer {
-        let own =
-            self.node_spots[root].slot().map_or(Offer::BLANK, |node| self.summarised_offer(node));
-        below.into_iter().flatten().fold(own, |offer, child| offer.or(self.node_offers[child]))
+    /// That of the node at a place, as a summary has it.
+    #[inline(always)]
+    fn offer_at(&self, place: usize) -> Offer {
+        self.node_spots[place]
+            .slot()
+            .map_or(Offer::BLANK, |node| self.offer(node).up_to(self.derived.unit_cap))
     }
 
     /// Whether the trees say what the nodes do.
@@ -199,7 +282,9 @@ impl<A: Access> State<A> {
             for tier in state.each() {
                 for item in 0..self.items.len() {
                     tree::refresh_all(self.node_tree(tier.clone(), item), &mut |root, below| {
-                        is_true &= self.summary(root, below) == self.node_offers[root];
+                        let (own, subtree) =
+                            (self.offer_at(root), summary(&self.node_offers, root, below));
+                        is_true &= self.node_offers[root] == Offers { own, subtree };
                         true
                     });
                 }
@@ -227,12 +312,22 @@ impl Sim<'_> {
         self.nodes[node].changed = self.now();
         let place = self.node_entries[node].place;
         if let Some((item, tier)) = self.nodes[node].item.zip(self.derived.node_tree.with(place)) {
-            let places = self.node_tree(tier, item.index());
-            tree::refresh(places, place as usize, |root, below| self.summarise_nodes(root, below));
+            let (places, place) = (self.node_tree(tier, item.index()), place as usize);
+            let (own, offers) = (self.offer_at(place), &mut *self.node_offers);
+            offers[place].own = own;
+            tree::refresh(places, place, |root, below| summarise(offers, root, below));
+        }
+    }
+
+    /// It follows each change of a node's maximum or its time to grow.
+    pub(crate) fn note_richness(&mut self, node: usize) {
+        if FAVOURS_SPEED && let Some(item) = self.nodes[node].item {
+            self.richest_nodes[item.index()].add(&self.nodes[node].spec);
         }
     }
 
     pub(crate) fn index_new_node(&mut self, node: usize, item: ItemId) {
+        self.note_richness(node);
         let spot = Spot::new(node, self.entrance(Site::Node(node))).of_item(item);
         self.node_entries[node].place = self.derived.node_tree.append(self.node_spots, spot);
     }
@@ -253,11 +348,15 @@ impl Sim<'_> {
             let spots = core::mem::take(&mut self.node_spots);
             self.arrange(&mut spots[places.clone()], Site::Node);
             self.node_spots = spots;
-            tree::refresh_all(places, &mut |root, below| self.summarise_nodes(root, below));
+            tree::refresh_all(places, &mut |root, below| {
+                self.node_offers[root].own = self.offer_at(root);
+                summarise(self.node_offers, root, below)
+            });
         }
         for place in start..end {
             if let Some(node) = self.node_spots[place].slot() {
                 self.node_entries[node].place = place as u32;
+                self.note_richness(node);
             }
         }
         self.derived.node_tree.end_with(start..end);
@@ -291,11 +390,5 @@ impl Sim<'_> {
             }
         }
         len as usize
-    }
-
-    #[inline]
-    fn summarise_nodes(&mut self, root: usize, below: [Option<usize>; 2]) -> bool {
-        let summary = self.summary(root, below);
-        core::mem::replace(&mut self.node_offers[root], summary) != summary
     }
 }

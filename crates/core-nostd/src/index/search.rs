@@ -1,8 +1,8 @@
 //! The search of a tree for the nearest thing of the highest class.
 
-use core::{cmp::Reverse, ops::Range};
+use core::{cmp::Reverse, hint::select_unpredictable, ops::Range};
 
-use super::tree::{RegionHash, Spot, root, split};
+use super::tree::{RegionHash, Spot, root, span, split};
 use crate::{
     Point, Table,
     movement::Reach,
@@ -219,6 +219,12 @@ impl Best {
         }
     }
 
+    /// How far away something can be, and still be better or tie, if its class is at `most` so high.
+    #[inline(always)]
+    fn horizon(&self, most: u64) -> Square {
+        if most > self.class { self.reach.by_air } else { self.square }
+    }
+
     #[inline]
     fn is_beaten_by(&self, class: u64, square: Square, slot: usize) -> bool {
         (class, Reverse((square, slot))) > (self.class, Reverse((self.square, self.slot)))
@@ -255,6 +261,7 @@ impl Best {
 
 /// Improves `best` from one tree. `bound` gives, for the place of a root, a class that nothing
 /// under it exceeds.
+#[inline(always)]
 pub(super) fn search(
     spots: &[Spot],
     tree: Range<usize>,
@@ -262,57 +269,110 @@ pub(super) fn search(
     bound: &impl Fn(usize) -> u64,
     offer: &mut impl Candidate,
 ) {
-    if !root(&tree).is_some_and(|root| best.is_open_to(bound(root), Square::ZERO)) {
-        return;
-    }
-    let mut forks = heapless::Vec::<Fork, MOST_LEVELS>::new();
-    let (mut start, mut len, mut gap) = (tree.start, tree.len(), [Square::ZERO; 2]);
-    let (from, reach) = (best.from, best.reach.by_air);
-    loop {
-        // Down the near sides.
-        while len > 0 {
-            let (root, spot) = (start + len / 2, &spots[start + len / 2]);
-            let (is_lower, side) = spot.side_of(from);
-            if side <= reach {
-                let most = bound(root);
-                if !best.is_open_to(most, gap[0].plus(gap[1]))
-                    || spot.region.is_cut_off_from(best.region)
-                {
-                    break;
-                }
-                if spot.is_stack {
-                    search_stack(spots, start..start + len, best, bound, offer);
-                    break;
-                }
-                if best.takes_any
-                    && let Some(slot) = spot.slot()
-                {
-                    best.consider(slot, spot.at, most, offer);
-                }
-                let gap = if spot.divides_y { [gap[0], side] } else { [side, gap[1]] };
-                if best.is_open_to(most, gap[0].plus(gap[1])) {
-                    let (root, len) = (root as u32, len as u32);
-                    _ = forks.push(Fork { most, gap, root, len, is_lower });
-                }
-            }
-            (start, len) = if is_lower { (start, len / 2) } else { (root + 1, (len - 1) / 2) };
-        }
-        // Back up to a far side that is still of interest.
-        let fork = loop {
-            let Some(fork) = forks.pop() else { return };
-            if best.is_open_to(fork.most, fork.gap[0].plus(fork.gap[1])) {
-                break fork;
-            }
-        };
-        let (root, whole) = (fork.root as usize, fork.len as usize);
-        if let Some(slot) = spots[root].slot() {
-            best.consider(slot, spots[root].at, fork.most, offer);
-        }
-        (start, len) =
-            if fork.is_lower { (root + 1, (whole - 1) / 2) } else { (root - whole / 2, whole / 2) };
-        gap = fork.gap;
+    if let Some(root) = root(&tree)
+        && best.is_open_to(bound(root), Square::ZERO)
+        && !spots[root].region.is_cut_off_from(best.region)
+    {
+        search_from(root + 1 - tree.start, spots, tree, best, bound, offer);
     }
 }
+
+/// It reads summaries only for what may be near enough.
+#[inline(never)]
+fn search_from(
+    mut number: usize,
+    all_spots: &[Spot],
+    tree: Range<usize>,
+    best: &mut Best,
+    bound: &impl Fn(usize) -> u64,
+    offer: &mut impl Candidate,
+) {
+    let (spots, place) = (&all_spots[tree.clone()], |number: usize| tree.start + number - 1);
+    let (from, highest) = (best.from, bound(place(number)));
+    let (mut forks, mut gaps) = (Forks::new(), [Square::ZERO; 2]);
+    let mut most = highest;
+    loop {
+        // Here starts a subtree that is of interest, and lies `gaps` away along the two axes.
+        if best.takes_any
+            && let Some(slot) = spots[number - 1].slot()
+        {
+            best.consider(slot, spots[number - 1].at, most, offer);
+        }
+        if most >= best.class
+            && let Some(stack) = descend(spots, number, from, gaps, best.horizon(most), &mut forks)
+        {
+            let stack = place(stack) + 1 - span(stack)..tree.end.min(place(stack) + span(stack));
+            search_stack(all_spots, stack, best, bound, offer);
+        }
+
+        // Back up to a far side that is still of interest.
+        let mut horizon = best.horizon(highest);
+        (number, most) = loop {
+            let Some(fork) = forks.pop() else { return };
+            let (gap, root, mut far) =
+                (fork.gaps[0].plus(fork.gaps[1]), fork.root as usize, fork.far as usize);
+            if gap > horizon {
+                continue;
+            }
+            let (spot, most) = (&spots[root - 1], bound(place(root)));
+            if !best.is_open_to(most, gap) || spot.region.is_cut_off_from(best.region) {
+                continue;
+            }
+            if let Some(slot) = spot.slot() {
+                best.consider(slot, spot.at, most, offer);
+                horizon = best.horizon(highest);
+            }
+            while far > spots.len() {
+                far = if span(far) > 1 { far - span(far) / 2 } else { root };
+            }
+            if far != root
+                && let most = bound(place(far))
+                && best.is_open_to(most, gap)
+                && !spots[far - 1].region.is_cut_off_from(best.region)
+            {
+                gaps = fork.gaps;
+                break (far, most);
+            }
+        };
+    }
+}
+
+/// Goes down the near sides by place alone, and notes each far side within the `horizon`. It ends at a
+/// leaf, or at a stack, whose number it gives.
+#[inline(never)]
+fn descend(
+    spots: &[Spot],
+    mut number: usize,
+    from: Point,
+    gaps: [Square; 2],
+    horizon: Square,
+    forks: &mut Forks,
+) -> Option<usize> {
+    let (axes, mut step) = ([(from.x, gaps[1]), (from.y, gaps[0])], span(number));
+    while step > 0 {
+        step /= 2;
+        let Some(spot) = spots.get(number - 1) else {
+            number -= step;
+            continue;
+        };
+        if spot.is_stack {
+            return Some(number);
+        }
+        let ((own, across), at) = (axes[usize::from(spot.divides_y)], spot.along_its_axis());
+        let (side, near) = (
+            Square::between(own, at),
+            select_unpredictable(own < at, number - step, number + step),
+        );
+        if side.plus(across) <= horizon {
+            let gaps = if spot.divides_y { [across, side] } else { [side, across] };
+            _ = forks.push(Fork { gaps, root: number as u32, far: (2 * number - near) as u32 });
+        }
+        number = near;
+    }
+    None
+}
+
+type Forks = heapless::Vec<Fork, MOST_LEVELS>;
 
 /// The levels of a tree of the most nodes, which is the largest table with one.
 const MOST_LEVELS: usize = Table::Nodes.most().ilog2() as usize + 1;
@@ -320,14 +380,11 @@ const MOST_LEVELS: usize = Table::Nodes.most().ilog2() as usize + 1;
 /// A root and its far side, put off until the near side is searched. The root lies on the edge of
 /// that side, so one test rules out both.
 struct Fork {
-    most: u64,
     /// How far the far side is from the searcher, along each axis.
-    gap: [Square; 2],
+    gaps: [Square; 2],
+    /// The numbers of the root and of the far side's own. For a leaf they are the same.
     root: u32,
-    /// That of the root's whole tree.
-    len: u32,
-    /// The near side is the lower one.
-    is_lower: bool,
+    far: u32,
 }
 
 /// No distance tells the spots of a stack apart, so it goes by slot, and ends once only ties with

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Faction, ItemId,
     goods::Change,
+    profile::always_inline_on_desktop,
     state::{Access, Shelf, Sim, Site, State},
     wire::{Blank, blank},
 };
@@ -113,6 +114,19 @@ impl<A: Access> State<A> {
                 .any(may)
     }
 
+    /// What all stores have of `item` between them, if one root says that.
+    #[inline]
+    pub(super) fn whole_room(&self, item: ItemId) -> Option<Room> {
+        let tiers = &self.derived.store_tree;
+        let at_root = |root| self.store_rooms[self.shelf_cell(root, item)];
+        tiers.is_one_tier().then(|| tree::root(&(0..tiers.len())).map_or(Room::BLANK, at_root))
+    }
+
+    /// Whether a store may have room for `item`. It costs no search.
+    pub(crate) fn may_have_room(&self, item: ItemId) -> bool {
+        self.whole_room(item).is_none_or(|room| room.factions_with_room != 0)
+    }
+
     /// A store's tier and its place in that, unless it is in none.
     pub(crate) fn place_of_store(&self, store: usize) -> Option<(Range<usize>, usize)> {
         let place = self.store_entries[store].place;
@@ -163,19 +177,20 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
-    /// Changes what a store has of one item, and its tick of last change and summaries with it.
-    #[inline]
-    pub(crate) fn edit_shelf(&mut self, store: usize, item: ItemId, edit: impl FnOnce(&mut Shelf)) {
-        let cell = self.shelf_cell(store, item);
-        let (unit_cap, shelf) = (self.derived.unit_cap, &mut self.shelves[cell]);
-        let outline = |shelf: &Shelf| (shelf.room().min(unit_cap), shelf.unheld() > 0);
-        let before = outline(shelf);
-        edit(shelf);
-        if self.derived.store_tree.is_built() && outline(shelf) != before {
-            self.shelf_changed(store, item);
+    always_inline_on_desktop! {
+        /// Changes what a store has of one item, and its tick of last change and summaries with it.
+        pub(crate) fn edit_shelf(&mut self, store: usize, item: ItemId, edit: impl FnOnce(&mut Shelf)) {
+            let cell = self.shelf_cell(store, item);
+            let (unit_cap, shelf) = (self.derived.unit_cap, &mut self.shelves[cell]);
+            let outline = |shelf: &Shelf| (shelf.room().min(unit_cap), shelf.unheld() > 0);
+            let before = outline(shelf);
+            edit(shelf);
+            if self.derived.store_tree.is_built() && outline(shelf) != before {
+                self.shelf_changed(store, item);
+            }
+            self.stores[store].changed = self.now();
+            self.tell_economy(Change::Shelf(store, item));
         }
-        self.stores[store].changed = self.now();
-        self.tell_economy(Change::Shelf(store, item));
     }
 
     pub(crate) fn store_changed(&mut self, store: usize) {

@@ -1,8 +1,12 @@
-//! A k-d tree that is nothing but the order of an array: the middle of a range is its root.
+//! A k-d tree that is nothing but the order of an array.
+//!
+//! Number the places of a tree from 1. The more zeros a number ends in, the higher its place is: odd
+//! ones are leaves, and the highest power of two is the root. So a few operations on bits lead from a
+//! place to those under it and to the one above it.
 
 use core::ops::Range;
 
-use crate::{ItemId, Point, number::Square, queue::swap, wire::blank};
+use crate::{ItemId, Num, Point, number::Square, queue::swap, wire::blank};
 
 /// One place in a tree.
 #[derive(Clone, Copy)]
@@ -58,10 +62,16 @@ impl Spot {
         (self.slot != VACATED).then_some(self.slot as usize)
     }
 
+    /// Its coordinate on the axis that it divides.
+    #[inline(always)]
+    pub(super) fn along_its_axis(&self) -> Num {
+        if self.divides_y { self.at.y } else { self.at.x }
+    }
+
     /// Whether `point` lies on the side of its lower subtree, and how far it is from the other.
     #[inline(always)]
     pub(super) fn side_of(&self, point: Point) -> (bool, Square) {
-        let (from, at) = if self.divides_y { (point.y, self.at.y) } else { (point.x, self.at.x) };
+        let (from, at) = (if self.divides_y { point.y } else { point.x }, self.along_its_axis());
         (from < at, Square::between(from, at))
     }
 
@@ -73,12 +83,18 @@ impl Spot {
 /// The root of a tree, and the ranges of its two subtrees.
 #[inline]
 pub(super) fn split(tree: &Range<usize>) -> Option<(usize, [Range<usize>; 2])> {
-    let root = tree.start + tree.len() / 2;
-    (!tree.is_empty()).then_some((root, [tree.start..root, root + 1..tree.end]))
+    root(tree).map(|root| (root, [tree.start..root, root + 1..tree.end]))
 }
 
+#[inline]
 pub(super) fn root(tree: &Range<usize>) -> Option<usize> {
-    split(tree).map(|(root, _)| root)
+    Some(tree.start + (1 << tree.len().checked_ilog2()?) - 1)
+}
+
+/// How far the subtree of the place with this number reaches to each side, plus 1.
+#[inline(always)]
+pub(super) fn span(number: usize) -> usize {
+    number & number.wrapping_neg()
 }
 
 /// Moves the spots that are not vacated to the front, and counts them.
@@ -93,15 +109,13 @@ pub(super) fn drop_vacated(spots: &mut [Spot]) -> usize {
 
 /// Orders `spots` as a tree. Each root divides the longer side of its spots.
 pub(super) fn arrange(spots: &mut [Spot]) {
-    if spots.len() < 2 {
-        return;
-    }
+    let Some(middle) = root(&(0..spots.len())).filter(|_| spots.len() > 1) else { return };
     let along = |spot: &Spot, y: bool| if y { spot.at.y.to_bits() } else { spot.at.x.to_bits() };
     let extent = |y: bool| {
         let values = || spots.iter().map(|spot| along(spot, y));
         values().max().unwrap_or(0).abs_diff(values().min().unwrap_or(0))
     };
-    let ([width, height], middle) = ([false, true].map(extent), spots.len() / 2);
+    let [width, height] = [false, true].map(extent);
     let divides_y = height > width;
     select(spots, middle, &|spot| (along(spot, divides_y), spot.slot));
     (spots[middle].divides_y, spots[middle].is_stack) = (divides_y, width == 0 && height == 0);
@@ -111,7 +125,7 @@ pub(super) fn arrange(spots: &mut [Spot]) {
 
 /// Turns each spot's own region into that of its subtree, and says which the root has.
 pub(super) fn merge_regions(spots: &mut [Spot]) -> Option<RegionHash> {
-    let (lower, rest) = spots.split_at_mut(spots.len() / 2);
+    let (lower, rest) = spots.split_at_mut(root(&(0..spots.len()))?);
     let (root, upper) = rest.split_first_mut()?;
     let (own, below) = (root.region, [merge_regions(lower), merge_regions(upper)]);
     root.region = if below.iter().flatten().all(|&it| it == own) { own } else { RegionHash::ANY };
@@ -151,21 +165,19 @@ pub(crate) fn refresh(
     place: usize,
     mut summarise: impl FnMut(usize, [Option<usize>; 2]) -> bool,
 ) {
-    // The way down leaves two bits for each level: whether its length was odd, and which half.
-    let (mut start, mut len, mut trail) = (tree.start, tree.len(), 1u64);
-    while len > 0 && place != start + len / 2 {
-        let is_upper = place > start + len / 2;
-        trail = trail << 2 | (len as u64 & 1) << 1 | u64::from(is_upper);
-        (start, len) =
-            if is_upper { (start + len / 2 + 1, (len - 1) / 2) } else { (start, len / 2) };
-    }
-    while let Some((top, halves)) = split(&(start..start + len))
-        && summarise(top, [root(&halves[0]), root(&halves[1])])
-        && trail > 1
+    let (mut number, len) = (place - tree.start + 1, tree.len());
+    while let span = span(number)
+        && span <= len
     {
-        let (is_upper, odd) = (trail & 1 == 1, (trail >> 1) as usize & 1);
-        len = if is_upper { 2 * len + 2 - odd } else { 2 * len + odd };
-        (start, trail) = (if is_upper { start - len / 2 - 1 } else { start }, trail >> 2);
+        let top = tree.start + number - 1;
+        // A tree that is not full lacks some numbers.
+        if number <= len {
+            let lower = (span > 1).then(|| top - span / 2);
+            if !summarise(top, [lower, root(&(top + 1..tree.end.min(top + span)))]) {
+                return;
+            }
+        }
+        number = (number - span) | (2 * span);
     }
 }
 

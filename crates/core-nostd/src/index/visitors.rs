@@ -11,7 +11,7 @@ use crate::{
     extension::Extension,
     profile::FAVOURS_SPEED,
     queue::Slot,
-    state::{Access, Sim, Site, State},
+    state::{Access, Mind, Sim, Site, State, Status},
     wire::{Blank, blank},
 };
 
@@ -53,16 +53,34 @@ pub(crate) fn hand_off_class(priority: i16, agent: usize) -> u64 {
 
 /// Shows `visit` each agent from `top` down, with the bits in which the ids below it can differ from
 /// its own, and goes below only if it says so. `bit` is the one that parts the halves of `top`.
+#[inline]
 fn walk(
     links: &[Halves],
     top: MaybeAgent,
     bit: usize,
-    visit: &mut dyn FnMut(usize, usize) -> bool,
+    visit: &mut (impl FnMut(usize, usize) -> bool + ?Sized),
 ) {
-    if let Some(agent) = top.get()
-        && visit(agent, bit | bit.saturating_sub(1))
-    {
-        links[agent].iter().rev().for_each(|&half| walk(links, half, bit >> 1, visit));
+    if let Some(agent) = top.get() {
+        walk_from(links, agent, bit, visit);
+    }
+}
+
+fn walk_from(
+    links: &[Halves],
+    mut agent: usize,
+    mut bit: usize,
+    visit: &mut (impl FnMut(usize, usize) -> bool + ?Sized),
+) {
+    while visit(agent, bit | bit.saturating_sub(1)) {
+        bit >>= 1;
+        agent = match links[agent].map(MaybeAgent::get) {
+            [Some(low), Some(high)] => {
+                walk_from(links, high, bit, visit);
+                low
+            }
+            [Some(only), None] | [None, Some(only)] => only,
+            [None, None] => return,
+        };
     }
 }
 
@@ -71,42 +89,50 @@ impl<A: Access> State<A> {
     /// and else 0.
     #[inline]
     pub(crate) fn rank(&self, agent: usize) -> u64 {
-        match self.errand[agent] {
-            Errand::Gather { .. } => hand_off_class(self.mind[agent].priority, agent),
-            errand => {
-                u64::from(errand.meal().is_some() && self.status[agent].motion == Motion::Walking)
-            }
-        }
+        Ranks { errand: &self.errand, mind: &self.mind, status: &self.status }.of(agent)
     }
 
     fn highest_id_bit(&self) -> usize {
         (self.header.limits.agents as usize).next_power_of_two() >> 1
     }
 
-    fn links(&self, link: Link) -> &[Halves] {
-        match link {
-            Link::First => &self.links,
-            Link::Second(extension) => self.tickets(extension).map_or(&[], |tickets| tickets.links),
-        }
-    }
-
-    fn top_visitor(&self, link: Link, site: Site) -> MaybeAgent {
-        match (link, site) {
-            (Link::First, Site::Node(node)) => self.node_entries[node].top_visitor,
-            (Link::First, Site::Store(store)) => self.store_entries[store].top_visitor,
-            (Link::Second(extension), Site::Store(store)) => {
-                self.tickets(extension).map_or(MaybeAgent::BLANK, |tickets| tickets.tops[store])
-            }
-            (Link::Second(_), Site::Node(_)) => MaybeAgent::BLANK,
+    fn top_visitor(&self, site: Site) -> MaybeAgent {
+        match site {
+            Site::Node(node) => self.node_entries[node].top_visitor,
+            Site::Store(store) => self.store_entries[store].top_visitor,
         }
     }
 
     fn walk_visitors(&self, site: Site, visit: &mut dyn FnMut(usize, usize) -> bool) {
-        let mut walk = |link| {
-            walk(self.links(link), self.top_visitor(link, site), self.highest_id_bit(), visit)
-        };
-        walk(Link::First);
-        self.header.extensions.present().map(Link::Second).for_each(walk);
+        walk(&self.links, self.top_visitor(site), self.highest_id_bit(), visit);
+        if let Site::Store(store) = site {
+            for tickets in self.holders().filter_map(|it| it.tickets()) {
+                walk(tickets.links, tickets.tops[store], self.highest_id_bit(), visit);
+            }
+        }
+    }
+
+    /// The highest id that `is_meant` picks among the agents whose errands lead to `site`.
+    #[cfg(feature = "extensions")]
+    #[inline]
+    pub(crate) fn last_bound_for(
+        &self,
+        site: Site,
+        is_meant: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let mut last = None;
+        walk(
+            &self.links,
+            self.top_visitor(site),
+            self.highest_id_bit(),
+            &mut |agent, free_bits| {
+                if Some(agent) > last && is_meant(agent) {
+                    last = Some(agent);
+                }
+                Some(agent | free_bits) > last
+            },
+        );
+        last
     }
 
     /// Shows `visit` the agents whose errands lead to `site` or own something there, in no order.
@@ -196,10 +222,12 @@ impl Sim<'_> {
     /// [`State::each_visitor`] at a node, for a `change` that leaves all errands as they are.
     pub(crate) fn change_visitors(&mut self, node: usize, change: fn(&mut Self, usize)) {
         let links = core::mem::take(&mut self.links);
-        walk(links, self.node_entries[node].top_visitor, self.highest_id_bit(), &mut |agent, _| {
+        let (top, bit) = (self.top_visitor(Site::Node(node)), self.highest_id_bit());
+        let visit: &mut dyn FnMut(usize, usize) -> bool = &mut |agent, _| {
             change(self, agent);
             true
-        });
+        };
+        walk(links, top, bit, visit);
         self.links = links;
     }
 
@@ -219,81 +247,125 @@ impl Sim<'_> {
             .for_each(|(link, site)| self.add_visitor(link, agent, site));
     }
 
+    /// For a node, [`Self::node_changed`] must follow this and the next if a worker came or went.
     fn add_visitor(&mut self, link: Link, agent: usize, site: Site) {
-        let top = self.tree_with(link, self.top_visitor(link, site), agent, self.highest_id_bit());
-        self.set_top_visitor(link, site, top);
+        self.edit_visitors(link, site, |tree| tree.add(agent));
     }
 
     pub(crate) fn remove_visitor(&mut self, link: Link, agent: usize, site: Site) {
-        let top =
-            self.tree_without(link, self.top_visitor(link, site), agent, self.highest_id_bit());
-        self.set_top_visitor(link, site, top);
+        self.edit_visitors(link, site, |tree| tree.remove(agent));
     }
 
-    /// For a node, [`Self::node_changed`] must follow if a worker came or went.
-    fn set_top_visitor(&mut self, link: Link, site: Site, top: MaybeAgent) {
-        match (link, site) {
+    #[inline(always)]
+    fn edit_visitors(&mut self, link: Link, site: Site, edit: impl FnOnce(&mut Tree<'_>)) {
+        let bit = self.highest_id_bit();
+        let ranks = Ranks { errand: self.errand, mind: self.mind, status: self.status };
+        let (top, links) = match (link, site) {
             (Link::First, Site::Node(node)) => {
-                let rank = top.get().map_or(0, |top| self.rank(top));
-                let entry = &mut self.node_entries[node];
-                (entry.top_visitor, entry.weakest) =
-                    (top, if rank > DISTANT_HOLDER { rank } else { 0 });
+                (&mut self.node_entries[node].top_visitor, &mut *self.links)
             }
-            (Link::First, Site::Store(store)) => self.store_entries[store].top_visitor = top,
+            (Link::First, Site::Store(store)) => {
+                (&mut self.store_entries[store].top_visitor, &mut *self.links)
+            }
             (Link::Second(extension), Site::Store(store)) => {
-                self.tickets_mut(extension)
-                    .into_iter()
-                    .for_each(|tickets| tickets.tops[store] = top);
+                let holder = self.extensions.holder_mut(extension);
+                let Some(tickets) = holder.and_then(|it| it.tickets_mut()) else { return };
+                (&mut tickets.tops[store], tickets.links)
             }
-            (Link::Second(_), Site::Node(_)) => {}
+            (Link::Second(_), Site::Node(_)) => return,
+        };
+        edit(&mut Tree { top, links, ranks, bit });
+        if let Site::Node(node) = site {
+            let entry = &mut self.node_entries[node];
+            let rank = entry.top_visitor.get().map_or(0, |top| ranks.of(top));
+            entry.weakest = if rank > DISTANT_HOLDER { rank } else { 0 };
         }
     }
+}
 
-    fn set_halves(&mut self, link: Link, agent: usize, halves: Halves) -> MaybeAgent {
-        match link {
-            Link::First => self.links[agent] = halves,
-            Link::Second(extension) => {
-                self.tickets_mut(extension)
-                    .into_iter()
-                    .for_each(|tickets| tickets.links[agent] = halves);
+/// The columns that a [`State::rank`] is made from.
+#[derive(Clone, Copy)]
+struct Ranks<'a> {
+    errand: &'a [Errand],
+    mind: &'a [Mind],
+    status: &'a [Status],
+}
+
+impl Ranks<'_> {
+    #[inline]
+    fn of(&self, agent: usize) -> u64 {
+        match self.errand[agent] {
+            Errand::Gather { .. } => hand_off_class(self.mind[agent].priority, agent),
+            errand => {
+                u64::from(errand.meal().is_some() && self.status[agent].motion == Motion::Walking)
             }
         }
-        MaybeAgent::of(agent)
+    }
+}
+
+/// One site's visitors, for changing.
+struct Tree<'a> {
+    top: &'a mut MaybeAgent,
+    links: &'a mut [Halves],
+    ranks: Ranks<'a>,
+    /// The one that parts the halves of the top.
+    bit: usize,
+}
+
+/// A place in a tree: an agent and one of its halves, or `None` for the top.
+type Branch = Option<(usize, usize)>;
+
+impl Tree<'_> {
+    #[inline(always)]
+    fn at(&mut self, branch: Branch) -> &mut MaybeAgent {
+        branch.map_or(&mut *self.top, |(above, half)| &mut self.links[above][half])
     }
 
-    fn tree_with(&mut self, link: Link, top: MaybeAgent, agent: usize, bit: usize) -> MaybeAgent {
-        let (mut upper, mut halves) = (agent, Halves::BLANK);
-        if let Some(top) = top.get() {
-            let lower;
-            (upper, lower) =
-                if self.rank(agent) > self.rank(top) { (agent, top) } else { (top, agent) };
-            halves = self.links(link)[top];
-            let half = &mut halves[usize::from(lower & bit != 0)];
-            *half = self.tree_with(link, *half, lower, bit >> 1);
+    /// The half of `above` that `agent` belongs in, one level further down.
+    #[inline(always)]
+    fn below(&mut self, above: usize, agent: usize) -> Branch {
+        let half = usize::from(agent & self.bit != 0);
+        self.bit >>= 1;
+        Some((above, half))
+    }
+
+    /// At each level the higher of two stays, and the other goes on down.
+    #[inline(always)]
+    fn add(&mut self, mut agent: usize) {
+        let (mut branch, mut rank) = (None, self.ranks.of(agent));
+        while let Some(mut upper) = self.at(branch).get() {
+            if rank > 0 && rank > self.ranks.of(upper) {
+                *self.at(branch) = MaybeAgent::of(agent);
+                self.links[agent] = self.links[upper];
+                (upper, agent, rank) = (agent, upper, self.ranks.of(upper));
+            }
+            branch = self.below(upper, agent);
         }
-        self.set_halves(link, upper, halves)
+        *self.at(branch) = MaybeAgent::of(agent);
+        self.links[agent] = Halves::BLANK;
     }
 
-    fn tree_without(
-        &mut self,
-        link: Link,
-        top: MaybeAgent,
-        mut agent: usize,
-        bit: usize,
-    ) -> MaybeAgent {
-        let Some(mut top) = top.get() else { return top };
-        let mut halves = self.links(link)[top];
-        if top == agent {
-            // The higher of the two below moves up, and so leaves its half.
-            top = match [halves[0].get(), halves[1].get()] {
-                [Some(low), Some(high)] if self.rank(low) > self.rank(high) => low,
-                [_, Some(heir)] | [Some(heir), None] => heir,
-                [None, None] => return MaybeAgent::BLANK,
+    #[inline(always)]
+    fn remove(&mut self, agent: usize) {
+        let mut branch = None;
+        while let Some(upper) = self.at(branch).get().filter(|&upper| upper != agent) {
+            branch = self.below(upper, agent);
+        }
+        if self.at(branch).get().is_none() {
+            return;
+        }
+        // The higher of the two below moves up, and so leaves its half.
+        let mut halves = self.links[agent];
+        loop {
+            let (heir, half) = match halves.map(MaybeAgent::get) {
+                [Some(low), Some(high)] if self.ranks.of(low) > self.ranks.of(high) => (low, 0),
+                [_, Some(high)] => (high, 1),
+                [Some(low), None] => (low, 0),
+                [None, None] => return *self.at(branch) = MaybeAgent::BLANK,
             };
-            agent = top;
+            *self.at(branch) = MaybeAgent::of(heir);
+            halves = core::mem::replace(&mut self.links[heir], halves);
+            branch = Some((heir, half));
         }
-        let half = &mut halves[usize::from(agent & bit != 0)];
-        *half = self.tree_without(link, *half, agent, bit >> 1);
-        self.set_halves(link, top, halves)
     }
 }

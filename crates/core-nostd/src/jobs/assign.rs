@@ -284,6 +284,7 @@ impl Sim<'_> {
 
     pub(crate) fn set_priority(&mut self, agent: usize, priority: i16) {
         self.mind[agent].priority = priority;
+        self.derived.note_priority(priority);
         if let Errand::Gather { node, .. } = self.errand[agent] {
             self.rank_anew(agent);
             self.node_changed(node as usize);

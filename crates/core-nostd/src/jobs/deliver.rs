@@ -7,6 +7,7 @@ use crate::{
     errand::Errand,
     goods::Change,
     index::{Best, faction_bit},
+    profile::always_inline_on_desktop,
     state::{Access, Sim, Site, State},
 };
 
@@ -23,11 +24,12 @@ impl<A: Access> State<A> {
         if room > 0 && self.is_within_reach(agent, Site::Store(store), reach) { room } else { 0 }
     }
 
-    #[inline]
-    pub(crate) fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
-        let is_usable =
-            self.stores[store].serves(self.status[agent].faction) && self.takes(store, item);
-        if is_usable { self.shelves[self.shelf_cell(store, item)].room() } else { 0 }
+    always_inline_on_desktop! {
+        pub(crate) fn usable_room(&self, agent: usize, store: usize, item: ItemId) -> u32 {
+            let is_usable =
+                self.stores[store].serves(self.status[agent].faction) && self.takes(store, item);
+            if is_usable { self.shelves[self.shelf_cell(store, item)].room() } else { 0 }
+        }
     }
 
     /// The nearest store with room for the whole load, or else the nearest with any. For a porter, one

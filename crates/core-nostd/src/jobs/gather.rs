@@ -72,21 +72,12 @@ impl Sim<'_> {
     }
 
     /// Moves up to `units` off the node, and leaves it if there is no more for the ticket to take.
-    #[inline(always)]
     pub(crate) fn take_units(&mut self, agent: usize, node: usize, units: u16, action: Action) {
-        let Some(item) = self.work[agent].item else { return };
         let (mut taken, mut has_more) = (0, true);
         while taken < units && has_more {
             let batch =
                 (units - taken).min(self.reserved_by(agent)).min(self.appetite(agent, action));
-            self.take_reserved(agent, node, batch);
-            self.work[agent].gathered = self.work[agent].gathered.saturating_add(batch);
-            if action == Action::UseUp {
-                self.book_goods(item, batch.into(), |ledger| &mut ledger.withdrawn);
-                self.tell_economy(Change::Load(agent));
-            } else {
-                self.work[agent].load += batch;
-            }
+            self.take_batch(agent, node, batch, action);
             taken += batch;
             has_more = self.extend_reservation(agent, node, action);
         }
@@ -96,8 +87,23 @@ impl Sim<'_> {
         }
     }
 
+    /// Moves units that the ticket has reserved, and has an appetite for.
     #[inline(always)]
-    fn report_progress(&mut self, agent: usize, taken: u16) {
+    pub(crate) fn take_batch(&mut self, agent: usize, node: usize, units: u16, action: Action) {
+        let work = &mut self.work[agent];
+        work.gathered = work.gathered.saturating_add(units);
+        work.load += if action == Action::UseUp { 0 } else { units };
+        self.take_reserved(agent, node, units);
+        if action == Action::UseUp
+            && let Some(item) = self.work[agent].item
+        {
+            self.book_goods(item, units.into(), |ledger| &mut ledger.withdrawn);
+            self.tell_economy(Change::Load(agent));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn report_progress(&mut self, agent: usize, taken: u16) {
         let Some(item) = self.work[agent].item else { return };
         self.work[agent].progressed = self.now();
         let ticket = TicketId(self.work[agent].ticket);

@@ -12,6 +12,7 @@ pub use ticket::Interrupt;
 use crate::{Phase, errand::Errand, needs::WorkSearches, queue::AgentQueue, state::Sim, wake::Due};
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn jobs_stage(&mut self, searches: WorkSearches) {
         self.answer_requests(searches);
 
@@ -19,14 +20,8 @@ impl Sim<'_> {
         let mut at_stores = AgentQueue::new(core::mem::take(&mut self.queue));
         self.gather_steadily();
         self.each_marked(Due::SITE, |sim, agent| {
-            if sim.errand[agent].is_ticket() {
-                sim.clear_due(agent, Due::SITE);
-                if !sim.take_steady_unit(agent) {
-                    sim.labour(agent);
-                }
-                if matches!(sim.errand[agent], Errand::Deliver { .. }) && sim.has_arrived(agent) {
-                    at_stores.add(agent);
-                }
+            if sim.errand[agent].is_ticket() && sim.work_at_site(agent) {
+                at_stores.add(agent);
             }
         });
         while let Some(agent) = at_stores.pop(&|_| 0) {
@@ -35,6 +30,24 @@ impl Sim<'_> {
             }
         }
         self.queue = at_stores.into_cells();
+    }
+
+    /// Says whether the agent then stands at a store with its load.
+    #[inline(always)]
+    fn work_at_site(&mut self, agent: usize) -> bool {
+        let is_steady = self.is_steady(agent);
+        self.clear_due(agent, Due::SITE);
+        if is_steady {
+            self.take_steady_unit(agent);
+        } else if !matches!(self.errand[agent], Errand::Deliver { .. }) {
+            self.labour(agent);
+        }
+        matches!(self.errand[agent], Errand::Deliver { .. }) && self.has_arrived(agent)
+    }
+
+    /// Whatever takes a worker out of range also ends its phase of work.
+    fn stays_at_work(&self, agent: usize) -> bool {
+        self.status[agent].phase.is_at_work() && !self.status[agent].is_pausing()
     }
 
     /// Works, if the agent is where its ticket leads.
@@ -47,7 +60,7 @@ impl Sim<'_> {
             self.stay_awake(agent);
             self.settle(agent);
         } else if let Errand::Extension(errand) = self.errand[agent]
-            && self.has_arrived(agent)
+            && (self.stays_at_work(agent) || self.has_arrived(agent))
             && let Ok(seams) = self.seams(errand.extension)
         {
             (seams.work)(self, agent);

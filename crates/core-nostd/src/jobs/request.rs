@@ -4,6 +4,7 @@ use crate::{
     Part, Phase, Ticks,
     errand::Errand,
     needs::WorkSearches,
+    profile::always_inline_on_desktop,
     queue::AgentQueue,
     state::{Access, Aim, Flags, Search, Sim, State},
     time::Stamp,
@@ -20,6 +21,7 @@ impl<A: Access> State<A> {
             && self.may_work(agent)
     }
 
+    #[inline]
     fn may_work(&self, agent: usize) -> bool {
         let (status, kind) = (self.status[agent], self.kind(agent));
         status.is_live()
@@ -37,8 +39,10 @@ impl<A: Access> State<A> {
             || (self.is_free_for_work(agent) && !self.is_end_showing(agent))
     }
 
-    pub(crate) fn awaits_first_work_search(&self, agent: usize) -> bool {
-        self.mind[agent].work_search != Search::Done && self.is_free_for_work(agent)
+    always_inline_on_desktop! {
+        pub(crate) fn awaits_first_work_search(&self, agent: usize) -> bool {
+            self.mind[agent].work_search != Search::Done && self.is_free_for_work(agent)
+        }
     }
 
     /// When it last searched, if it is time to repeat that.
@@ -64,10 +68,10 @@ impl Sim<'_> {
             WorkSearches::Firsts(firsts) => (firsts, true),
         };
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
-        let mut repeats_left = 0u32;
+        let (mut repeats_left, mut openings) = (0u32, None);
         self.each_marked(Due::REQUEST, |sim, agent| {
-            let may_retry = !is_capped || sim.is_due(agent, Due::MAY_RETRY);
-            sim.clear_due(agent, Due::REQUEST | Due::MAY_RETRY);
+            let may_retry = !is_capped || sim.is_due(agent, Due::RETRY);
+            sim.clear_due(agent, Due::REQUEST | Due::RETRY);
             sim.clear_ended_ticket(agent);
             if sim.status[agent].phase.is_ended() {
                 sim.wake(agent, Due::REQUEST);
@@ -77,13 +81,21 @@ impl Sim<'_> {
             }
             let mind = &sim.mind[agent];
             if mind.work_search == Search::Done {
-                let wait = sim.now().left_of(sim.header.rules.retry_interval, mind.work_searched);
+                let interval = sim.header.rules.retry_interval;
+                let mut wait = sim.now().left_of(interval, mind.work_searched);
+                if wait == Ticks(0)
+                    && may_retry
+                    && sim.is_work_search_hopeless(agent, &mut openings)
+                {
+                    sim.note_search_in_vain(agent);
+                    wait = interval;
+                }
                 if wait > Ticks(0) {
                     return sim.wake_within(agent, Due::REQUEST, wait);
                 }
                 repeats_left += u32::from(may_retry);
             }
-            if may_retry || mind.work_search != Search::Done {
+            if may_retry || sim.mind[agent].work_search != Search::Done {
                 queue.add(agent);
             }
             sim.wake(agent, Due::REQUEST);
@@ -103,6 +115,7 @@ impl Sim<'_> {
         self.queue = queue.into_cells();
     }
 
+    #[inline(never)]
     fn search_for_work(&mut self, agent: usize) {
         if self.prudence().is_some_and(|it| it.before_work_search(self, agent))
             || self.offer_to_extensions(|seams, sim| (seams.assign)(sim, agent))

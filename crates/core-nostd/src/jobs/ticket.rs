@@ -127,6 +127,7 @@ impl Sim<'_> {
     }
 
     /// Makes the agent idle, once the end of its ticket has shown for a tick.
+    #[inline]
     pub(super) fn clear_ended_ticket(&mut self, agent: usize) {
         if self.is_end_showing(agent) {
             self.status[agent].flags -= Flags::END_UNSHOWN;

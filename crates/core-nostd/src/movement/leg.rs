@@ -90,6 +90,7 @@ impl Leg {
 }
 
 /// Where one move from `from` towards `to` ends.
+#[inline]
 pub(crate) fn hop(from: Point, Stretch { to, pace, .. }: Stretch) -> Point {
     let distance = if pace.passes(from, to) { Num::ZERO } else { from.distance(to) };
     // A distance saturates, so the very fastest pace covers every one.

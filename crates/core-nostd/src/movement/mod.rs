@@ -13,17 +13,19 @@ pub(crate) use way::{Course, Reach, Stretch, Ways, out_of_line};
 use crate::{
     Interrupt, Meter, Motion, Num, Part, Point, Rate, Stat,
     errand::Errand,
+    profile::always_inline_on_desktop,
     state::{Access, Flags, Sim, State, Velocity},
     wake::{Due, add_marks},
     wire::Blank,
 };
 
 impl<A: Access> State<A> {
-    /// How far the agent goes in a tick at one of its kind's speeds.
-    #[inline]
-    fn pace_at(&self, agent: usize, speed: Rate) -> Pace {
-        let speed = if self.has(agent, Part::Movement) { speed } else { Rate::ZERO };
-        Pace::of(speed * self.number(agent, Stat::Speed))
+    always_inline_on_desktop! {
+        /// How far the agent goes in a tick at one of its kind's speeds.
+        fn pace_at(&self, agent: usize, speed: Rate) -> Pace {
+            let speed = if self.has(agent, Part::Movement) { speed } else { Rate::ZERO };
+            Pace::of(speed * self.number(agent, Stat::Speed))
+        }
     }
 
     #[inline]
@@ -66,21 +68,24 @@ impl<A: Access> State<A> {
             .filter(|pace| has_stamina && !pace.is_zero())
     }
 
-    /// It runs when it is told to and has the stamina; else it walks.
-    #[inline]
-    fn gait(&self, agent: usize) -> (Motion, Pace) {
-        if self.errand[agent].is_order_to_run()
-            && let Some(pace) = self.running_pace(agent)
-        {
-            return (Motion::Running, pace);
+    always_inline_on_desktop! {
+        /// It runs when it is told to and has the stamina; else it walks.
+        fn gait(&self, agent: usize) -> (Motion, Pace) {
+            if self.errand[agent].is_order_to_run()
+                && let Some(pace) = self.running_pace(agent)
+            {
+                return (Motion::Running, pace);
+            }
+            (Motion::Walking, self.pace_at(agent, self.kind(agent).walk))
         }
-        (Motion::Walking, self.pace_at(agent, self.kind(agent).walk))
     }
 
-    /// Whether it stands within range of where its errand leads.
-    pub(crate) fn has_arrived(&self, agent: usize) -> bool {
-        let is_in_range = |(to, range)| self.is_in_range(agent, to, range);
-        self.moves_left[agent] == 0 && self.destination(agent).is_some_and(is_in_range)
+    always_inline_on_desktop! {
+        /// Whether it stands within range of where its errand leads.
+        pub(crate) fn has_arrived(&self, agent: usize) -> bool {
+            let is_in_range = |(to, range)| self.is_in_range(agent, to, range);
+            self.moves_left[agent] == 0 && self.destination(agent).is_some_and(is_in_range)
+        }
     }
 }
 
@@ -143,34 +148,36 @@ impl Sim<'_> {
     }
 
     /// Starts a new leg, or stands. It follows each change of errand, place, speed or range.
+    #[inline(never)]
     pub(crate) fn steer(&mut self, agent: usize) {
         self.choose_motion(agent);
         self.wake_after_steering(agent);
     }
 
-    #[inline]
-    fn choose_motion(&mut self, agent: usize) {
-        let errand = self.errand[agent];
-        if !self.status[agent].is_live() {
-            return self.stand(agent, Motion::Idle);
-        }
-        if self.is_to_rest(agent) {
-            return self.stand(agent, Motion::Resting);
-        }
-
-        let (motion, pace) = self.gait(agent);
-        let is_immobilized = pace.is_zero() && self.has(agent, Part::Movement);
-        let standing = if is_immobilized { Motion::Immobilized } else { Motion::Idle };
-        match self.destination(agent) {
-            None => self.stand(agent, standing),
-            Some((to, range)) if self.is_in_range(agent, to, range) => {
-                self.stand(agent, standing);
-                self.arrive(agent);
+    always_inline_on_desktop! {
+        fn choose_motion(&mut self, agent: usize) {
+            let errand = self.errand[agent];
+            if !self.status[agent].is_live() {
+                return self.stand(agent, Motion::Idle);
             }
-            // An order waits until the agent can move again.
-            Some(_) if pace.is_zero() && errand.is_order() => self.stand(agent, standing),
-            Some(_) if pace.is_zero() => self.abandon(agent, Interrupt::Immobilized),
-            Some((to, range)) => self.set_off(agent, Stretch { to, range, pace }, motion),
+            if self.is_to_rest(agent) {
+                return self.stand(agent, Motion::Resting);
+            }
+
+            let (motion, pace) = self.gait(agent);
+            let is_immobilized = pace.is_zero() && self.has(agent, Part::Movement);
+            let standing = if is_immobilized { Motion::Immobilized } else { Motion::Idle };
+            match self.destination(agent) {
+                None => self.stand(agent, standing),
+                Some((to, range)) if self.is_in_range(agent, to, range) => {
+                    self.stand(agent, standing);
+                    self.arrive(agent);
+                }
+                // An order waits until the agent can move again.
+                Some(_) if pace.is_zero() && errand.is_order() => self.stand(agent, standing),
+                Some(_) if pace.is_zero() => self.abandon(agent, Interrupt::Immobilized),
+                Some((to, range)) => self.set_off(agent, Stretch { to, range, pace }, motion),
+            }
         }
     }
 
@@ -204,31 +211,39 @@ impl Sim<'_> {
         }
     }
 
-    #[inline]
-    fn start_leg(&mut self, agent: usize, leg: Leg, motion: Motion) {
+    always_inline_on_desktop! {
+        fn start_leg(&mut self, agent: usize, leg: Leg, motion: Motion) {
+            self.follow(agent, leg);
+            self.set_motion(agent, motion);
+            self.stop_working(agent);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn follow(&mut self, agent: usize, leg: Leg) {
         self.velocity[agent] = leg.velocity;
         self.moves_left[agent] = leg.moves;
         self.status[agent].flags.set(Flags::HOPPING, leg.is_hop);
-        self.set_motion(agent, motion);
-        self.stop_working(agent);
     }
 
-    #[inline]
-    fn stand(&mut self, agent: usize, motion: Motion) {
-        self.velocity[agent] = Blank::BLANK;
-        self.moves_left[agent] = 0;
-        self.status[agent].flags -= Flags::HOPPING;
-        self.set_motion(agent, motion);
-    }
-
-    #[inline]
-    fn set_motion(&mut self, agent: usize, motion: Motion) {
-        if mem::replace(&mut self.status[agent].motion, motion) != motion
-            && self.errand[agent].meal().is_some()
-        {
-            self.rank_anew(agent);
+    always_inline_on_desktop! {
+        pub(crate) fn stand(&mut self, agent: usize, motion: Motion) {
+            self.velocity[agent] = Blank::BLANK;
+            self.moves_left[agent] = 0;
+            self.status[agent].flags -= Flags::HOPPING;
+            self.set_motion(agent, motion);
         }
-        (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
+    }
+
+    always_inline_on_desktop! {
+        fn set_motion(&mut self, agent: usize, motion: Motion) {
+            if mem::replace(&mut self.status[agent].motion, motion) != motion
+                && self.errand[agent].meal().is_some()
+            {
+                self.rank_anew(agent);
+            }
+            (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
+        }
     }
 
     /// Puts the agent at `at` at once.

@@ -3,6 +3,7 @@
 use crate::{
     Num, Point, Ticks,
     errand::Errand,
+    profile::always_inline_on_desktop,
     random,
     state::{Access, Sim, State},
 };
@@ -18,15 +19,16 @@ impl<A: Access> State<A> {
         random(self.header.seed, throw << 32 | agent as u64, self.age())
     }
 
-    #[inline]
-    pub(crate) fn is_free_to_wander(&self, agent: usize) -> bool {
-        let kind = self.kind(agent);
-        self.errand[agent].is_none()
-            && kind.autonomous
-            && kind.wander_radius > Num::ZERO
-            && self.has_time_to_spare(agent)
-            && !self.awaits_first_work_search(agent)
-            && self.can_move(agent)
+    always_inline_on_desktop! {
+        pub(crate) fn is_free_to_wander(&self, agent: usize) -> bool {
+            let kind = self.kind(agent);
+            self.errand[agent].is_none()
+                && kind.autonomous
+                && kind.wander_radius > Num::ZERO
+                && self.has_time_to_spare(agent)
+                && !self.awaits_first_work_search(agent)
+                && self.can_move(agent)
+        }
     }
 
     fn stroll_target(&self, agent: usize) -> Point {
@@ -45,13 +47,23 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline]
     pub(super) fn wander(&mut self, agent: usize) {
-        if let Errand::Loiter { until } = self.errand[agent] {
-            match until.since(self.now()) {
-                Ticks(0) => self.set_leisure(agent, Errand::None),
-                _ => return self.stay_awake(agent),
+        match self.errand[agent] {
+            Errand::None => self.stroll(agent),
+            Errand::Loiter { until } if until.since(self.now()) == Ticks(0) => {
+                self.set_leisure(agent, Errand::None);
+                self.stroll(agent);
             }
+            Errand::Loiter { .. } | Errand::Forage { .. } | Errand::Dine { .. } => {
+                self.stay_awake(agent)
+            }
+            _ => {}
         }
+    }
+
+    #[inline(never)]
+    fn stroll(&mut self, agent: usize) {
         if self.is_free_to_wander(agent) {
             let mut to = self.stroll_target(agent);
             if self.prudence().is_some_and(|it| !it.may_stroll(self, agent, to)) {
@@ -63,7 +75,8 @@ impl Sim<'_> {
     }
 
     /// The agent has come to the end of its stroll, and stands.
-    pub(super) fn loiter(&mut self, agent: usize) {
+    #[inline]
+    pub(crate) fn loiter(&mut self, agent: usize) {
         let longest = self.header.tick_rate.seconds(LONGEST_PAUSE_SECONDS);
         let pause = Ticks(1 + self.dice(agent, 0) as u32 % longest.0.max(1));
         self.set_leisure(agent, Errand::Loiter { until: self.now().plus(pause) });

@@ -4,6 +4,7 @@ use super::Need;
 use crate::{
     Goal, Interrupt, ItemId,
     errand::Errand,
+    profile::always_inline_on_desktop,
     state::{Access, Aim, Flags, Search, Sim, State},
 };
 
@@ -36,15 +37,19 @@ impl<A: Access> State<A> {
 
     /// Whether the item meets the need, and the agent may eat it now.
     pub(crate) fn suits(&self, agent: usize, item: ItemId, need: Need) -> bool {
-        self.edible(agent, item).is_ok_and(|food| food.is_sought_for(need.meter()))
+        self.items.get(item.index()).is_some_and(|it| it.is_sought_for(need))
+            && self.edible(agent, item).is_ok()
     }
 
-    #[inline]
-    pub(super) fn carried_food(&self, agent: usize, need: Need) -> Option<Carried> {
-        let pockets = &self.pockets[self.pocket_cells(agent)];
-        let has_any = self.work[agent].load > 0 || pockets.iter().any(|pocket| pocket.count > 0);
-        // A prudent agent weighs what it carries in its search.
-        if has_any && !self.is_prudent() { self.best_carried(agent, need) } else { None }
+    always_inline_on_desktop! {
+        pub(super) fn carried_food(&self, agent: usize, need: Need) -> Option<Carried> {
+            let pockets = &self.pockets[self.pocket_cells(agent)];
+            let is_food = |(item, _): (ItemId, u16)| self.items[item.index()].food.is_some();
+            let has_any =
+                self.load(agent).is_some_and(is_food) || pockets.iter().any(|pocket| pocket.count > 0);
+            // A prudent agent weighs what it carries in its search.
+            if has_any && !self.is_prudent() { self.best_carried(agent, need) } else { None }
+        }
     }
 
     #[inline(never)]
@@ -205,6 +210,7 @@ impl Sim<'_> {
     }
 
     /// A recovering agent with no food to go to rests.
+    #[inline]
     pub(crate) fn rest_if_recovering(&mut self, agent: usize) {
         let is_free = self.errand[agent].is_none() && !self.is(agent, Flags::ASLEEP);
         if is_free && self.status[agent].aim == Aim::Recover {

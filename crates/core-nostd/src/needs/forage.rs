@@ -2,12 +2,13 @@
 
 use super::Need;
 use crate::{
-    Interrupt, ItemId, Motion, Num, Rate,
+    Interrupt, Item, ItemId, Motion, Num, Rate,
     errand::Errand,
     id::IndexSet,
     index::{Best, DISTANT_HOLDER, Room, faction_bit},
     movement::Reach,
     number::Square,
+    profile::always_inline_on_desktop,
     state::{Access, Aim, Flags, Search, Sim, Site, State},
     wire::Blank,
 };
@@ -31,13 +32,22 @@ enum Units {
 }
 
 /// Where a search for food looks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lookout {
+#[derive(Clone, Copy)]
+pub(crate) enum Lookout<'a> {
     /// Where there is a unit that nobody holds.
     Unheld,
-    /// There, and at every node.
-    AnyNode,
-    Everywhere,
+    /// In such stores, and at every node of some items.
+    #[cfg(feature = "extensions")]
+    AnyNodeOf(&'a IndexSet),
+    /// In every store, and at every node of some items.
+    AnyStoreAndNodeOf(&'a IndexSet),
+}
+
+impl Item {
+    #[inline]
+    pub(crate) fn is_sought_for(&self, need: Need) -> bool {
+        self.food().is_some_and(|food| food.is_sought_for(need.meter()))
+    }
 }
 
 impl Errand {
@@ -50,15 +60,17 @@ impl Errand {
 }
 
 impl<A: Access> State<A> {
-    pub(crate) fn wants_food_search(&self, agent: usize) -> bool {
-        let (status, errand) = (self.status[agent], self.errand[agent]);
-        let Some(need) = self.main_need(agent) else { return false };
-        let looks_further = match errand.meal() {
-            Some(held) if held == need => self.is_starving(agent) && !self.has_arrived(agent),
-            _ => !errand.is_order(),
-        };
-        let is_up = status.is_live() && !status.is(Flags::ASLEEP);
-        is_up && looks_further && !self.carries_food_for(agent, need)
+    always_inline_on_desktop! {
+        pub(crate) fn wants_food_search(&self, agent: usize) -> bool {
+            let (status, errand) = (self.status[agent], self.errand[agent]);
+            let Some(need) = self.main_need(agent) else { return false };
+            let looks_further = match errand.meal() {
+                Some(held) if held == need => self.is_starving(agent) && !self.has_arrived(agent),
+                _ => !errand.is_order(),
+            };
+            let is_up = status.is_live() && !status.is(Flags::ASLEEP);
+            is_up && looks_further && !self.carries_food_for(agent, need)
+        }
     }
 
     /// Whether the agent may eat what the store has.
@@ -75,16 +87,18 @@ impl<A: Access> State<A> {
         }
     }
 
-    /// How far from a site it can start, to be within `range` of it before its energy runs out.
-    pub(crate) fn reach_alive(&self, agent: usize, range: Num) -> Reach {
-        let cost = self.kind(agent).cost(Motion::Walking);
-        if cost == Rate::ZERO {
-            return self.reach(agent, range);
+    always_inline_on_desktop! {
+        /// How far from a site it can start, to be within `range` of it before its energy runs out.
+        pub(crate) fn reach_alive(&self, agent: usize, range: Num) -> Reach {
+            let cost = self.kind(agent).cost(Motion::Walking);
+            if cost == Rate::ZERO {
+                return self.reach(agent, range);
+            }
+            // One step of energy must be left, and spreading the cost may take one more.
+            let spare = Rate::per_tick(self.energy[agent] - Num::DELTA - Num::DELTA).max(Rate::ZERO);
+            let moves = (spare.to_bits() / cost.to_bits()) as u64;
+            self.reach_in(moves, self.walking_pace(agent), range)
         }
-        // One step of energy must be left, and spreading the cost may take one more.
-        let spare = Rate::per_tick(self.energy[agent] - Num::DELTA - Num::DELTA).max(Rate::ZERO);
-        let moves = (spare.to_bits() / cost.to_bits()) as u64;
-        self.reach_in(moves, self.walking_pace(agent), range)
     }
 
     /// How far the agent looks for food that it eats from within `range`.
@@ -123,17 +137,23 @@ impl<A: Access> State<A> {
         &self,
         agent: usize,
         foods: &IndexSet,
-        lookout: Lookout,
+        lookout: Lookout<'_>,
         start: impl Fn(Num) -> Best,
         has_a_unit: impl Fn(Site, ItemId, u32) -> bool,
     ) -> Option<(Site, ItemId, Square)> {
         let (rules, faction) = (&self.header.rules, self.status[agent].faction);
         let mut node = start(rules.harvest_range);
-        for item in foods.items() {
+        let (at_nodes, at_any_node, in_any_store) = match lookout {
+            Lookout::Unheld => (foods, false, false),
+            #[cfg(feature = "extensions")]
+            Lookout::AnyNodeOf(items) => (items, true, false),
+            Lookout::AnyStoreAndNodeOf(items) => (items, true, true),
+        };
+        for item in at_nodes.items() {
             self.search_nodes(
                 item,
                 &mut node,
-                |offer| (offer.has_unheld || lookout != Lookout::Unheld).into(),
+                |offer| (offer.has_unheld() || at_any_node).into(),
                 |node| {
                     let state = &self.nodes[node];
                     (state.claims.is_empty() && has_a_unit(Site::Node(node), item, state.unheld()))
@@ -163,7 +183,7 @@ impl<A: Access> State<A> {
                 let has_unheld = |(item, room): (usize, &Room)| {
                     room.factions_with_unheld & bit != 0 && foods.contains(item)
                 };
-                (lookout == Lookout::Everywhere || rooms.iter().enumerate().any(has_unheld)).into()
+                (in_any_store || rooms.iter().enumerate().any(has_unheld)).into()
             },
             |store| food_in(store).is_some().into(),
         );
@@ -173,7 +193,29 @@ impl<A: Access> State<A> {
         at_node.into_iter().chain(at_store).min_by_key(|&(_, _, square)| square)
     }
 
+    #[inline]
     fn nearest_meal(&self, agent: usize, need: Need, units: Units) -> Option<Meal> {
+        let mut foods = None;
+        for (index, rules) in self.items.iter().enumerate() {
+            if rules.is_sought_for(need)
+                && let Some(item) = ItemId::from_index(index)
+                && (matches!(units, Units::HeldFromAfar) || self.may_have_unheld(item))
+                && self.edible(agent, item).is_ok()
+            {
+                foods.get_or_insert(IndexSet::BLANK).insert(item.index());
+            }
+        }
+        self.nearest_meal_of(agent, need, units, &foods?)
+    }
+
+    #[inline(never)]
+    fn nearest_meal_of(
+        &self,
+        agent: usize,
+        need: Need,
+        units: Units,
+        foods: &IndexSet,
+    ) -> Option<Meal> {
         let start = |range| {
             let reach = match units {
                 Units::Unheld => self.food_reach(agent, need, range),
@@ -186,17 +228,9 @@ impl<A: Access> State<A> {
             Units::HeldFromAfar => self.distant_holder(site, item),
         };
         let is_unheld = !matches!(units, Units::HeldFromAfar);
-        let lookout = if is_unheld { Lookout::Unheld } else { Lookout::Everywhere };
-        let mut foods = IndexSet::BLANK;
-        for (index, item) in self.items.iter().enumerate() {
-            let is_sought = item.food().is_some_and(|food| food.is_sought_for(need.meter()));
-            let item = ItemId::from_index(index).filter(|_| is_sought);
-            if item.is_some_and(|item| self.edible(agent, item).is_ok()) {
-                foods.insert(index);
-            }
-        }
+        let lookout = if is_unheld { Lookout::Unheld } else { Lookout::AnyStoreAndNodeOf(foods) };
         let (site, item, square) =
-            self.nearest_food(agent, &foods, lookout, start, |site, item, unheld| {
+            self.nearest_food(agent, foods, lookout, start, |site, item, unheld| {
                 (is_unheld && unheld > 0) || holder(site, item).is_some()
             })?;
         Some(Meal { errand: Errand::to_eat(site, item, need), square, holder: holder(site, item) })
@@ -272,8 +306,15 @@ impl Sim<'_> {
             None if self.errand[agent].meal().is_some() => self.set_errand(agent, Errand::None),
             None => {}
         }
-        self.rest_if_recovering(agent);
-        (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, self.now());
+        self.end_food_search(agent);
+    }
+
+    always_inline_on_desktop! {
+        /// Whatever it has found.
+        pub(crate) fn end_food_search(&mut self, agent: usize) {
+            self.rest_if_recovering(agent);
+            (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, self.now());
+        }
     }
 
     /// A recovering agent that was slowed or moved lets go of a unit that it cannot reach alive.

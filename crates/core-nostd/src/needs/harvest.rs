@@ -77,12 +77,13 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn harvest_stage(&mut self) {
         self.each_marked(Due::SITE, |sim, agent| {
             if !sim.errand[agent].is_ticket() {
                 sim.clear_due(agent, Due::SITE);
                 sim.try_meal(agent);
-                sim.stay_awake(agent);
+                sim.await_meal(agent);
             }
         });
     }

@@ -49,10 +49,11 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn metabolism_stage(&mut self) {
         self.burn_energy();
         self.each_marked(Due::BODY, |sim, agent| {
-            if !sim.rest_steadily(agent) {
+            if !sim.rest_steadily(agent) && !sim.stroll_on(agent) {
                 sim.follow_up_on_body(agent);
             }
         });

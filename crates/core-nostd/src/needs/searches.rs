@@ -2,6 +2,7 @@
 
 use crate::{
     Ticks,
+    fast::Supplies,
     queue::AgentQueue,
     state::{Access, Search, Sim, State},
     time::Stamp,
@@ -12,7 +13,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) enum WorkSearches {
     Unlimited,
-    /// So many first searches, and the repeats that are marked [`Due::MAY_RETRY`].
+    /// So many first searches, and the repeats that are marked [`Due::RETRY`].
     Firsts(u32),
 }
 
@@ -27,13 +28,12 @@ impl<A: Access> State<A> {
         u64::from(!self.now().since(since).0)
     }
 
-    fn is_food_retry_due(&self, agent: usize) -> bool {
-        let mind = &self.mind[agent];
-        mind.food_search == Search::Done && self.is_retry_due(mind.food_searched)
-    }
-
+    #[inline(always)]
     fn repeats_food_search(&self, agent: usize) -> bool {
-        self.is_food_retry_due(agent) && self.wants_food_search(agent)
+        let mind = &self.mind[agent];
+        mind.food_search == Search::Done
+            && self.is_retry_due(mind.food_searched)
+            && self.wants_food_search(agent)
     }
 
     /// Lower for a longer wait, and then for a lower `rank`.
@@ -49,11 +49,13 @@ impl Sim<'_> {
         self.place_in_line_since(self.mind[agent].food_searched, time_left)
     }
 
+    #[inline(never)]
     pub(crate) fn needs_stage(&mut self) -> WorkSearches {
         let cap = self.header.rules.searches_per_tick;
-        let left = self.first_food_searches(cap.unwrap_or(u32::MAX));
+        let repeat = if cap.is_some() { Due::NEEDS } else { Due::RETRY };
+        let left = self.first_food_searches(cap.unwrap_or(u32::MAX), repeat);
         if cap.is_none() {
-            self.repeat_searches(left, false);
+            self.repeat_food_searches();
             return WorkSearches::Unlimited;
         }
 
@@ -62,14 +64,19 @@ impl Sim<'_> {
             let is_first = sim.mind[agent].work_search != Search::Done;
             firsts += u32::from(firsts < left && is_first && sim.wants_work_search(agent));
         });
-        WorkSearches::Firsts(firsts + self.repeat_searches(left - firsts, true))
+        WorkSearches::Firsts(firsts + self.share_out_repeats(left - firsts))
     }
 
     /// Attends to each agent that is due, and then makes first searches for food, the longest
-    /// waiting first. Gives the searches that are left.
-    fn first_food_searches(&mut self, mut left: u32) -> u32 {
+    /// waiting first. Those who must repeat one get the flag `repeat` when it is time. Gives the
+    /// searches that are left.
+    fn first_food_searches(&mut self, mut left: u32, repeat: Due) -> u32 {
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
-        self.each_due(Due::NEEDS, |sim, agent| {
+        // A timer from before there was a cap may still give the other flag.
+        self.each_due(Due::NEEDS | (Due::RETRY - repeat), |sim, agent| {
+            if sim.stays_content(agent) {
+                return;
+            }
             if let Some(left) = sim.combat_left(agent) {
                 // More foods may be eaten then.
                 sim.wake_within(agent, Due::NEEDS, left);
@@ -90,8 +97,8 @@ impl Sim<'_> {
                 return sim.wake(agent, Due::NEEDS);
             }
             match now.left_of(retry, mind.food_searched) {
-                Ticks(0) => sim.wake(agent, Due::NEEDS),
-                wait => sim.wake_within(agent, Due::NEEDS, wait),
+                Ticks(0) => sim.wake(agent, repeat),
+                wait => sim.wake_within(agent, repeat, wait),
             }
             sim.rest_if_recovering(agent);
         });
@@ -108,54 +115,75 @@ impl Sim<'_> {
         left
     }
 
-    /// Repeats searches for food, and allows repeats for work, the oldest first. Gives the
+    /// With no cap, all are made whose time has come, the oldest first.
+    fn repeat_food_searches(&mut self) {
+        let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
+        let interval = self.header.rules.retry_interval;
+        self.each_marked(Due::NEEDS | Due::RETRY, |sim, agent| {
+            let (mind, is_timed) = (&sim.mind[agent], sim.is_due(agent, Due::RETRY));
+            if mind.food_search == Search::Done {
+                match sim.now().left_of(interval, mind.food_searched) {
+                    Ticks(0) => queue.add(agent),
+                    wait if is_timed => sim.wake_within(agent, Due::RETRY, wait),
+                    _ => {}
+                }
+            }
+            sim.clear_due(agent, Due::RETRY);
+        });
+        let mut supplies = None;
+        while let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent)) {
+            self.repeat_food_search(agent, &mut supplies);
+        }
+        self.queue = queue.into_cells();
+    }
+
+    #[inline(never)]
+    fn repeat_food_search(&mut self, agent: usize, supplies: &mut Option<Supplies>) {
+        if self.repeats_food_search(agent) {
+            self.wake_within(agent, Due::RETRY, self.header.rules.retry_interval);
+            if self.is_food_search_hopeless(agent, supplies) {
+                self.end_food_search(agent);
+            } else {
+                self.search_for_food(agent);
+                *supplies = None;
+            }
+        }
+    }
+
+    /// Under a cap: repeats searches for food, and allows repeats for work, the oldest first. Gives the
     /// searches that are left.
-    fn repeat_searches(&mut self, mut left: u32, with_work: bool) -> u32 {
+    fn share_out_repeats(&mut self, mut left: u32) -> u32 {
         if left == 0 {
             return 0;
         }
         // The age of the agent's oldest repeat, and whether that is for work.
         let oldest = |sim: &Self, agent: usize| {
-            let asks = with_work && !sim.is_due(agent, Due::MAY_RETRY);
-            let work = asks.then(|| sim.work_repeat(agent)).flatten();
+            let work = (!sim.is_due(agent, Due::RETRY)).then(|| sim.work_repeat(agent)).flatten();
             let food =
                 sim.repeats_food_search(agent).then(|| (sim.place_in_line_to_eat(agent), false));
             food.into_iter().chain(work.map(|last| (sim.place_in_line_since(last, 0), true))).min()
         };
 
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
-        let askers = if with_work { Due::NEEDS | Due::REQUEST } else { Due::NEEDS };
-        self.each_marked(askers, |sim, agent| {
-            // For food alone it is enough to rule most out, since each is asked again in its turn.
-            let may_ask = match with_work {
-                true => oldest(sim, agent).is_some(),
-                false => sim.is_food_retry_due(agent),
-            };
-            if may_ask {
+        self.each_marked(Due::NEEDS | Due::REQUEST, |sim, agent| {
+            if oldest(sim, agent).is_some() {
                 queue.add(agent);
             }
         });
-        let age = |sim: &Self, agent: usize| match with_work {
-            true => oldest(sim, agent).map_or(0, |(age, _)| age),
-            false => sim.place_in_line_to_eat(agent),
-        };
         while left > 0
-            && let Some(agent) = queue.first(&|agent| age(self, agent))
+            && let Some(agent) = queue.first(&|agent| oldest(self, agent).map_or(0, |(age, _)| age))
         {
+            // It stays in the queue after one, since it may have a second to make.
             let repeat = oldest(self, agent);
             match repeat {
-                Some((_, true)) => self.wake(agent, Due::MAY_RETRY),
+                Some((_, true)) => self.wake(agent, Due::RETRY),
                 Some((_, false)) => {
                     self.search_for_food(agent);
                     self.sleep_unless_changed(agent, self.header.rules.retry_interval);
                 }
-                None => {}
+                None => queue.remove_first(),
             }
             left -= u32::from(repeat.is_some());
-            // With work, it may have a second repeat to make.
-            if repeat.is_none() || !with_work {
-                queue.remove_first();
-            }
         }
         self.queue = queue.into_cells();
         left

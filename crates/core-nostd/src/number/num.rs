@@ -55,8 +55,10 @@ impl Num {
     }
 
     /// The nearest `f32`, for drawing.
+    #[inline]
     pub fn to_f32(self) -> f32 {
-        self.0.to_num()
+        // `fixed` gives the same, but converts in software.
+        self.to_bits() as f32 / 65536.0
     }
 
     /// The same number, exactly, for reports.

@@ -2,6 +2,7 @@ use core::{fmt, ops};
 
 use super::Num;
 use crate::{
+    processor,
     profile::{FAVOURS_SPEED, IS_WIDE},
     wire::record,
 };
@@ -76,8 +77,9 @@ impl Square {
     }
 
     /// [`Self::root`] in 65536ths, which does not saturate.
+    #[inline]
     pub(crate) fn wide_root(self) -> i64 {
-        (if FAVOURS_SPEED { self.0.isqrt() } else { root_by_bits(self.0) }) as i64
+        (if FAVOURS_SPEED { processor::square_root(self.0) } else { root_by_bits(self.0) }) as i64
     }
 }
 
@@ -182,11 +184,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_roots_agree() {
+    fn all_roots_agree() {
         for root in (0..32).flat_map(|bit| [1 << bit, 3 << bit >> 2, u64::from(u32::MAX) >> bit]) {
             let square: u64 = root * root;
             for near in [square.saturating_sub(1), square, square + 1, square + 2 * root] {
-                assert_eq!(root_by_bits(near), near.isqrt());
+                assert_eq!([root_by_bits(near), processor::square_root(near)], [near.isqrt(); 2]);
             }
         }
     }

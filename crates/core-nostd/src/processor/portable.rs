@@ -38,3 +38,8 @@ fn places_with_bit(block: &[u8; BLOCK], bit: u32) -> Word {
     }
     set
 }
+
+/// Rounded down.
+pub(crate) fn square_root(square: u64) -> u64 {
+    square.isqrt()
+}

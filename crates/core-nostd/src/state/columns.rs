@@ -8,15 +8,15 @@ use core::{marker::PhantomData, ops::Deref};
 use super::{
     Buffer, Capacity, Derived, Header, Ledger, Mind, NodeState, OwnStat, Pocket, Sealed, Shelf,
     Status, Storage, StoreState, Table, TimedBuff, Velocity, Vitals, Work, Zone, dim,
-    storage::Scalars,
+    storage::{FixedColumn, Scalars},
 };
 use crate::{
     Buff, Item, Job, Kind, Num, Point, Sink, Subject,
     errand::Errand,
     extension::{Extension, Holders},
-    index::{Cover, Halves, NodeEntry, Offer, Room, Span, Spot, StoreEntry},
+    index::{Cells, Cover, Halves, NodeEntry, Offers, Richest, Room, Span, Spot, StoreEntry},
     policy::Hooks,
-    profile::FAVOURS_SPEED,
+    profile::{ColumnForSpeed, FAVOURS_SPEED},
     queue::Slot,
     rules::StatSet,
     time::Alarm,
@@ -106,9 +106,9 @@ macro_rules! columns {
         for_speed { $($quick:ident: $quick_type:ty [$($quick_dims:tt)*],)* }
     ) => {
         columns!(@every
-            $($($name: $type [$rows, $each] true,)*)*
-            $($derived: $derived_type [$($derived_dims)*] true,)*
-            $($quick: $quick_type [$($quick_dims)*] FAVOURS_SPEED,)*
+            $($($name: $type [$rows, $each] true, in FixedColumn,)*)*
+            $($derived: $derived_type [$($derived_dims)*] true, in FixedColumn,)*
+            $($quick: $quick_type [$($quick_dims)*] FAVOURS_SPEED, in ColumnForSpeed,)*
         );
 
         pub(crate) const SECTIONS: &[Section] = &[$(
@@ -156,7 +156,7 @@ macro_rules! columns {
         }
     };
 
-    (@every $($name:ident: $type:ty [$rows:ident, $each:ident] $is_used:expr,)*) => {
+    (@every $($name:ident: $type:ty [$rows:ident, $each:ident] $is_used:expr, in $fixed:ident,)*) => {
         /// A world as the rules see it, whatever its storage.
         // Both ways of borrowing get the same layout, and so share the code of their queries.
         #[repr(C)]
@@ -186,7 +186,7 @@ macro_rules! columns {
 
         impl Capacity {
             /// The bytes that a [`Heapless`] of this capacity takes on a 64-bit machine, and the
-            /// most that it takes on any. A `Heap` takes less than 1 KiB more.
+            /// most that it takes on any, or with the feature `small`. A `Heap` takes less than 1 KiB more.
             pub const fn bytes(&self) -> u64 {
                 let mut bytes = size_of::<Scalars>() as u64;
                 $(bytes = bytes.saturating_add(self.column_bytes::<$type>(dim::$rows, dim::$each));)*
@@ -219,12 +219,12 @@ macro_rules! columns {
         > {
             scalars: Scalars,
             extensions: (),
-            $($name: heapless::Vec<[$type; $each], $rows>,)*
+            $($name: $fixed<$type, $each, $rows>,)*
         }
 
         heapless_impl!({
             pub(crate) const fn new() -> Self {
-                Self { scalars: Scalars::EMPTY, extensions: (), $($name: heapless::Vec::new(),)* }
+                Self { scalars: Scalars::EMPTY, extensions: (), $($name: $fixed::<$type, $each, $rows>::new(),)* }
             }
         });
         heapless_impl!(Sealed { columns!(@sealed $($name [$rows, $each] $is_used,)*); });
@@ -408,18 +408,20 @@ columns! {
         node_entries: NodeEntry [NODES, ONE],
         store_entries: StoreEntry [STORES, ONE],
     }
-    // A small build leaves these empty.
+    // A small build has no room for these.
     for_speed {
         // What a tick adds to the progress of its steady workers. It fits a cache that the nodes do not.
         efforts: u32 [NODES, ONE],
         upkeep_alarm: Alarm [ITEMS, ONE],
         node_spots: Spot [NODES, ONE],
-        node_offers: Offer [NODES, ONE],
+        node_offers: Offers [NODES, ONE],
         item_spans: Span [ITEMS, ONE],
+        richest_nodes: Richest [ITEMS, ONE],
         store_spots: Spot [STORES, ONE],
         store_rooms: Room [STORES, ITEMS],
         zone_spots: Spot [ZONES, ONE],
         zone_covers: Cover [ZONES, ONE],
+        zone_cells: Cells [ZONES, ONE],
     }
 }
 

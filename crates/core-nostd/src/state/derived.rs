@@ -3,7 +3,8 @@
 use super::{Access, Claims, Sim, State, Zone};
 use crate::{
     BuffId, Num, Part,
-    index::{MaybeAgent, Tiers},
+    index::{MaybeAgent, Tiers, ZoneGrid},
+    profile::FAVOURS_SPEED,
     queue::Slot,
     wire::Blank,
 };
@@ -13,12 +14,15 @@ pub(crate) struct Derived {
     pub(crate) node_tree: Tiers,
     pub(crate) store_tree: Tiers,
     pub(crate) has_zone_tree: bool,
+    pub(crate) zone_grid: ZoneGrid,
     /// The free units or room up to which the trees' summaries count.
     pub(crate) unit_cap: u32,
     /// The different buffs of the zones, in order of first use.
     pub(crate) zone_buffs: [Option<BuffId>; Zone::MOST_BUFFS],
     /// No agent with at least this much energy starts recovering or dies.
     pub(crate) energy_watch: Num,
+    /// No agent has a higher priority.
+    pub(crate) top_priority: i16,
     pub(crate) claims: [u32; Claims::CLAIMANTS],
     /// No slot below these is free.
     pub(crate) first_free_agent: u32,
@@ -35,9 +39,11 @@ impl Derived {
         node_tree: Tiers::UNBUILT,
         store_tree: Tiers::UNBUILT,
         has_zone_tree: false,
+        zone_grid: ZoneGrid::NONE,
         unit_cap: 0,
         zone_buffs: Blank::BLANK,
         energy_watch: Num::ZERO,
+        top_priority: 0,
         claims: Blank::BLANK,
         first_free_agent: 0,
         first_free_node: 0,
@@ -52,6 +58,13 @@ impl Derived {
         *places.find(|place| place.is_none_or(|buff| buff == zone.buff))? = Some(zone.buff);
         self.has_zone_tree = false;
         Some(())
+    }
+
+    /// Takes note of an agent's priority.
+    pub(crate) fn note_priority(&mut self, priority: i16) {
+        if FAVOURS_SPEED {
+            self.top_priority = self.top_priority.max(priority);
+        }
     }
 
     /// The bit of `in_zones` that stands for a zone's buff.
@@ -93,6 +106,7 @@ impl Sim<'_> {
             self.modified[agent] = self.modified_stats(agent);
             (self.burn[agent], self.burn_fraction[agent]) = self.burn_of(agent);
             self.add_visits(agent);
+            self.derived.note_priority(self.mind[agent].priority);
         }
         self.wake_everything();
         Some(())

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::{Access, Claims, Flags, Sim, Site, State};
 use crate::{
     AgentId, BuffId, Event, EventKind, Item, ItemId, JobId, Kind, NodeId, Part, Point, Refusal,
-    StoreId, Thing, time::Stamp,
+    StoreId, Thing, profile::always_inline_on_desktop, time::Stamp,
 };
 
 impl<A: Access> State<A> {
@@ -106,14 +106,16 @@ impl<A: Access> State<A> {
         ItemId::first(self.items.len())
     }
 
-    #[inline]
-    pub(crate) fn kind(&self, agent: usize) -> &Kind {
-        &self.kinds[self.status[agent].kind.index()]
+    always_inline_on_desktop! {
+        pub(crate) fn kind(&self, agent: usize) -> &Kind {
+            &self.kinds[self.status[agent].kind.index()]
+        }
     }
 
-    #[inline]
-    pub(crate) fn has(&self, agent: usize, part: Part) -> bool {
-        self.kind(agent).has(part)
+    always_inline_on_desktop! {
+        pub(crate) fn has(&self, agent: usize, part: Part) -> bool {
+            self.kind(agent).has(part)
+        }
     }
 
     #[inline]

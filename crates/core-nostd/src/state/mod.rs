@@ -7,7 +7,7 @@ mod derived;
 mod header;
 mod lookup;
 mod site;
-mod storage;
+pub(crate) mod storage;
 
 pub(crate) use agent::{
     Aim, Flags, Mind, OwnStat, Pocket, Search, Status, TimedBuff, Velocity, Vitals, Work,

@@ -70,7 +70,10 @@ pub(crate) trait Buffer<T> {
 }
 
 /// Rows are only how the capacity is written down: the cells are used as one flat slice.
-impl<T: Blank, const ROWS: usize, const EACH: usize> Buffer<T> for heapless::Vec<[T; EACH], ROWS> {
+pub(crate) type FixedColumn<T, const EACH: usize, const ROWS: usize> =
+    heapless::Vec<[T; EACH], ROWS>;
+
+impl<T: Blank, const EACH: usize, const ROWS: usize> Buffer<T> for FixedColumn<T, EACH, ROWS> {
     #[inline]
     fn cells(&self) -> &[T] {
         self.as_flattened()
@@ -94,6 +97,32 @@ impl<T: Blank, const ROWS: usize, const EACH: usize> Buffer<T> for heapless::Vec
 #[inline(never)]
 fn push_blanks<T: Blank>(rows: &mut heapless::VecView<T>, count: usize) {
     while rows.len() < count && rows.push(T::BLANK).is_ok() {}
+}
+
+/// A column that a build leaves out. It takes no memory.
+#[derive(Clone)]
+#[allow(dead_code, reason = "only a small build has one")]
+pub(crate) struct NoColumn<T, const EACH: usize, const ROWS: usize>([T; 0]);
+
+impl<T, const EACH: usize, const ROWS: usize> NoColumn<T, EACH, ROWS> {
+    #[allow(dead_code, reason = "only a small build has one")]
+    pub(crate) const fn new() -> Self {
+        Self([])
+    }
+}
+
+impl<T, const EACH: usize, const ROWS: usize> Buffer<T> for NoColumn<T, EACH, ROWS> {
+    fn cells(&self) -> &[T] {
+        &[]
+    }
+
+    fn cells_mut(&mut self) -> &mut [T] {
+        &mut []
+    }
+
+    fn empty(&mut self) {}
+
+    fn lengthen(&mut self, _: usize) {}
 }
 
 /// A column on the heap. It reserves its whole capacity at once, and so does its clone.

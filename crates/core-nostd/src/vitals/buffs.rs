@@ -70,6 +70,7 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn buffs_stage(&mut self) {
         self.each_due(Due::BUFFS, |sim, agent| {
             let Some(zones) = sim.watch_buffs(agent) else { return };
@@ -92,8 +93,10 @@ impl Sim<'_> {
             self.wake_within(agent, Due::BUFFS, stay);
         }
         let mut is_any_over = false;
-        for cell in self.timed_buff_cells(agent) {
-            is_any_over |= self.watch_timed_buff(agent, cell) == Some(Ticks(0));
+        if self.timed_buffs[self.timed_buff_cells(agent)].iter().any(|timed| timed.buff.is_some()) {
+            for cell in self.timed_buff_cells(agent) {
+                is_any_over |= self.watch_timed_buff(agent, cell) == Some(Ticks(0));
+            }
         }
         (is_any_over || zones != self.in_zones[agent]).then_some(zones)
     }

@@ -2,6 +2,7 @@
 
 use crate::{
     Death, EventKind, Meter, Num, Part, Rate, Ticks,
+    profile::always_inline_on_desktop,
     state::{Access, Search, Sim, State},
 };
 
@@ -23,33 +24,37 @@ impl Change {
 }
 
 impl<A: Access> State<A> {
-    /// What is kept for a meter. It is zero for a kind without it.
-    #[inline]
-    pub(crate) fn level(&self, agent: usize, meter: Meter) -> Num {
-        match meter {
-            Meter::Energy => self.energy[agent],
-            Meter::Health => self.vitals[agent].health,
-            Meter::Stamina => self.vitals[agent].stamina,
-            Meter::Satiation => self.vitals[agent].satiation,
-            Meter::Teleport => self.vitals[agent].teleport,
+    always_inline_on_desktop! {
+        /// What is kept for a meter. It is zero for a kind without it.
+        pub(crate) fn level(&self, agent: usize, meter: Meter) -> Num {
+            match meter {
+                Meter::Energy => self.energy[agent],
+                Meter::Health => self.vitals[agent].health,
+                Meter::Stamina => self.vitals[agent].stamina,
+                Meter::Satiation => self.vitals[agent].satiation,
+                Meter::Teleport => self.vitals[agent].teleport,
+            }
         }
     }
 
-    #[inline]
-    pub(crate) fn meter(&self, agent: usize, meter: Meter) -> Option<Num> {
-        if self.has(agent, meter.part()) { Some(self.level(agent, meter)) } else { None }
+    always_inline_on_desktop! {
+        pub(crate) fn meter(&self, agent: usize, meter: Meter) -> Option<Num> {
+            if self.has(agent, meter.part()) { Some(self.level(agent, meter)) } else { None }
+        }
     }
 
-    #[inline]
-    pub(crate) fn max(&self, agent: usize, meter: Meter) -> Num {
-        self.number(agent, meter.max_stat())
+    always_inline_on_desktop! {
+        pub(crate) fn max(&self, agent: usize, meter: Meter) -> Num {
+            self.number(agent, meter.max_stat())
+        }
     }
 
-    #[inline]
-    pub(crate) fn is_starving(&self, agent: usize) -> bool {
-        self.vitals[agent].satiation == Num::ZERO
-            && self.has(agent, Part::Satiation)
-            && self.status[agent].death.is_none()
+    always_inline_on_desktop! {
+        pub(crate) fn is_starving(&self, agent: usize) -> bool {
+            self.vitals[agent].satiation == Num::ZERO
+                && self.has(agent, Part::Satiation)
+                && self.status[agent].death.is_none()
+        }
     }
 
     pub(crate) fn combat_left(&self, agent: usize) -> Option<Ticks> {

@@ -68,6 +68,7 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn regeneration_stage(&mut self) {
         let elapsed = self.now().since(self.header.last_pass);
         if elapsed < self.header.rules.regen_interval {

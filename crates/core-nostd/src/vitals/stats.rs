@@ -5,28 +5,31 @@ use core::ops::Range;
 use crate::{
     BuffId, BuffSource, Meter, Num, Rate, Refusal, Stat, Table, Value,
     id::IndexSet,
+    profile::always_inline_on_desktop,
     rules::StatSet,
     state::{Access, OwnStat, Sim, State},
     wire::Blank,
 };
 
 impl<A: Access> State<A> {
-    #[inline]
-    pub(crate) fn stat(&self, agent: usize, stat: Stat) -> Rate {
-        if self.modified[agent].contains(stat) {
-            self.modified_stat(agent, stat)
-        } else {
-            self.kind(agent).base(stat).max(stat.floor())
+    always_inline_on_desktop! {
+        pub(crate) fn stat(&self, agent: usize, stat: Stat) -> Rate {
+            if self.modified[agent].contains(stat) {
+                self.modified_stat(agent, stat)
+            } else {
+                self.kind(agent).base(stat).max(stat.floor())
+            }
         }
     }
 
-    /// A stat that is a number, not a rate.
-    #[inline]
-    pub(crate) fn number(&self, agent: usize, stat: Stat) -> Num {
-        if self.modified[agent].contains(stat) {
-            self.modified_stat(agent, stat).to_num()
-        } else {
-            self.kind(agent).base(stat).floor_num().max(stat.floor().floor_num())
+    always_inline_on_desktop! {
+        /// A stat that is a number, not a rate.
+        pub(crate) fn number(&self, agent: usize, stat: Stat) -> Num {
+            if self.modified[agent].contains(stat) {
+                self.modified_stat(agent, stat).to_num()
+            } else {
+                self.kind(agent).base(stat).floor_num().max(stat.floor().floor_num())
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     Num, Point, Ticks, Zone,
+    errand::Errand,
     index::WantedZones,
     number::Square,
     profile::FAVOURS_SPEED,
@@ -30,6 +31,17 @@ impl Way {
             false => Square::of_sides(x, y).wide_root(),
         };
         Self { from, velocity, speed: speed + 1 }
+    }
+
+    /// Where so many moves lead, but for rounding. It is inside the world, as the end of the leg is.
+    #[inline(always)]
+    fn end(from: Point, velocity: Velocity, moves: i64) -> Point {
+        let along = |from: Num, side: i32| {
+            Num::from_bits(
+                (i64::from(from.to_bits()) + ((i64::from(side) * moves) >> 8)).max(0) as i32
+            )
+        };
+        Point { x: along(from.x, velocity.x), y: along(from.y, velocity.y) }
     }
 
     /// The zones with one of `buffs` that so many moves may lead into.
@@ -86,39 +98,80 @@ impl Way {
 impl Sim<'_> {
     /// The agent's bits of `in_zones` for where it is now, and the time after which it may have
     /// crossed the edge of a zone, if that is before the end of its leg.
+    #[inline]
     pub(super) fn zones_of(&self, agent: usize) -> (u16, Option<Ticks>) {
         if self.zones.is_empty() {
             return (0, None);
         }
         let (from, velocity) = (self.position[agent], self.velocity[agent]);
-        let moves = i64::from(self.moves_left[agent].min(LOOK_AHEAD_MOVES));
-        let way = Way::new(from, velocity);
-        let (mut bits, mut safe_moves) =
-            (0, if self.is(agent, Flags::HOPPING) { 0 } else { moves });
+        let moves_left = self.moves_left[agent];
+        let ahead =
+            if self.is(agent, Flags::HOPPING) { 0 } else { moves_left.min(LOOK_AHEAD_MOVES) };
+        let mut found = Findings { bits: 0, safe_moves: ahead.into() };
 
-        // It keeps a buff for as long as it stays in any one zone that gives it. So those that it had
-        // are looked for where it stands, and only the others along its way.
+        let to = Way::end(from, velocity, ahead.into());
+        let is_answered = self.each_zone_near([from, to], |zone| {
+            self.weigh_zone(agent, zone, &mut found);
+            true
+        });
+        if !is_answered {
+            found = Findings { bits: 0, safe_moves: ahead.into() };
+            self.search_along(agent, &Way::new(from, velocity), &mut found);
+        }
+        let Findings { bits, safe_moves } = found;
+        (bits, (safe_moves < i64::from(moves_left)).then_some(Ticks(safe_moves as u32 + 1)))
+    }
+
+    #[inline(never)]
+    fn weigh_zone(&self, agent: usize, zone: &Zone, found: &mut Findings) {
+        let way = Way::new(self.position[agent], self.velocity[agent]);
+        found.add(&way, zone, || self.derived.zone_bit(zone.buff));
+    }
+
+    /// Whether it is in no zone, and stays so all the way to where it strolls.
+    #[inline]
+    pub(crate) fn strolls_clear_of_zones(&self, agent: usize) -> bool {
+        let Errand::Wander { to } = self.errand[agent] else { return false };
+        self.in_zones[agent] == 0 && self.each_zone_near([self.position[agent], to], |_| false)
+    }
+
+    /// It keeps a buff for as long as it stays in any one zone that gives it. So those that it had
+    /// are looked for where it stands, and only the others along its way.
+    #[inline(never)]
+    fn search_along(&self, agent: usize, way: &Way, found: &mut Findings) {
         for had in [true, false] {
-            let wanted = |moves, bits: u16| match had {
-                true => {
-                    WantedZones { centre: from, radius: 0, buffs: self.in_zones[agent] & !bits }
-                }
-                false => way.zones_ahead(moves, !bits),
+            let wanted = |found: &Findings| match had {
+                true => WantedZones {
+                    centre: way.from,
+                    radius: 0,
+                    buffs: self.in_zones[agent] & !found.bits,
+                },
+                false => way.zones_ahead(found.safe_moves, !found.bits),
             };
-            self.search_zones(wanted(safe_moves, bits), &mut |still_wanted, zone, bit| {
-                if from.is_within(zone.radius, zone.at) {
-                    bits |= bit;
-                }
-                if safe_moves > 0 {
-                    safe_moves = safe_moves.min(way.safe_moves(zone));
-                }
-                *still_wanted = wanted(safe_moves, bits);
+            self.search_zones(wanted(found), &mut |still_wanted, zone, bit| {
+                found.add(way, zone, || bit);
+                *still_wanted = wanted(found);
             });
         }
-        (
-            bits,
-            (safe_moves < i64::from(self.moves_left[agent]))
-                .then_some(Ticks(safe_moves as u32 + 1)),
-        )
+    }
+}
+
+/// What the zones so far mean for a walker.
+struct Findings {
+    /// Its bits of `in_zones`.
+    bits: u16,
+    /// So many moves cross no edge.
+    safe_moves: i64,
+}
+
+impl Findings {
+    #[inline(always)]
+    fn add(&mut self, way: &Way, zone: &Zone, bit: impl FnOnce() -> u16) {
+        if way.from.is_within(zone.radius, zone.at) {
+            self.bits |= bit();
+        }
+        if self.safe_moves > 0 {
+            self.safe_moves = self.safe_moves.min(way.safe_moves(zone));
+        }
     }
 }

@@ -6,6 +6,7 @@ use crate::{
     Command, EventKind, Meter, Motion, NodeKey, Thing, Ticks,
     errand::Errand,
     needs::Need,
+    profile::always_inline_on_desktop,
     schema::Argument,
     state::{Access, Sim, State},
 };
@@ -62,35 +63,56 @@ impl Sim<'_> {
         }
     }
 
-    /// A meter matters to decisions once a need starts or ends with it.
-    #[inline]
-    pub(crate) fn wake_after_meter(&mut self, agent: usize, meter: Meter) {
-        let is_turning = match meter {
-            Meter::Energy => self.is_need_turning(agent, Need::Energy),
-            Meter::Satiation => self.is_need_turning(agent, Need::Hunger),
-            _ => false,
-        };
-        if is_turning {
-            self.wake_to_decide(agent);
+    always_inline_on_desktop! {
+        /// A meter matters to decisions once a need starts or ends with it.
+        pub(crate) fn wake_after_meter(&mut self, agent: usize, meter: Meter) {
+            let is_turning = match meter {
+                Meter::Energy => self.is_need_turning(agent, Need::Energy),
+                Meter::Satiation => self.is_need_turning(agent, Need::Hunger),
+                _ => false,
+            };
+            if is_turning {
+                self.wake_to_decide(agent);
+            }
         }
     }
 
-    /// It has been steered, which may have begun a leg that leads over the edge of a zone.
-    #[inline]
-    pub(crate) fn wake_after_steering(&mut self, agent: usize) {
-        if self.moves_left[agent] > 0 && !self.zones.is_empty() {
+    always_inline_on_desktop! {
+        /// It has been steered.
+        pub(crate) fn wake_after_steering(&mut self, agent: usize) {
+            if self.moves_left[agent] > 0 {
+                self.watch_for_zones(agent);
+            }
+            self.stay_awake(agent);
+        }
+    }
+
+    /// It has begun a leg, which may lead over the edge of a zone.
+    #[inline(always)]
+    pub(crate) fn watch_for_zones(&mut self, agent: usize) {
+        if !self.zones.is_empty() && !self.strolls_clear_of_zones(agent) {
             self.wake(agent, Due::BUFFS);
         }
-        self.stay_awake(agent);
     }
 
-    /// Keeps it due for whatever it is in the middle of, after a stage has visited it.
-    #[inline]
-    pub(crate) fn stay_awake(&mut self, agent: usize) {
-        if let Errand::Loiter { until } = self.errand[agent] {
-            self.wake_within(agent, Due::WANDER, until.since(self.now()));
-        } else {
-            self.wake(agent, self.standing_due(agent));
+    always_inline_on_desktop! {
+        /// Keeps it due for whatever it is in the middle of, after a stage has visited it.
+        pub(crate) fn stay_awake(&mut self, agent: usize) {
+            if let Errand::Loiter { until } = self.errand[agent] {
+                self.wake_within(agent, Due::WANDER, until.since(self.now()));
+            } else {
+                self.wake(agent, self.standing_due(agent));
+            }
+        }
+    }
+
+    /// [`Self::stay_awake`] after the harvest stage. A unit that it holds is sure to outlast its cooldown.
+    pub(crate) fn await_meal(&mut self, agent: usize) {
+        match self.cooldown_left(agent) {
+            left @ Ticks(1..) if self.errand[agent].meal().is_some() => {
+                self.wake_within(agent, Due::WANDER, left)
+            }
+            _ => self.stay_awake(agent),
         }
     }
 

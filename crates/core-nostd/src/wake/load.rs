@@ -1,11 +1,7 @@
 //! Putting a loaded world back to sleep, so that its first step is as short as any other.
 
 use super::Due;
-use crate::{
-    errand::Errand,
-    needs::Need,
-    state::{Aim, Flags, Sim},
-};
+use crate::{errand::Errand, state::Sim};
 
 impl Sim<'_> {
     /// Clears the flags of the visits that would do nothing now, as a step would have.
@@ -24,17 +20,5 @@ impl Sim<'_> {
             due.set(Due::BODY, sim.energy[agent] < sim.derived.energy_watch);
             sim.due[agent] = (due | sim.standing_due(agent)).bits();
         });
-    }
-
-    /// Whether it has no need and lives as one without.
-    fn is_content(&self, agent: usize) -> bool {
-        let status = self.status[agent];
-        status.aim == Aim::Work
-            && !status.flags.intersects(Flags::RECOVERING | Flags::HUNGRY)
-            && !self.is_need_turning(agent, Need::Energy)
-            && !self.is_need_turning(agent, Need::Hunger)
-            && !self.is_starving(agent)
-            && self.combat_left(agent).is_none()
-            && (self.errand[agent].is_leisure() || self.errand[agent].is_ticket())
     }
 }

@@ -21,16 +21,17 @@ bitflags::bitflags! {
         const BUFFS = 1;
         const NEEDS = 1 << 1;
         const REQUEST = 1 << 2;
+        /// The start of a stroll, or the end of a pause between two strolls or two meals.
         const WANDER = 1 << 3;
+        /// A search may be repeated. With no cap on searches a timer gives it for food, and the needs
+        /// stage takes it. Under a cap the needs stage gives it for work, and the jobs stage takes it.
+        const RETRY = 1 << 4;
         /// A meal, a deposit or a tick of work. The errand says which stage takes the flag.
-        const SITE = 1 << 4;
-        /// The end of a leg, running, exhaustion or rest.
-        const BODY = 1 << 5;
+        const SITE = 1 << 5;
         /// In the place of `SITE`: the fast path of gathering does its tick of work.
         const STEADY = 1 << 6;
-        /// Leave to repeat a search for work under the cap. It lasts from the needs stage to the
-        /// jobs stage.
-        const MAY_RETRY = 1 << 7;
+        /// The end of a leg, running, exhaustion or rest.
+        const BODY = 1 << 7;
 
         const DECISIONS = Self::NEEDS.bits() | Self::REQUEST.bits() | Self::WANDER.bits();
         const EVERY_STAGE = Self::DECISIONS.bits() | Self::BUFFS.bits() | Self::SITE.bits() | Self::BODY.bits();
@@ -44,6 +45,7 @@ impl Sim<'_> {
     }
 
     /// Has them visit it after `delay` at the latest. It may be sooner, so the visit must ask again.
+    #[inline]
     pub(crate) fn wake_within(&mut self, agent: usize, due: Due, delay: Ticks) {
         let now = self.now();
         self.timers[agent].add(due, delay, now);

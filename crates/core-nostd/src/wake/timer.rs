@@ -10,8 +10,8 @@ pub(crate) struct Timer(u16);
 blank!(Timer = Timer(0));
 
 impl Timer {
-    /// [`Due::BUFFS`] and [`Due::DECISIONS`].
-    const FLAGS: u16 = 0xf;
+    /// [`Due::BUFFS`], [`Due::DECISIONS`] and [`Due::RETRY`].
+    const FLAGS: u16 = 0x1f;
     const TICK: u16 = Self::FLAGS + 1;
 
     fn time(now: Stamp) -> u16 {

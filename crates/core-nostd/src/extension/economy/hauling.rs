@@ -184,18 +184,19 @@ impl Porter<'_, '_> {
 
     /// The shortest trip among the items whose `ends` lead to the highest rank.
     fn best_trip(&self, ends_of: &dyn Fn(ItemId) -> Option<Ends>) -> Option<Run> {
-        let (mut top, mut tied, mut first) = (0, IndexSet::BLANK, None);
+        // The ends of the first few that tie are kept, and those of the rest found again.
+        let (mut top, mut kept, mut rest) = (0, heapless::Vec::<Ends, 4>::new(), IndexSet::BLANK);
         for ends in self.items.items().filter_map(ends_of) {
             if ends.to.least_rank > top {
-                (top, tied, first) = (ends.to.least_rank, IndexSet::BLANK, Some(ends));
-            } else if ends.to.least_rank == top {
-                tied.insert(ends.item.index());
+                (top, rest) = (ends.to.least_rank, IndexSet::BLANK);
+                kept.clear();
+            }
+            if ends.to.least_rank == top && kept.push(ends).is_err() {
+                rest.insert(ends.item.index());
             }
         }
-        first
-            .into_iter()
-            .chain(tied.items().filter_map(ends_of))
-            .fold(None, |best, ends| self.shorter_trip(best, &ends))
+        let tied = kept.iter().copied().chain(rest.items().filter_map(ends_of));
+        tied.fold(None, |best, ends| self.shorter_trip(best, &ends))
     }
 
     fn shorter_trip(&self, mut best: Option<Run>, ends: &Ends) -> Option<Run> {

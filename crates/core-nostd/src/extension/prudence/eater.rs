@@ -283,7 +283,7 @@ impl<'f, 'a> Eater<'f, 'a> {
         };
         let foods = forecast.foods(self.need, Dish::is_wholesome);
         let (site, item, way) =
-            state.nearest_food(agent, &foods, Lookout::Everywhere, start, serves)?;
+            state.nearest_food(agent, &foods, Lookout::AnyStoreAndNodeOf(&foods), start, serves)?;
         let as_near = Reach::endless(Num::ZERO).no_longer_than(way);
         match other {
             Some(Meal::At(other, _)) if state.way_within(agent, other, as_near).is_none() => {

@@ -8,6 +8,7 @@ use crate::{
     index::Best,
     movement::Reach,
     needs::{Lookout, Need},
+    number::Square,
     state::Site,
     wire::Blank,
 };
@@ -226,22 +227,22 @@ impl Forecast<'_, '_> {
     pub(super) fn most_plenty(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Plenty> {
         let start = |range| self.start_search_by_air(time, range);
         [Plenty::Larder, Plenty::Meal, Plenty::Crumbs].into_iter().find(|&least| {
-            let has = |site, item, _| self.has(least, site, item, need);
-            self.state.nearest_food(self.agent, foods, self.lookout(), start, has).is_some()
+            let has = |site, item| self.has(least, site, item, need);
+            self.nearest_with(least, (foods, need), start, has).is_some()
         })
     }
 
     /// What the nearest site with a meal has, unless a site that it gets to in so much `time` grows enough.
     fn supply_to_run_out(&self, foods: &IndexSet, need: Need, time: Ticks) -> Option<Num> {
         let start = |range| self.start_search_by_air(time, range);
-        let grows = |site, item, _| self.grows_for(1, site, item, need);
-        let has = |site, item, _| self.has(Plenty::Meal, site, item, need);
-        if self.state.nearest_food(self.agent, foods, self.lookout(), start, grows).is_some() {
+        let grows = |site, item| self.grows_for(1, site, item, need);
+        let has = |site, item| self.has(Plenty::Meal, site, item, need);
+        if self.nearest_with(Plenty::Meal, (foods, need), start, grows).is_some() {
             return None;
         }
         let start = |range| self.state.start_search(self.agent, self.reach_in(time, range));
         let (site, item, _) =
-            self.state.nearest_food(self.agent, foods, self.lookout(), start, has)?;
+            self.nearest_with(Plenty::Meal, (foods, need), start, has)?;
         Some(self.supply(site, item, need))
     }
 
@@ -293,10 +294,27 @@ impl Forecast<'_, '_> {
             .unwrap_or(Menu::EMPTY)
     }
 
-    /// Where food that it counts on may be. The unit that it holds is such.
-    pub(super) fn lookout(&self) -> Lookout {
-        let dines = matches!(self.state.errand[self.agent], Errand::Dine { .. });
-        if dines { Lookout::Everywhere } else { Lookout::AnyNode }
+    /// The nearest site that `serves`, among those that may have at `least` so much of the `foods`. It looks
+    /// also where no unit is unheld, since food may grow there, or be held by the agent itself.
+    #[inline(always)]
+    pub(super) fn nearest_with(
+        &self,
+        least: Plenty,
+        (foods, need): (&IndexSet, Need),
+        start: impl Fn(Num) -> Best,
+        serves: impl Fn(Site, ItemId) -> bool,
+    ) -> Option<(Site, ItemId, Square)> {
+        let may_have = |item: &ItemId| {
+            self.state.richest_node(*item).is_none_or(|richest| {
+                self.is_plenty(least, richest.max, richest.regrow(), *item, need)
+            })
+        };
+        let at_nodes = foods.items().filter(may_have).map(ItemId::index).collect();
+        let lookout = match self.state.errand[self.agent] {
+            Errand::Dine { .. } => Lookout::AnyStoreAndNodeOf(&at_nodes),
+            _ => Lookout::AnyNodeOf(&at_nodes),
+        };
+        self.state.nearest_food(self.agent, foods, lookout, start, |site, item, _| serves(site, item))
     }
 
     #[inline]
@@ -326,23 +344,26 @@ impl Forecast<'_, '_> {
 
     #[inline(never)]
     pub(super) fn has(&self, least: Plenty, site: Site, item: ItemId, need: Need) -> bool {
-        let units = self.units_at(site, item);
+        self.is_plenty(least, self.units_at(site, item), self.regrowth(site), item, need)
+    }
+
+    /// For so many `units`, that grow back so fast. More units or faster growth never count for less.
+    #[inline(always)]
+    fn is_plenty(&self, least: Plenty, units: u32, regrowth: Option<Ticks>, item: ItemId, need: Need) -> bool {
         let supply = || times(self.gain(item, need), units);
         let max = || self.state.max(self.agent, need.meter());
+        let grows_for = |eaters| self.is_growth_for(eaters, regrowth, item, need);
         match least {
-            _ if self.regrowth(site).is_none() && units == 0 => false,
+            _ if regrowth.is_none() && units == 0 => false,
             Plenty::Crumbs => true,
-            Plenty::Meal => self.grows_for(1, site, item, need) || supply() >= share(max(), 4),
-            Plenty::Larder => {
-                self.grows_for(MOST_EATERS, site, item, need)
-                    || supply() >= times(max(), self.eaters(site) + 1)
-            }
+            Plenty::Meal => grows_for(1) || supply() >= share(max(), 4),
+            Plenty::Larder => grows_for(MOST_EATERS) || supply() >= times(max(), self.eaters(regrowth) + 1),
         }
     }
 
     /// Among how many it expects a site's units to be shared, if none grow back.
-    fn eaters(&self, site: Site) -> u32 {
-        if self.regrowth(site).is_some() {
+    fn eaters(&self, regrowth: Option<Ticks>) -> u32 {
+        if regrowth.is_some() {
             1
         } else {
             (self.state.agent_slots() as u32).clamp(1, MOST_EATERS)
@@ -351,7 +372,7 @@ impl Forecast<'_, '_> {
 
     /// What it expects to find of a site's units, since others may have the same plan.
     pub(super) fn own_share(&self, site: Site, item: ItemId, need: Need) -> Num {
-        times(self.gain(item, need), self.units_at(site, item).div_ceil(self.eaters(site)))
+        times(self.gain(item, need), self.units_at(site, item).div_ceil(self.eaters(self.regrowth(site))))
     }
 
     /// What a site's units would give now.
@@ -361,9 +382,12 @@ impl Forecast<'_, '_> {
 
     /// Whether a site grows food faster than so many `eaters` like the agent need it.
     pub(super) fn grows_for(&self, eaters: u32, site: Site, item: ItemId, need: Need) -> bool {
+        self.is_growth_for(eaters, self.regrowth(site), item, need)
+    }
+
+    fn is_growth_for(&self, eaters: u32, regrowth: Option<Ticks>, item: ItemId, need: Need) -> bool {
         let rate = if need == Need::Energy { self.costs[1] } else { self.rates.hunger };
-        self.regrowth(site)
-            .is_some_and(|time| times(spent(rate, time), eaters) < self.gain(item, need))
+        regrowth.is_some_and(|time| times(spent(rate, time), eaters) < self.gain(item, need))
     }
 
     /// How long it takes to eat so much of a meter's worth.

@@ -4,7 +4,7 @@ use core::cell::LazyCell;
 
 use super::forecast::Forecast;
 use crate::{
-    Interrupt, Num, Phase, Stat,
+    Interrupt, Num, Phase, Point, Stat,
     conduct::Trip,
     errand::Errand,
     extension::Reader,
@@ -54,8 +54,9 @@ impl Reader<'_> {
         Square::of(length + length + self.close_by(agent))
     }
 
-    /// One on its way to work at `site` that the agent could do, from far beyond a way of this square.
-    fn distant_equal(&self, agent: usize, site: Site, way: Square) -> Option<usize> {
+    /// One on its way to work at `site` that the agent could do, from far beyond its own way there. The
+    /// square of that is given by the site's entrance.
+    fn distant_equal(&self, agent: usize, site: Site, way: impl Fn(Point) -> Square) -> Option<usize> {
         let shares_job = |other| {
             self.ask_workplaces(false, |it| {
                 let job = it.ticket_job(other);
@@ -63,12 +64,14 @@ impl Reader<'_> {
                     && (self.work[agent].job == job || it.other_jobs(agent).contains(&job))
             })
         };
-        let far = LazyCell::new(|| self.far_beyond(agent, way.root()));
-        self.last_visitor(site, 0, &|other| {
+        let entrance_and_far = LazyCell::new(|| {
+            let entrance = self.entrance(site);
+            (entrance, self.far_beyond(agent, way(entrance).root()))
+        });
+        self.last_bound_for(site, |other| {
             let errand = self.errand[other];
             self.status[other].phase == Phase::Assigned
-                && errand.site() == Some(site)
-                && self.position[other].square_to(self.entrance(site)) > *far
+                && self.position[other].square_to(entrance_and_far.0) > entrance_and_far.1
                 && self.status[other].faction == self.status[agent].faction
                 && self.mind[other].priority <= self.mind[agent].priority
                 && (matches!(errand, Errand::Gather { .. }) || shares_job(other))
@@ -85,7 +88,7 @@ impl Reader<'_> {
         let reach =
             self.work_reach(agent).within(Square::of(self.header.rules.work_range + radius));
         let has_rival =
-            |site| self.distant_equal(agent, site, at.square_to(self.entrance(site))).is_some();
+            |site| self.distant_equal(agent, site, |entrance| at.square_to(entrance)).is_some();
 
         let mut node = self.start_search(agent, reach);
         for item in self.job_items(agent).items() {
@@ -94,8 +97,8 @@ impl Reader<'_> {
                 has_rival(Site::Node(node))
                     && (self.nodes[node].takes_a_worker().is_err() || !*has_room)
             };
-            let class = |node: usize| (self.offer(node).hand_off != 0 && is_contested(node)).into();
-            self.search_nodes(item, &mut node, |offer| (offer.hand_off != 0).into(), class);
+            let class = |node: usize| (self.offer(node).has_a_worker() && is_contested(node)).into();
+            self.search_nodes(item, &mut node, |offer| offer.has_a_worker().into(), class);
         }
         let mut store = self.start_search(agent, reach).no_further_than(&node);
         if self.ask_workplaces(false, |_| true) {
@@ -108,7 +111,7 @@ impl Reader<'_> {
     /// It displaces nobody while it has work that is not far beyond that.
     fn worker_to_displace(&self, agent: usize) -> Option<usize> {
         let (site, way) = self.contested_site(agent)?;
-        let worker = self.distant_equal(agent, site, way)?;
+        let worker = self.distant_equal(agent, site, |_| way)?;
         let trip = match (site, self.errand[worker]) {
             (Site::Node(node), _) => Trip::Gather(node),
             (Site::Store(store), Errand::Extension(it)) if it.is_work => {

@@ -35,10 +35,10 @@ impl Forecast<'_, '_> {
             let table = self.table_at(body.at, site);
             self.is_hale(&self.walk_by(*body, table, body.at.square_to(table.at)))
         };
-        let serves = |site, item, _| {
+        let serves = |site, item| {
             self.has(*plenty, site, item, need) && (self.hazards == 0 || is_safe(site))
         };
-        self.state.nearest_food(self.agent, foods, self.lookout(), start, serves)
+        self.nearest_with(*plenty, (foods, need), start, serves)
     }
 
     /// What is left of a need's meter when `body` has got to food for it, and the agent after its meal.

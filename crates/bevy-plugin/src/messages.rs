@@ -1,6 +1,6 @@
 //! What goes in, and what comes out.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use bevy_ecs::prelude::*;
 use thorp_core::{Command, Event, Issuer};
@@ -38,10 +38,10 @@ pub struct ThorpEvent(pub Event);
 #[non_exhaustive]
 pub struct ThorpStarted;
 
-/// What the user should be told, such as a scenario's mistake, a command that was not sent, or a desync. It is
-/// logged too.
+/// What the user should be told, such as a scenario's mistake, a command that was not sent, or a desync. It
+/// prints as a phrase, whose wording may change. One that comes as a message is logged too.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
-pub struct ThorpProblem(pub String);
+pub struct ThorpProblem(pub(crate) String);
 
 impl ThorpProblem {
     pub(crate) fn logged(problem: impl Display) -> Self {
@@ -49,3 +49,11 @@ impl ThorpProblem {
         Self(problem.to_string())
     }
 }
+
+impl Display for ThorpProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ThorpProblem {}

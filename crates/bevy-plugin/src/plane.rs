@@ -9,6 +9,7 @@ use thorp_core::{Num, Point};
 /// coordinate of a `Transform` to you, with the rotation and the scale.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(no_auto_register, Resource)]
+#[non_exhaustive]
 pub enum ThorpPlane {
     /// For 2D. Thorp's y runs down the map, and so along Bevy's -y.
     #[default]

@@ -21,6 +21,7 @@ use crate::{
 
 /// The parts of a frame, in `Update` and in this order. They run only while there is a [`Thorp`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ThorpSystems {
     /// For your systems that write [`ThorpCommand`]s, which are then given in the same frame.
     Input,

@@ -12,12 +12,13 @@ use crate::{Driver, DriverMaker, Thorp, ThorpEntities, ThorpProblem, ThorpStarte
 
 /// A Bevy command that starts a world in place of the one before: `commands.queue(Start::from(run))`.
 ///
-/// To load a save, start the run that a [`Loader`](thorp_tools::Loader) makes of it.
+/// It is made from a [`Run`] for a local game, or from a [`Peer`] for a network game. To load a save, start
+/// the run that a [`Loader`](thorp_tools::Loader) makes of it.
 #[derive(Debug)]
 pub enum Start {
-    /// A local game.
+    #[doc(hidden)]
     Run(Box<Run>),
-    /// A network game.
+    #[doc(hidden)]
     Peer(Box<Peer>),
 }
 

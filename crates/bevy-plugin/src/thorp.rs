@@ -99,10 +99,9 @@ impl Thorp {
         self.has_told_of_end &= self.peer().is_some_and(Peer::is_over);
     }
 
-    /// Takes a local game to an earlier tick, from which it plays on as it did until it is given a command. The
-    /// error is for the user.
-    pub fn rewind_to(&mut self, tick: Tick) -> Result<(), String> {
-        self.driver.go_to(tick)
+    /// Takes a local game to an earlier tick, from which it plays on as it did until it is given a command.
+    pub fn rewind_to(&mut self, tick: Tick) -> Result<(), ThorpProblem> {
+        self.driver.go_to(tick).map_err(ThorpProblem)
     }
 
     /// Records the game from here on, for its viewer and for `verify` and `diff`. That ends with

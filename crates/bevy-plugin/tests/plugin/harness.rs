@@ -42,7 +42,7 @@ fn hear(
     mut starts: MessageReader<ThorpStarted>,
 ) {
     heard.events.extend(events.read().map(|it| it.0));
-    heard.problems.extend(problems.read().map(|it| it.0.clone()));
+    heard.problems.extend(problems.read().map(ThorpProblem::to_string));
     heard.starts += starts.read().count();
 }
 

@@ -75,3 +75,13 @@ fn a_recording_has_the_commands_and_ends_when_the_past_is_changed() {
     assert_eq!((replay.verify(), replay.commands().count()), (Ok(Verdict::Confirmed), 1));
     assert!(replay.recording().is_finished() && replay.recording().last_tick() == end);
 }
+
+#[test]
+fn a_rewind_to_a_tick_that_is_still_to_come_says_which_there_are() {
+    let mut app = Harness::of(TEXT);
+    app.frames(30);
+    let end = app.thorp().world().tick();
+    let problem = app.thorp_mut().rewind_to(Tick(1000)).unwrap_err();
+    assert_eq!(problem.to_string(), format!("the branch has only the ticks from 0 to {end}"));
+    assert_eq!(app.thorp().world().tick(), end);
+}

@@ -218,7 +218,7 @@ impl Sim<'_> {
         self.add_visits(agent);
         self.tell_economy(Change::Errand(agent));
         self.reservations(agent).into_iter().flatten().for_each(|own| self.reserve(own));
-        self.wake_to_decide(agent);
+        self.wake_after_errand(agent);
         self.steer(agent);
     }
 

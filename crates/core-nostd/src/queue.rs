@@ -99,11 +99,17 @@ impl<'a> AgentQueue<'a> {
     #[inline]
     pub(crate) fn pop(&mut self, key: Key<'_>) -> Option<usize> {
         if FAVOURS_SPEED && (self.order == Order::Sorted || self.end - self.start < 2) {
-            let first = self.waiting().next()?;
-            self.start += 1;
-            return Some(first);
+            return self.pop_as_added();
         }
         self.first(key).inspect(|_| self.remove_first())
+    }
+
+    /// For those who are served in the order in which they were added.
+    #[inline]
+    pub(crate) fn pop_as_added(&mut self) -> Option<usize> {
+        let first = self.waiting().next()?;
+        self.start += 1;
+        Some(first)
     }
 
     /// The agents that are still in it, in no order.

@@ -1,13 +1,13 @@
 //! Applies to a worker at a node whose tick does not use up its stamina.
 
-use core::hint::cold_path;
+use core::{hint::cold_path, ops::Range};
 
 use crate::{
     KindId, Meter, Num, Phase, Rate, Stat,
     errand::Errand,
     policy::Action,
     processor::BLOCK,
-    profile::FAVOURS_SPEED,
+    profile::{FAVOURS_SPEED, IS_VECTORISED},
     state::Sim,
     wake::{Due, Marked},
 };
@@ -84,9 +84,16 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn gather_alike(&mut self, start: usize, kind: KindId, steady: Marked) {
+        // In a whole block, no place needs a check of its bounds.
+        match self.agent_slots() - start {
+            BLOCK.. if IS_VECTORISED => self.gather_among(start..start + BLOCK, kind, steady),
+            left => self.gather_among(start..start + left.min(BLOCK), kind, steady),
+        }
+    }
+
+    #[inline(always)]
+    fn gather_among(&mut self, block: Range<usize>, kind: KindId, steady: Marked) {
         let (now, age) = (self.now(), self.age() as u32);
-        // Slices of one length need one check of their bounds between them.
-        let block = start..self.agent_slots().min(start + BLOCK);
         let errand = &self.errand[block.clone()];
         let (energy, efforts) = (&self.energy[block.clone()], &*self.efforts);
         let due = &mut self.due[block.clone()];

@@ -20,7 +20,7 @@ pub(crate) struct Openings {
     with_work: IndexSet,
 }
 
-/// For each need, whether some food for it may have a unit that nobody holds.
+/// For each need, whether some food for it may have a unit that nobody holds. A search can free one.
 #[derive(Clone, Copy)]
 pub(crate) struct Supplies([bool; 2]);
 
@@ -66,7 +66,7 @@ impl Sim<'_> {
     }
 
     /// Whether a repeat of its search for food is sure to find nothing. The stage keeps the `known`
-    /// supplies until it makes a search.
+    /// supplies, which this forgets if the search that must follow could add to them.
     #[inline(always)]
     pub(crate) fn is_food_search_hopeless(
         &self,
@@ -81,7 +81,12 @@ impl Sim<'_> {
             Some(Need::Energy) => for_energy || (for_hunger && self.is(agent, Flags::HUNGRY)),
             _ => for_hunger,
         };
-        !may_find && self.errand[agent].meal().is_none() && !self.is_starving(agent)
+        let is_hopeless =
+            !may_find && self.errand[agent].meal().is_none() && !self.is_starving(agent);
+        if !is_hopeless && !(for_energy && for_hunger) {
+            *known = None;
+        }
+        is_hopeless
     }
 
     #[inline(never)]

@@ -82,10 +82,16 @@ impl Gains {
         let health = self.health.after(vitals.health, || is_passive(Meter::Health))?;
         let stamina = self.stamina.after(vitals.stamina, || is_passive(Meter::Stamina))?;
         let satiation = self.satiation.after(vitals.satiation, || false)?;
-        vitals.teleport = self.teleport.after(vitals.teleport, || false)?;
+        if vitals.teleport != self.teleport.settled {
+            vitals.teleport = self.teleport.after(vitals.teleport, || false)?;
+        }
         (vitals.health, vitals.stamina, vitals.satiation) = (health, stamina, satiation);
         let (start, end) = self.hunger;
-        Some(if status.is(Flags::HUNGRY) { satiation >= end } else { satiation <= start })
+        if status.is(Flags::HUNGRY) {
+            core::hint::cold_path();
+            return Some(satiation >= end);
+        }
+        Some(satiation <= start)
     }
 }
 

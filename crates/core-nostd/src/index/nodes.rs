@@ -314,8 +314,9 @@ impl Sim<'_> {
         if let Some((item, tier)) = self.nodes[node].item.zip(self.derived.node_tree.with(place)) {
             let (places, place) = (self.node_tree(tier, item.index()), place as usize);
             let (own, offers) = (self.offer_at(place), &mut *self.node_offers);
-            offers[place].own = own;
-            tree::refresh(places, place, |root, below| summarise(offers, root, below));
+            if core::mem::replace(&mut offers[place].own, own) != own {
+                tree::refresh(places, place, |root, below| summarise(offers, root, below));
+            }
         }
     }
 

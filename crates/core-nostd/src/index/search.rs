@@ -308,12 +308,11 @@ fn search_from(
         // Back up to a far side that is still of interest.
         let mut horizon = best.horizon(highest);
         (number, most) = loop {
-            let Some(fork) = forks.pop() else { return };
-            let (gap, root, mut far) =
-                (fork.gaps[0].plus(fork.gaps[1]), fork.root as usize, fork.far as usize);
+            let Some(Fork { gap, side, root, near }) = forks.pop() else { return };
             if gap > horizon {
                 continue;
             }
+            let root = root as usize;
             let (spot, most) = (&spots[root - 1], bound(place(root)));
             if !best.is_open_to(most, gap) || spot.region.is_cut_off_from(best.region) {
                 continue;
@@ -322,6 +321,8 @@ fn search_from(
                 best.consider(slot, spot.at, most, offer);
                 horizon = best.horizon(highest);
             }
+            let mut far = 2 * root - near as usize;
+            // A tree that is not full lacks some numbers.
             while far > spots.len() {
                 far = if span(far) > 1 { far - span(far) / 2 } else { root };
             }
@@ -330,7 +331,8 @@ fn search_from(
                 && best.is_open_to(most, gap)
                 && !spots[far - 1].region.is_cut_off_from(best.region)
             {
-                gaps = fork.gaps;
+                gaps =
+                    if spot.divides_y { [gap.minus(side), side] } else { [side, gap.minus(side)] };
                 break (far, most);
             }
         };
@@ -364,8 +366,12 @@ fn descend(
             select_unpredictable(own < at, number - step, number + step),
         );
         if side.plus(across) <= horizon {
-            let gaps = if spot.divides_y { [across, side] } else { [side, across] };
-            _ = forks.push(Fork { gaps, root: number as u32, far: (2 * number - near) as u32 });
+            _ = forks.push(Fork {
+                gap: side.plus(across),
+                side,
+                root: number as u32,
+                near: near as u32,
+            });
         }
         number = near;
     }
@@ -380,11 +386,12 @@ const MOST_LEVELS: usize = Table::Nodes.most().ilog2() as usize + 1;
 /// A root and its far side, put off until the near side is searched. The root lies on the edge of
 /// that side, so one test rules out both.
 struct Fork {
-    /// How far the far side is from the searcher, along each axis.
-    gaps: [Square; 2],
-    /// The numbers of the root and of the far side's own. For a leaf they are the same.
+    /// How far the far side is from the searcher, and the part of that along the axis that the root divides.
+    gap: Square,
+    side: Square,
+    /// The numbers of the root and of the near side's own. For a leaf they are the same.
     root: u32,
-    far: u32,
+    near: u32,
 }
 
 /// No distance tells the spots of a stack apart, so it goes by slot, and ends once only ties with

@@ -44,9 +44,10 @@ pub(crate) struct Room {
 
 blank!(Room = Room { most: 0, factions_with_room: 0, factions_with_unheld: 0 });
 
-/// Factions 32 apart share a bit, which only makes a search look further than it must.
+/// Factions 16 apart share a bit, which only makes a search look further than it must. The higher bits
+/// are left to the stores that serve all.
 pub(crate) fn faction_bit(faction: Faction) -> u32 {
-    1 << (faction.0 % 32)
+    1 << (faction.0 % 16)
 }
 
 impl Room {
@@ -125,6 +126,12 @@ impl<A: Access> State<A> {
     /// Whether a store may have room for `item`. It costs no search.
     pub(crate) fn may_have_room(&self, item: ItemId) -> bool {
         self.whole_room(item).is_none_or(|room| room.factions_with_room != 0)
+    }
+
+    /// Whether the root shows that a store which serves all has room for `item`.
+    #[inline]
+    pub(crate) fn has_room_for_all(&self, item: ItemId) -> bool {
+        self.whole_room(item).is_some_and(|room| room.factions_with_room == u32::MAX)
     }
 
     /// A store's tier and its place in that, unless it is in none.

@@ -10,6 +10,7 @@ use crate::{
     errand::Errand,
     extension::Extension,
     profile::FAVOURS_SPEED,
+    profile::always_inline_on_desktop,
     queue::Slot,
     state::{Access, Mind, Sim, Site, State, Status},
     wire::{Blank, blank},
@@ -239,12 +240,14 @@ impl Sim<'_> {
         }
     }
 
-    /// Makes it a visitor wherever its errand has it be one.
-    pub(crate) fn add_visits(&mut self, agent: usize) {
-        self.visits(agent)
-            .into_iter()
-            .flatten()
-            .for_each(|(link, site)| self.add_visitor(link, agent, site));
+    always_inline_on_desktop! {
+        /// Makes it a visitor wherever its errand has it be one.
+        pub(crate) fn add_visits(&mut self, agent: usize) {
+            self.visits(agent)
+                .into_iter()
+                .flatten()
+                .for_each(|(link, site)| self.add_visitor(link, agent, site));
+        }
     }
 
     /// For a node, [`Self::node_changed`] must follow this and the next if a worker came or went.

@@ -43,12 +43,15 @@ impl<A: Access> State<A> {
 
     /// Whether any store that the agent may use, and can get to, has room for `item`.
     pub(crate) fn has_room_for(&self, agent: usize, item: ItemId) -> bool {
-        self.store_with_room(agent, item, 1, self.start_search_for_room(agent).or_any(), None)
-            .is_some()
+        let start = || self.start_search_for_room(agent).or_any();
+        (self.has_room_for_all(item) && self.are_ways_straight() && self.can_move(agent))
+            || self.store_with_room(agent, item, 1, start(), None).is_some()
     }
 
-    pub(crate) fn start_search_for_room(&self, agent: usize) -> Best {
-        self.start_search(agent, self.reach(agent, self.header.rules.deposit_range))
+    always_inline_on_desktop! {
+        pub(crate) fn start_search_for_room(&self, agent: usize) -> Best {
+            self.start_search(agent, self.reach(agent, self.header.rules.deposit_range))
+        }
     }
 
     pub(crate) fn store_with_room(

@@ -24,7 +24,7 @@ impl Sim<'_> {
                 at_stores.add(agent);
             }
         });
-        while let Some(agent) = at_stores.pop(&|_| 0) {
+        while let Some(agent) = at_stores.pop_as_added() {
             if let Errand::Deliver { store, item, .. } = self.errand[agent] {
                 self.deposit(agent, store as usize, item);
             }

@@ -108,7 +108,9 @@ pub(crate) fn hop(from: Point, Stretch { to, pace, .. }: Stretch) -> Point {
 pub(super) fn one_move(age: u8) -> impl Fn(i32) -> i32 {
     // If the compiler sees that only a byte of the product counts, it shuffles bytes at a loss.
     let (age, low_byte) = (i32::from(age), core::hint::black_box(0xff));
-    move |velocity| velocity.wrapping_add(((velocity & 0xff) * age) & low_byte) >> EXTRA_BITS
+    move |velocity| {
+        velocity.wrapping_add((i32::from(velocity as i16) * age) & low_byte) >> EXTRA_BITS
+    }
 }
 
 /// The sum of [`one_move`] over the `moves` ticks after `age`.

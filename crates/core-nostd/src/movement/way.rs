@@ -9,6 +9,7 @@ use crate::{
     extension::Extension,
     index::RegionHash,
     number::Square,
+    profile::always_inline_on_desktop,
     state::{Access, Sim, Site, State},
 };
 
@@ -174,16 +175,18 @@ impl<A: Access> State<A> {
         self.ways().is_some_and(|ways| ways.awaits_route(agent))
     }
 
-    /// The reach of one who has so many moves to get within `range`.
-    pub(crate) fn reach_in(&self, moves: u64, pace: Pace, range: Num) -> Reach {
-        let Some(ways) = self.ways() else {
-            return Reach::endless(range).within(Square::of(range + pace.covers(moves)));
-        };
-        // A route loses a little at its bends, and may not come in range before its very end.
-        let (pace, safe_moves) =
-            (pace.times(ways.top_speed()), (moves - moves / 16).saturating_sub(2));
-        let by_foot = Square::of(pace.covers(safe_moves));
-        Reach { range, by_air: Square::of(range + pace.covers(moves)), by_foot }
+    always_inline_on_desktop! {
+        /// The reach of one who has so many moves to get within `range`.
+        pub(crate) fn reach_in(&self, moves: u64, pace: Pace, range: Num) -> Reach {
+            let Some(ways) = self.ways() else {
+                return Reach::endless(range).within(Square::of(range + pace.covers(moves)));
+            };
+            // A route loses a little at its bends, and may not come in range before its very end.
+            let (pace, safe_moves) =
+                (pace.times(ways.top_speed()), (moves - moves / 16).saturating_sub(2));
+            let by_foot = Square::of(pace.covers(safe_moves));
+            Reach { range, by_air: Square::of(range + pace.covers(moves)), by_foot }
+        }
     }
 
     /// [`Ways::way`] to a site, if that is within `reach`.

@@ -90,6 +90,7 @@ impl<A: Access> State<A> {
 
     /// Whether no need keeps the agent from work or a stroll. Hunger does not, once its search
     /// has found nothing.
+    #[inline]
     pub(crate) fn has_time_to_spare(&self, agent: usize) -> bool {
         !self.is(agent, Flags::ASLEEP)
             && match self.status[agent].aim {

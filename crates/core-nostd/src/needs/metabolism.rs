@@ -2,6 +2,7 @@
 
 use crate::{
     Death, Meter, Motion, Num, Part, Rate, Stat,
+    profile::always_inline_on_desktop,
     state::{Access, Sim, State},
     wake::Due,
 };
@@ -43,8 +44,10 @@ impl<A: Access> State<A> {
         rest_rate(self.stat(agent, Stat::Rest), self.number(agent, Stat::RestMultiplier))
     }
 
-    pub(crate) fn gains_by_resting(&self, agent: usize) -> bool {
-        self.rest_gain(agent) > self.kind(agent).cost(Motion::Resting)
+    always_inline_on_desktop! {
+        pub(crate) fn gains_by_resting(&self, agent: usize) -> bool {
+            self.rest_gain(agent) > self.kind(agent).cost(Motion::Resting)
+        }
     }
 }
 

@@ -145,7 +145,6 @@ impl Sim<'_> {
                 self.end_food_search(agent);
             } else {
                 self.search_for_food(agent);
-                *supplies = None;
             }
         }
     }

@@ -46,6 +46,12 @@ impl Square {
         Self(self.0.wrapping_add(other.0))
     }
 
+    /// Undoes [`Self::plus`].
+    #[inline]
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+
     pub(crate) fn of(length: Num) -> Self {
         Self::of_sides(length.to_bits().unsigned_abs(), 0)
     }

@@ -121,7 +121,16 @@ impl Sim<'_> {
         self.wake(agent, Due::REQUEST | Due::WANDER);
     }
 
-    /// Its errand has changed, or what it knows from a search.
+    /// It has a new errand. A ticket to a site leaves it nothing to ask for, and no time for a stroll. But a
+    /// prudent agent may get one in the needs stage, where [`Self::sleep_unless_changed`] must see that.
+    #[inline]
+    pub(crate) fn wake_after_errand(&mut self, agent: usize) {
+        let is_busy = matches!(self.errand[agent], Errand::Gather { .. } | Errand::Deliver { .. });
+        self.wake(agent, if is_busy && !self.is_prudent() { Due::NEEDS } else { Due::DECISIONS });
+        self.unsettle(agent);
+    }
+
+    /// Something about it has changed, or what it knows from a search.
     pub(crate) fn wake_to_decide(&mut self, agent: usize) {
         self.wake(agent, Due::DECISIONS);
         self.unsettle(agent);

@@ -4,7 +4,8 @@
 /// Declares an extension in its folder; `terrain/mod.rs` and `economy/mod.rs` show every part.
 ///
 /// Columns are listed as in `state/columns.rs`, and may also go by the extension's own tables. The
-/// storage has a parameter for each table that they name. `tickets` is only for an extension with an
+/// storage has a parameter for each table that they name, and may have one for a constant, with a
+/// condition after `where`. `tickets` is only for an extension with an
 /// errand, and names the three columns of [`Tickets`](super::Tickets). `answers` names a trait of the
 /// core's that its storages implement. A removed thing's `state` is blanked, but not what is `derived`.
 ///
@@ -18,7 +19,7 @@ macro_rules! extension {
         rules by $behaviour:ty;
         columns by $get:ident, $get_mut:ident;
         $(#[$meta:meta])*
-        pub struct $storage:ident<$($capacity:ident),*>;
+        pub struct $storage:ident<$($capacity:ident $(= $default:literal)?),*> $(where $fits:expr)?;
         tables { $($table:ident $table_name:literal at most $most:expr,)* }
         $(constants { $($constant:ident),* })?
         state { $($tag:literal { $($column:ident: $type:ty [$rows:ident, $each:ident],)* })+ }
@@ -93,7 +94,7 @@ macro_rules! extension {
         }
 
         $crate::extension::extension!(@storages
-            $variant $(#[$meta])* $storage [$($capacity)*] [$($table)*]
+            $variant $(#[$meta])* $storage [$($capacity $(= $default)?,)*] [$($fits)?] [$($table)*]
             { $($($column: $type [$rows, $each],)*)+ $($derived)* }
             [$($lasting_version)?] { $($lasting: $lasting_type [$lasting_rows, ONE], $($lasting_derived)*)? }
             { $($($scratch)*)? }
@@ -162,7 +163,7 @@ macro_rules! extension {
     };
 
     (@storages
-        $variant:ident $(#[$meta:meta])* $storage:ident [$($capacity:ident)*] [$($table:ident)*]
+        $variant:ident $(#[$meta:meta])* $storage:ident [$($capacity:ident $(= $default:literal)?,)*] [$($fits:expr)?] [$($table:ident)*]
         { $($column:ident: $type:ty [$rows:ident, $each:ident],)* }
         [$($version:ident)?] { $($lasting:ident: $lasting_type:ty [$lasting_rows:ident, ONE],)* }
         { $($scratch:ident: $scratch_type:ty [$scratch_rows:ident, ONE],)* }
@@ -195,7 +196,7 @@ macro_rules! extension {
 
         $(#[$meta])*
         #[derive(Clone)]
-        pub struct $storage<$(const $capacity: usize),*> {
+        pub struct $storage<$(const $capacity: usize $(= $default)?),*> {
             $($column: heapless::Vec<[$type; $crate::extension::extension!(@size $each)], { $crate::extension::extension!(@size $rows) }>,)*
             $($lasting: heapless::Vec<[$lasting_type; 1], { $crate::extension::extension!(@size $lasting_rows) }>,)*
             $($scratch: heapless::Vec<$scratch_type, { $crate::extension::extension!(@size $scratch_rows) }>,)*
@@ -229,10 +230,13 @@ macro_rules! extension {
             }
 
             impl<$(const $capacity: usize),*> Fixed for $storage<$($capacity),*> {
-                const EMPTY: Self = Self {
-                    $($column: heapless::Vec::new(),)*
-                    $($lasting: heapless::Vec::new(),)*
-                    $($scratch: heapless::Vec::new(),)*
+                const EMPTY: Self = {
+                    $(assert!($fits, concat!("the storage needs ", stringify!($fits)));)?
+                    Self {
+                        $($column: heapless::Vec::new(),)*
+                        $($lasting: heapless::Vec::new(),)*
+                        $($scratch: heapless::Vec::new(),)*
+                    }
                 };
 
                 fn add_to(mut capacity: Capacity) -> Capacity {

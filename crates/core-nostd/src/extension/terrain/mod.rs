@@ -48,6 +48,7 @@ use core::fmt;
 pub use grid::{Area, Grid, LONGEST_SIDE, Tile};
 pub use ground::GroundId;
 pub use map::{Region, chunks};
+pub use routing::window_tiles;
 pub use view::Terrain;
 
 use self::{
@@ -69,7 +70,18 @@ extension! {
     columns by terrain, terrain_mut;
 
     /// Room for terrain in a fixed storage. [`chunks`] says how many a map has.
-    pub struct TerrainStorage<AGENTS, CHUNKS>;
+    ///
+    /// `WINDOW_TILES` is the room of a search, at 12 bytes each. Under 12 chunks, [`window_tiles`]
+    /// gives fewer than the default, and with fewer still it does not compile:
+    ///
+    /// ```compile_fail,E0080
+    /// use thorp_core::{extension::Extended, terrain::*, *};
+    ///
+    /// type Room = TerrainStorage<8, 4, { window_tiles(4) - 1 }>;
+    /// static WORLD: World<Extended<Heapless<8, 4, 1>, Room>> = World::extended();
+    /// ```
+    pub struct TerrainStorage<AGENTS, CHUNKS, WINDOW_TILES = 729>
+        where WINDOW_TILES >= window_tiles(CHUNKS);
 
     tables {
         CHUNKS "chunks of 8 by 8 tiles" at most chunks(LONGEST_SIDE, LONGEST_SIDE) as u32,

@@ -35,8 +35,8 @@ pub(super) trait HoldsTerrain: Holder {
     }
 }
 
-impl<const AGENTS: usize, const CHUNKS: usize> HoldsTerrain
-    for super::TerrainStorage<AGENTS, CHUNKS>
+impl<const AGENTS: usize, const CHUNKS: usize, const WINDOW_TILES: usize> HoldsTerrain
+    for super::TerrainStorage<AGENTS, CHUNKS, WINDOW_TILES>
 {
 }
 

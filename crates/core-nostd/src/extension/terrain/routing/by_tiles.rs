@@ -8,16 +8,23 @@ use super::{
     straighten::{Full, Straightener},
 };
 use crate::extension::terrain::{
-    Tile,
+    Grid, Tile,
     grid::{Place, STEPS},
     ground::{Cost, TILE_LENGTH, TO_CORNER, TO_SIDE, octile},
-    map::Map,
+    map::{CHUNK_SIDE, Map},
 };
 
 /// How many steps from the origin the window's rim is.
 const RADIUS: u16 = 13;
 const SIDE: u16 = 2 * RADIUS + 1;
 pub(crate) const WINDOW_TILES: usize = (SIDE * SIDE) as usize;
+
+/// The most tiles that one search looks at in a map of so many [`chunks`](crate::terrain::chunks),
+/// for [`TerrainStorage`](crate::terrain::TerrainStorage).
+pub const fn window_tiles(chunks: usize) -> usize {
+    let tiles = chunks.saturating_mul((CHUNK_SIDE * CHUNK_SIDE) as usize);
+    if tiles < WINDOW_TILES { tiles } else { WINDOW_TILES }
+}
 
 /// A goal that is no further leaves room round it in the window.
 const NEAR: u16 = 10;
@@ -32,27 +39,35 @@ pub(super) struct Nearby {
     pub(super) searched_to: Cost,
 }
 
-/// The tiles round an origin, numbered row by row. Some may be off the map.
+/// The tiles of the map round an origin, numbered row by row. So a small map needs little room.
 #[derive(Clone, Copy)]
 struct Window {
     origin: Tile,
+    first: Tile,
+    columns: u16,
+    /// 65,536 over that, rounded up. A product with it is exact for any number, and quicker than a
+    /// division.
+    reciprocal: u32,
 }
 
 impl Window {
+    fn new(origin: Tile, grid: &Grid) -> Self {
+        let [column, row] = [origin.column, origin.row].map(|it| it.saturating_sub(RADIUS));
+        let columns = grid.columns().min(origin.column + RADIUS + 1) - column;
+        let reciprocal = (1u32 << 16).div_ceil(columns.into());
+        Self { origin, first: Tile::new(column, row), columns, reciprocal }
+    }
+
     #[inline(always)]
     fn number(self, tile: Tile) -> u32 {
-        let along =
-            |own: u16, origin: u16| u32::from(own.wrapping_sub(origin).wrapping_add(RADIUS));
-        along(tile.row, self.origin.row) * u32::from(SIDE) + along(tile.column, self.origin.column)
+        u32::from(tile.row - self.first.row) * u32::from(self.columns)
+            + u32::from(tile.column - self.first.column)
     }
 
     #[inline(always)]
     fn tile(self, number: u32) -> Tile {
-        let along = |origin: u16, own: u32| (origin + own as u16).wrapping_sub(RADIUS);
-        Tile::new(
-            along(self.origin.column, number % u32::from(SIDE)),
-            along(self.origin.row, number / u32::from(SIDE)),
-        )
+        let row = ((number * self.reciprocal) >> 16) as u16;
+        Tile::new(self.first.column + number as u16 - row * self.columns, self.first.row + row)
     }
 
     #[inline(always)]
@@ -70,10 +85,11 @@ impl Map<'_> {
         to: Place,
         most: Cost,
     ) -> Option<Nearby> {
-        let (window, goal) = (Window { origin: from.tile() }, to.tile());
-        if window.origin.steps_to(goal) > NEAR {
+        let (origin, goal) = (from.tile(), to.tile());
+        if origin.steps_to(goal) > NEAR {
             return None;
         }
+        let window = Window::new(origin, self.grid());
         let least_left = |number, goal| self.least_cost(window.tile(number), goal);
         if list.aim(window.origin, goal, least_left) {
             list.offer(window.number(window.origin), self.least_cost(window.origin, goal), 0);
@@ -105,9 +121,8 @@ impl Map<'_> {
         goal: Tile,
         searched_to: Cost,
     ) -> u32 {
-        list.count_closed(searched_to, |number| {
-            self.least_cost(Window { origin }.tile(number), goal)
-        })
+        let window = Window::new(origin, self.grid());
+        list.count_closed(searched_to, |number| self.least_cost(window.tile(number), goal))
     }
 
     #[inline(always)]
@@ -146,10 +161,10 @@ impl Map<'_> {
                 limit = cost;
             }
             let own = Cost::from(self.weight(tile));
-            each_step(tile, |next, half| {
+            self.each_step(tile, |next, half| {
                 let number = window.number(next);
                 list.is_closed(number) || {
-                    let weight = self.weight_or_blocked(next);
+                    let weight = Cost::from(self.weight(next));
                     if weight > 0 {
                         list.offer(
                             number,
@@ -162,12 +177,6 @@ impl Map<'_> {
             });
         }
         (list.final_cost(window.number(goal)).filter(|&cost| cost <= limit), least_outside, limit)
-    }
-
-    #[inline(always)]
-    fn weight_or_blocked(&self, tile: Tile) -> Cost {
-        let is_on_map = tile.column < self.grid().columns() && tile.row < self.grid().rows();
-        if is_on_map { self.weight(tile).into() } else { 0 }
     }
 
     fn follow_tiles(
@@ -197,11 +206,11 @@ impl Map<'_> {
         while tile != window.origin {
             let (cost, own, mut before) = (
                 list.cost(window.number(tile)),
-                self.weight_or_blocked(tile),
+                Cost::from(self.weight(tile)),
                 (Cost::MAX, window.origin),
             );
-            each_step(tile, |other, half| {
-                let weight = self.weight_or_blocked(other);
+            self.each_step(tile, |other, half| {
+                let weight = Cost::from(self.weight(other));
                 let so_far =
                     list.final_cost(window.number(other)).filter(|_| !window.is_rim(other));
                 if let Some(so_far) = so_far
@@ -215,18 +224,20 @@ impl Map<'_> {
             tile = before.1;
         }
     }
-}
 
-/// Shows `is_open` each tile that a step may lead to, with half its length. A diagonal one needs both tiles
-/// beside it to be open.
-#[inline(always)]
-fn each_step(from: Tile, mut is_open: impl FnMut(Tile, Cost) -> bool) {
-    let mut are_open = 0u32;
-    for (nth, step) in STEPS.into_iter().enumerate() {
-        are_open |= u32::from(is_open(from.moved(step), TO_SIDE)) << nth;
-    }
-    let pairs = are_open & (are_open >> 1 | are_open << 3);
-    for nth in (0..STEPS.len()).filter(|nth| pairs >> nth & 1 == 1) {
-        is_open(from.moved(STEPS[nth]).moved(STEPS[(nth + 1) % STEPS.len()]), TO_CORNER);
+    /// Shows `is_open` each tile of the map that a step may lead to, with half its length. A diagonal one
+    /// needs both tiles beside it to be open.
+    #[inline(always)]
+    fn each_step(&self, from: Tile, mut is_open: impl FnMut(Tile, Cost) -> bool) {
+        let (grid, mut are_open) = (self.grid(), 0u32);
+        for (nth, step) in STEPS.into_iter().enumerate() {
+            let next = from.moved(step);
+            let is_on_map = next.column < grid.columns() && next.row < grid.rows();
+            are_open |= u32::from(is_on_map && is_open(next, TO_SIDE)) << nth;
+        }
+        let pairs = are_open & (are_open >> 1 | are_open << 3);
+        for nth in (0..STEPS.len()).filter(|nth| pairs >> nth & 1 == 1) {
+            is_open(from.moved(STEPS[nth]).moved(STEPS[(nth + 1) % STEPS.len()]), TO_CORNER);
+        }
     }
 }

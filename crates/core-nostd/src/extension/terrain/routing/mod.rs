@@ -16,6 +16,7 @@ mod straighten;
 mod tighten;
 
 pub(super) use by_tiles::WINDOW_TILES;
+pub use by_tiles::window_tiles;
 pub(super) use flood::Flood;
 pub(super) use route::{Route, Stage};
 pub(super) use scratch::{DoorEntries, Entry, LastSearch};

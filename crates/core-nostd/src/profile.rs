@@ -41,8 +41,8 @@ pub(crate) fn try_lock(is_locked: &AtomicBool) -> bool {
     }
 }
 
-/// Inlines a function, unless the build is small: the inliner underrates what moving bytes one by
-/// one takes on a Cortex-M0.
+/// Inlines a function, unless the build is small: the inliner underrates what 64-bit arithmetic,
+/// and moving bytes one by one, take on a Cortex-M0.
 macro_rules! inline_unless_small {
     ($($function:item)*) => {$(
         #[cfg_attr(feature = "small", inline(never))]

@@ -68,11 +68,13 @@ impl<'a> AgentQueue<'a> {
 
     /// The agent with the lowest key. Only the key of the last one given may have changed since.
     pub(crate) fn first(&mut self, key: Key<'_>) -> Option<usize> {
+        if !FAVOURS_SPEED {
+            return self.first_by_scan(key);
+        }
         let len = self.end - self.start;
         let starts_sorted =
             |count| self.waiting().take(count).map(|agent| (key(agent), agent)).is_sorted();
         let is_sorted = match self.order {
-            _ if !FAVOURS_SPEED => false,
             Order::Unknown => starts_sorted(len),
             Order::Sorted => true,
             Order::SortedBehindFirst => starts_sorted(2),
@@ -86,9 +88,23 @@ impl<'a> AgentQueue<'a> {
         self.waiting().next()
     }
 
+    /// Among a few dozen agents, a heap is not worth its flash.
+    fn first_by_scan(&mut self, key: Key<'_>) -> Option<usize> {
+        let (first, rest) = self.cells[self.start..self.end].split_first_mut()?;
+        let mut lowest = (key(first.get()), first.get());
+        for cell in rest {
+            let rank = (key(cell.get()), cell.get());
+            if rank < lowest {
+                *cell = Slot::new(core::mem::replace(&mut lowest, rank).1);
+            }
+        }
+        *first = Slot::new(lowest.1);
+        Some(lowest.1)
+    }
+
     /// Takes out the agent that [`Self::first`] gave.
     pub(crate) fn remove_first(&mut self) {
-        if self.order == Order::Heap {
+        if FAVOURS_SPEED && self.order == Order::Heap {
             self.end -= 1;
             swap(self.cells, self.start, self.end);
         } else {

@@ -1,8 +1,9 @@
 //! The core's other builds, on this machine: `small`, and the code that a 32-bit chip runs.
 
-use thorp_core::{HeapWorld, Issuer};
+use thorp_core::{Command, HeapWorld, Issuer, Snapshot, Thing};
 use thorp_tests::fuzzing::{self, CommandFuzzer, Recipe};
 use thorp_tools::Scenario;
+use twox_hash::XxHash32;
 
 /// Plays a world in the usual build and in another. Their types differ, so all passes as bytes.
 macro_rules! plays_the_same {
@@ -59,4 +60,38 @@ fn the_shipped_scenarios_play_the_same_in_every_build() {
         plays_the_same!(thorp_core_small, scenario.world().clone(), 1, ticks);
         plays_the_same!(thorp_core_narrow, scenario.world().clone(), 1, ticks);
     }
+}
+
+/// A small build reads bytes, and tells a blank slot, by other code.
+#[test]
+fn a_small_build_takes_and_refuses_the_same_saves() {
+    let mut world = Scenario::open("village", &[]).unwrap().world().clone();
+    let view = world.view();
+    let things: [Thing; 3] = [
+        view.agents().next().unwrap().id().into(),
+        view.nodes().next().unwrap().id().into(),
+        view.stores().next().unwrap().id().into(),
+    ];
+    for thing in things {
+        world.apply(Issuer::Admin, Command::Remove { thing }, &mut ()).unwrap();
+    }
+    let mut save = vec![0; world.view().snapshot_len() as usize];
+    world.view().save_into(&mut save).unwrap();
+    let capacity = thorp_core_small::Snapshot::open(&save).unwrap().capacity_needed();
+    let mut small: thorp_core_small::HeapWorld =
+        thorp_core_small::HeapWorld::with_capacity(capacity).unwrap();
+    let mut usual: HeapWorld =
+        HeapWorld::with_capacity(Snapshot::open(&save).unwrap().capacity_needed()).unwrap();
+    small.load(&save).unwrap();
+
+    let (contents, mut refused) = (save.len() - size_of::<u32>(), 0);
+    for at in 0..contents {
+        let mut changed = save[..contents].to_vec();
+        changed[at] ^= 1 << (at % 8);
+        changed.extend(XxHash32::oneshot(0, &changed).to_le_bytes());
+        let outcome = usual.load(&changed);
+        assert_eq!(format!("{:?}", small.load(&changed)), format!("{outcome:?}"), "byte {at}");
+        refused += usize::from(outcome.is_err());
+    }
+    assert!((contents / 10..contents).contains(&refused), "{refused} of {contents}");
 }

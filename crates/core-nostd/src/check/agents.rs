@@ -6,32 +6,29 @@ use crate::{
     errand::Errand,
     movement::displacement,
     state::{Access, Aim, Flags, Mind, Pocket, Site, State, TimedBuff},
-    wire::Blank,
+    wire::is_blank,
 };
 
-fn is_blank<T: Blank + PartialEq>(cell: &T) -> bool {
-    *cell == T::BLANK
-}
-
 impl<A: Access> State<A> {
+    #[inline(never)]
     pub(super) fn check_agent_references(&self, agent: usize) -> Result<(), Invariant> {
         let (status, work, errand) = (self.status[agent], &self.work[agent], self.errand[agent]);
         let pockets = &self.pockets[self.pocket_cells(agent)];
         let buffs = &self.timed_buffs[self.timed_buff_cells(agent)];
         if !status.is_present() {
             return Invariant::References.holds_if(
-                is_blank(&status)
-                    && is_blank(work)
+                is_blank(status)
+                    && is_blank(*work)
                     && errand.is_none()
-                    && is_blank(&Mind { generation: 0, ..self.mind[agent] })
-                    && is_blank(&self.position[agent])
-                    && is_blank(&self.velocity[agent])
-                    && is_blank(&self.moves_left[agent])
-                    && is_blank(&self.energy[agent])
-                    && is_blank(&self.vitals[agent])
-                    && is_blank(&self.in_zones[agent])
-                    && pockets.iter().all(is_blank)
-                    && buffs.iter().all(is_blank),
+                    && is_blank(Mind { generation: 0, ..self.mind[agent] })
+                    && is_blank(self.position[agent])
+                    && is_blank(self.velocity[agent])
+                    && is_blank(self.moves_left[agent])
+                    && is_blank(self.energy[agent])
+                    && is_blank(self.vitals[agent])
+                    && is_blank(self.in_zones[agent])
+                    && pockets.iter().copied().all(is_blank)
+                    && buffs.iter().copied().all(is_blank),
             );
         }
 
@@ -62,6 +59,7 @@ impl<A: Access> State<A> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn check_agent(&self, agent: usize) -> Result<(), Invariant> {
         Invariant::Position.holds_if(self.stays_inside(agent))?;
         Invariant::Meters
@@ -99,6 +97,7 @@ impl<A: Access> State<A> {
         }
     }
 
+    #[inline(never)]
     fn are_belongings_sound(&self, agent: usize) -> bool {
         let pockets = &self.pockets[self.pocket_cells(agent)];
         let is_pocket_sound = |(at, pocket): (usize, &Pocket)| match pocket.item {
@@ -107,13 +106,13 @@ impl<A: Access> State<A> {
                     && (!pocket.is_equipped || self.items[item.index()].equip.is_some())
                     && pockets[..at].iter().all(|earlier| earlier.item != Some(item))
             }
-            None => is_blank(pocket),
+            None => is_blank(*pocket),
         };
         let buffs = &self.timed_buffs[self.timed_buff_cells(agent)];
         let is_dead = self.status[agent].death.is_some();
         let is_buff_sound = |(at, timed): (usize, &TimedBuff)| match timed.buff {
             Some(buff) => !is_dead && buffs[..at].iter().all(|earlier| earlier.buff != Some(buff)),
-            None => is_blank(timed),
+            None => is_blank(*timed),
         };
         let zone_buffs = self.derived.zone_buffs.iter().flatten().count();
         pockets.iter().enumerate().all(is_pocket_sound)
@@ -165,7 +164,7 @@ impl<A: Access> State<A> {
     fn is_motion_sound(&self, agent: usize) -> bool {
         let (status, errand, moves) =
             (self.status[agent], self.errand[agent], self.moves_left[agent]);
-        let is_still = is_blank(&self.velocity[agent]);
+        let is_still = is_blank(self.velocity[agent]);
         let fits = match status.motion {
             Motion::Walking | Motion::Running => {
                 let is_hop_sound = !status.is(Flags::HOPPING) || (moves == 1 && is_still);

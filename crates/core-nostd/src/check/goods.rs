@@ -4,14 +4,16 @@ use super::{Invariant, Violation};
 use crate::{
     ItemId,
     index::DISTANT_HOLDER,
+    profile::FAVOURS_SPEED,
     state::{Access, NodeState, Shelf, Site, State, StoreState},
-    wire::Blank,
+    wire::is_blank,
 };
 
 /// The items that are summed in one pass. All at once would take 2 KiB of a chip's stack.
-const ITEM_BATCH: usize = 16;
+const ITEM_BATCH: usize = if FAVOURS_SPEED { 16 } else { 1 };
 
 impl<A: Access> State<A> {
+    #[inline(never)]
     pub(super) fn check_sites(&self) -> Result<(), Violation> {
         for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
             self.check_node(node).map_err(|broken| broken.of(self.node_id(slot)))?;
@@ -23,8 +25,7 @@ impl<A: Access> State<A> {
 
     fn check_node(&self, node: &NodeState) -> Result<(), Invariant> {
         let Some(item) = node.item else {
-            return Invariant::References
-                .holds_if(NodeState { generation: 0, ..*node } == NodeState::BLANK);
+            return Invariant::References.holds_if(is_blank(NodeState { generation: 0, ..*node }));
         };
         Invariant::References
             .holds_if(self.known_item(item).is_ok() && node.generation < u32::MAX)?;
@@ -38,9 +39,10 @@ impl<A: Access> State<A> {
     fn check_store(&self, store: usize) -> Result<(), Invariant> {
         let (state, shelves) = (&self.stores[store], &self.shelves[self.shelf_cells(store)]);
         if !state.is_present {
-            let is_blank = StoreState { generation: 0, ..*state } == StoreState::BLANK;
-            return Invariant::References
-                .holds_if(is_blank && shelves.iter().all(|shelf| *shelf == Shelf::BLANK));
+            return Invariant::References.holds_if(
+                is_blank(StoreState { generation: 0, ..*state })
+                    && shelves.iter().copied().all(is_blank),
+            );
         }
         Invariant::References.holds_if(state.generation < u32::MAX)?;
         Invariant::Rules.holds_if(
@@ -86,6 +88,7 @@ impl<A: Access> State<A> {
         Ok(Invariant::Index.holds_if(listed == visits.count())?)
     }
 
+    #[inline(never)]
     pub(super) fn check_reservations(&self) -> Result<(), Violation> {
         for (slot, node) in self.nodes[..self.node_slots()].iter().enumerate() {
             let site = Site::Node(slot);
@@ -111,6 +114,7 @@ impl<A: Access> State<A> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn check_ledger(&self) -> Result<(), Violation> {
         for first in (0..self.items.len()).step_by(ITEM_BATCH) {
             let mut in_world = [0u64; ITEM_BATCH];

@@ -5,12 +5,12 @@ use crate::{
     BuffId, Food, Num, Setup, Ticks,
     state::{Access, Header, State},
     time::Stamp,
-    wire::Blank,
+    wire::is_blank,
 };
 
 /// A header that passes can be used to size the columns.
 pub(crate) fn check_header(header: &Header) -> Result<(), Invariant> {
-    if *header == Header::BLANK {
+    if is_blank(*header) && header.extensions.present().next().is_none() {
         return Ok(());
     }
     let since_pass = Stamp::of(header.tick).since(header.last_pass);
@@ -26,6 +26,7 @@ pub(crate) fn check_header(header: &Header) -> Result<(), Invariant> {
 }
 
 impl<A: Access> State<A> {
+    #[inline(never)]
     pub(super) fn check_tables(&self) -> Result<(), Invariant> {
         let foods = || self.items.iter().filter_map(|item| item.food());
         Invariant::Rules.holds_if(

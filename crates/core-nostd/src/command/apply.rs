@@ -43,6 +43,25 @@ impl<A: Access> State<A> {
         Some(Faction(player))
     }
 
+    #[inline(never)]
+    fn slot_of(&self, thing: Thing) -> Result<usize, Refusal> {
+        match thing {
+            Thing::Agent(id) => self.agent_slot(id),
+            Thing::Node(id) => self.node_slot(id),
+            Thing::Store(id) => self.store_slot(id),
+        }
+    }
+
+    #[inline(never)]
+    fn live(&self, agent: Result<usize, Refusal>) -> Result<usize, Refusal> {
+        self.require_live(agent?).and(agent)
+    }
+
+    #[inline(never)]
+    fn awake(&self, agent: Result<usize, Refusal>) -> Result<usize, Refusal> {
+        self.require_awake(agent?).and(agent)
+    }
+
     /// The agent, if it can take an order to go there.
     fn walker(&self, agent: usize, to: Point) -> Result<usize, Refusal> {
         self.inside(to)?;
@@ -61,6 +80,7 @@ impl<A: Access> State<A> {
 }
 
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn apply(
         &mut self,
         issuer: Issuer,
@@ -74,24 +94,22 @@ impl Sim<'_> {
         outcome
     }
 
+    #[inline(never)]
     fn obey(&mut self, issuer: Issuer, command: Command) -> Result<Option<Thing>, Refusal> {
         self.show_to_extensions(command)?;
-        // The agent that it is given to, as far as it is fit for one command or another.
-        let present = match command.subject() {
-            Some(Thing::Agent(id)) => self.agent_slot(id),
-            _ => Err(Refusal::UnknownAgent),
-        };
-        let live = present.and_then(|agent| self.require_live(agent).map(|()| agent));
-        let awake = present.and_then(|agent| self.require_awake(agent).map(|()| agent));
+        // The slot of what it acts on, as far as that is fit for one command or another.
+        let present = command.subject().map_or(Err(Refusal::WrongTarget), |it| self.slot_of(it));
         match command {
             Command::Move { to, run, .. } => {
-                let agent = self.walker(awake?, to)?;
+                let agent = self.walker(self.awake(present)?, to)?;
                 self.require_way(agent, to)?;
                 self.turn_to(agent, Errand::MoveOrder { to, run }, Interrupt::Order);
             }
-            Command::Steer { direction, .. } if direction == Point::ZERO => self.stop(live?),
+            Command::Steer { direction, .. } if direction == Point::ZERO => {
+                self.stop(self.live(present)?)
+            }
             Command::Steer { direction, run, .. } => {
-                let agent = self.walker(awake?, Point::ZERO)?;
+                let agent = self.walker(self.awake(present)?, Point::ZERO)?;
                 self.turn_to(agent, Errand::SteerOrder { direction, run }, Interrupt::Order);
             }
             Command::SetHome { at, .. } => {
@@ -104,19 +122,21 @@ impl Sim<'_> {
                 self.require_way(agent, self.entrance(Site::Node(node)))?;
                 self.turn_to(agent, Errand::HarvestOrder { node: node as u32 }, Interrupt::Order);
             }
-            Command::Rest { .. } => self.turn_to(awake?, Errand::RestOrder, Interrupt::Order),
-            Command::Stop { .. } => self.stop(live?),
-            Command::Drop { .. } => self.lose_load(live?),
-            Command::Sleep { .. } => self.sleep_until_woken(live?),
-            Command::Wake { .. } => self.set_asleep(live?, false),
+            Command::Rest { .. } => {
+                self.turn_to(self.awake(present)?, Errand::RestOrder, Interrupt::Order)
+            }
+            Command::Stop { .. } => self.stop(self.live(present)?),
+            Command::Drop { .. } => self.lose_load(self.live(present)?),
+            Command::Sleep { .. } => self.sleep_until_woken(self.live(present)?),
+            Command::Wake { .. } => self.set_asleep(self.live(present)?, false),
             Command::Eat { item, .. } => {
-                let agent = awake?;
+                let agent = self.awake(present)?;
                 self.pocket_with(agent, item)?;
                 self.edible(agent, item)?;
                 self.eat_from_pocket(agent, item);
             }
-            Command::Equip { item, .. } => self.set_equipped(live?, item, true)?,
-            Command::Unequip { item, .. } => self.set_equipped(live?, item, false)?,
+            Command::Equip { item, .. } => self.set_equipped(self.live(present)?, item, true)?,
+            Command::Unequip { item, .. } => self.set_equipped(self.live(present)?, item, false)?,
             Command::SetJob { job, .. } => {
                 self.known_job(job)?;
                 self.set_job(present?, job);
@@ -128,31 +148,25 @@ impl Sim<'_> {
                 self.release_all(self.site(site)?)
             }
             Command::Release { site } => self.release(issuer, self.site(site)?),
-            Command::Withdraw { store, item, amount } => {
-                self.withdraw(self.store_slot(store)?, item, amount)?
-            }
+            Command::Withdraw { item, amount, .. } => self.withdraw(present?, item, amount)?,
             Command::Custom { tag, value } => self.emit(EventKind::Custom { issuer, tag, value }),
 
             Command::Place { at, .. } => {
                 self.open_ground(at)?;
                 self.place(present?, at);
             }
-            Command::SetNode { node, key, value } => {
-                self.set_node(self.node_slot(node)?, key, value)?
+            Command::SetNode { key, value, .. } => self.set_node(present?, key, value)?,
+            Command::SetCapacity { item, amount, .. } => {
+                self.set_capacity(present?, item, amount)?
             }
-            Command::SetCapacity { store, item, amount } => {
-                self.set_capacity(self.store_slot(store)?, item, amount)?
-            }
-            Command::SetUpkeep { store, item, rate } => {
-                self.set_upkeep(self.store_slot(store)?, item, rate)?
-            }
+            Command::SetUpkeep { item, rate, .. } => self.set_upkeep(present?, item, rate)?,
             Command::Damage { amount, .. } => {
-                let agent = live?;
+                let agent = self.live(present)?;
                 self.meter_to_lower(agent, Meter::Health, amount)?;
                 self.change_meter(agent, Meter::Health, -amount, Change::DAMAGE);
             }
             Command::Spend { meter, amount, quiet, .. } => {
-                let agent = live?;
+                let agent = self.live(present)?;
                 if self.meter_to_lower(agent, meter, amount)? < amount {
                     return Err(Refusal::NotEnough);
                 }
@@ -166,10 +180,10 @@ impl Sim<'_> {
             Command::Give { to, item, amount } => self.give(to, item, amount)?,
             Command::Threat { duration, .. } => {
                 Domain::of::<Ticks>(Least::Zero).check(duration.into())?;
-                self.threaten(live?, duration);
+                self.threaten(self.live(present)?, duration);
             }
             Command::Buff { buff, .. } => {
-                let agent = live?;
+                let agent = self.live(present)?;
                 self.known_buff(buff)?;
                 if self.timed_buff_cells(agent).is_empty() {
                     return Err(Refusal::Full(Table::TimedBuffs));
@@ -199,9 +213,9 @@ impl Sim<'_> {
                 return Ok(Some(self.store_id(store).into()));
             }
             Command::Remove { thing } => match thing {
-                Thing::Agent(id) => self.remove_agent(self.agent_slot(id)?),
-                Thing::Node(id) => self.remove_node(self.node_slot(id)?),
-                Thing::Store(id) => self.remove_store(self.store_slot(id)?),
+                Thing::Agent(_) => self.remove_agent(present?),
+                Thing::Node(_) => self.remove_node(present?),
+                Thing::Store(_) => self.remove_store(present?),
             },
             Command::SetWord { thing, word } => self.set_word(thing, word)?,
             Command::Extension(command) => return self.obey_extension(issuer, command),
@@ -227,6 +241,7 @@ impl Sim<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn give(&mut self, to: Thing, item: ItemId, amount: u32) -> Result<(), Refusal> {
         match to {
             Thing::Agent(id) => {

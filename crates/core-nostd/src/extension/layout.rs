@@ -6,7 +6,7 @@ use super::Extension;
 use crate::{
     Capacity, LoadError,
     state::{SECTIONS, Section, Tag, dim::Dim},
-    wire::{Blank, Differs, FieldPath, FieldStep, Fields, Page, Wire, plain_data, take_next},
+    wire::{Blank, Coder, Differs, FieldPath, FieldStep, Page, Wire, plain_data, take_next},
 };
 
 /// The most tables that an extension has of its own.
@@ -109,13 +109,7 @@ impl Default for Sizes {
 impl Wire for Sizes {
     const WIDTH: usize = 0;
 
-    fn put(out: &mut [u8], _: Self) -> &mut [u8] {
-        out
-    }
-
-    fn take(_: &mut Fields<'_>) -> Self {
-        Self::BLANK
-    }
+    fn code(&mut self, _: &mut impl Coder) {}
 
     fn show(self, page: &mut Page<'_>) -> fmt::Result {
         page.list(self.present(), |extension, page| page.text(extension))

@@ -236,22 +236,31 @@ macro_rules! one_of {
     (@more $name:ident $inner:ident $list:tt) => {};
 
     (@more $name:ident $inner:ident { $($(#[$cfg:meta])* $variant:ident $module:ident,)* } with_bytes $($rest:tt)*) => {
+        impl $crate::wire::Tagged for $name {
+            fn tag(&self) -> u8 {
+                self.extension().tag()
+            }
+
+            fn with_tag(tag: u8) -> Option<Self> {
+                match Extension::with_tag(tag)? {
+                    $($(#[$cfg])* Extension::$variant => Some(Self::$variant(<$module::$inner as $crate::wire::Blank>::BLANK)),)*
+                    _ => None,
+                }
+            }
+        }
+
         impl $crate::wire::Nested for $name {
             const WIDTH: usize = $crate::wire::widest(&[
                 $($(#[$cfg])* <$module::$inner as $crate::wire::Wire>::WIDTH,)*
             ]);
 
-            fn put(out: &mut [u8], any: Self) -> &mut [u8] {
+            fn code(&mut self, coder: &mut impl $crate::wire::Coder) -> usize {
                 use $crate::wire::Wire;
-                match any {
-                    $($(#[$cfg])* Self::$variant(own) => Wire::put(u8::put(out, any.extension().tag()), own),)*
-                }
-            }
-
-            fn take(tag: u8, fields: &mut $crate::wire::Fields<'_>) -> Option<Self> {
-                match Extension::with_tag(tag)? {
-                    $($(#[$cfg])* Extension::$variant => Some(Self::$variant($crate::wire::Wire::take(fields))),)*
-                    _ => None,
+                match *self {
+                    $($(#[$cfg])* Self::$variant(ref mut own) => {
+                        own.code(coder);
+                        <$module::$inner>::WIDTH
+                    })*
                 }
             }
 

@@ -12,7 +12,7 @@ use crate::{
     goods::{Reservation, Share},
     index::{Halves, Link, MaybeAgent},
     state::{Access, Shared, Sim, Site, State, Unique},
-    wire::{Fields, Nested, Page, Wire},
+    wire::{Coder, Nested, Page, Tagged, Wire},
 };
 
 /// An errand's data beyond this lie in its extension's columns.
@@ -35,19 +35,23 @@ impl ExtensionErrand {
     }
 }
 
+impl Tagged for ExtensionErrand {
+    fn tag(&self) -> u8 {
+        self.extension.tag()
+    }
+
+    fn with_tag(tag: u8) -> Option<Self> {
+        Extension::with_tag(tag).map(|extension| Self { extension, site: 0, is_work: false })
+    }
+}
+
 impl Nested for ExtensionErrand {
     const WIDTH: usize = u32::WIDTH + bool::WIDTH;
 
-    fn put(out: &mut [u8], errand: Self) -> &mut [u8] {
-        bool::put(u32::put(u8::put(out, errand.extension.tag()), errand.site), errand.is_work)
-    }
-
-    fn take(tag: u8, fields: &mut Fields<'_>) -> Option<Self> {
-        Extension::with_tag(tag).map(|extension| Self {
-            extension,
-            site: u32::take(fields),
-            is_work: bool::take(fields),
-        })
+    fn code(&mut self, coder: &mut impl Coder) -> usize {
+        self.site.code(coder);
+        self.is_work.code(coder);
+        Self::WIDTH
     }
 
     fn show(self, page: &mut Page<'_>) -> fmt::Result {

@@ -3,7 +3,10 @@ use core::{fmt, ops, str::FromStr};
 use fixed::types::I16F16;
 
 use super::{Decimal, ParseError, shortest::Shortest};
-use crate::wire::{blank, wire_as};
+use crate::{
+    profile::inline_unless_small,
+    wire::{blank, wire_as},
+};
 
 /// A Q16.16 number: a meter, a coordinate, a distance or a factor. Arithmetic saturates.
 ///
@@ -78,20 +81,24 @@ impl Num {
         Self(self.0.floor())
     }
 
-    pub(crate) const fn from_wide_bits(bits: i64) -> Self {
-        if bits > i32::MAX as i64 {
-            Self::MAX
-        } else if bits < i32::MIN as i64 {
-            Self::MIN
-        } else {
-            Self::from_bits(bits as i32)
+    inline_unless_small! {
+        pub(crate) const fn from_wide_bits(bits: i64) -> Self {
+            if bits > i32::MAX as i64 {
+                Self::MAX
+            } else if bits < i32::MIN as i64 {
+                Self::MIN
+            } else {
+                Self::from_bits(bits as i32)
+            }
         }
     }
 
-    /// `self * numerator / denominator`, with no rounding in between.
-    pub(crate) fn scaled(self, numerator: Self, denominator: Self) -> Self {
-        let product = i64::from(self.to_bits()) * i64::from(numerator.to_bits());
-        Self::from_wide_bits(product / i64::from(denominator.to_bits().max(1)))
+    inline_unless_small! {
+        /// `self * numerator / denominator`, with no rounding in between.
+        pub(crate) fn scaled(self, numerator: Self, denominator: Self) -> Self {
+            let product = i64::from(self.to_bits()) * i64::from(numerator.to_bits());
+            Self::from_wide_bits(product / i64::from(denominator.to_bits().max(1)))
+        }
     }
 }
 

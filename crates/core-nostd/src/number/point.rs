@@ -3,7 +3,7 @@ use core::{fmt, ops};
 use super::Num;
 use crate::{
     processor,
-    profile::{FAVOURS_SPEED, IS_WIDE},
+    profile::{FAVOURS_SPEED, IS_WIDE, inline_unless_small},
     wire::record,
 };
 
@@ -144,10 +144,12 @@ impl Point {
         )
     }
 
-    /// The nearest point of a world of this `size`.
-    pub(crate) fn clamped_to(self, size: Self) -> Self {
-        let clamp = |value: Num, side: Num| value.min(side).max(Num::ZERO);
-        Self { x: clamp(self.x, size.x), y: clamp(self.y, size.y) }
+    inline_unless_small! {
+        /// The nearest point of a world of this `size`.
+        pub(crate) fn clamped_to(self, size: Self) -> Self {
+            let clamp = |value: Num, side: Num| value.min(side).max(Num::ZERO);
+            Self { x: clamp(self.x, size.x), y: clamp(self.y, size.y) }
+        }
     }
 
     pub(crate) fn is_inside(self, size: Self) -> bool {

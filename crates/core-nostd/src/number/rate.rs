@@ -5,6 +5,7 @@ use fixed::types::I32F32;
 use super::{Num, num::divide_to_nearest, shortest::Shortest};
 use crate::{
     Ticks,
+    profile::inline_unless_small,
     wire::{blank, wire_as},
 };
 
@@ -64,9 +65,11 @@ impl Rate {
         Num::from_bits((self.to_bits() >> 16) as i32)
     }
 
-    /// Keeps it within [`Self::MAX`], either way.
-    pub(crate) fn limited(self) -> Self {
-        Self::from_bits(self.to_bits().clamp(-Self::MAX.to_bits(), Self::MAX.to_bits()))
+    inline_unless_small! {
+        /// Keeps it within [`Self::MAX`], either way.
+        pub(crate) fn limited(self) -> Self {
+            Self::from_bits(self.to_bits().clamp(-Self::MAX.to_bits(), Self::MAX.to_bits()))
+        }
     }
 
     /// Multiplied by a factor that is mostly 1, within [`Self::MAX`].

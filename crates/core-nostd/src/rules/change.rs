@@ -1,7 +1,7 @@
 //! Reading and changing any one rule of a running world.
 
 use super::{
-    Buff, Domain, FoodKey, Invalid, KindKey, Least, Param, Stat, StatSet, Value, WorldKey,
+    Buff, Domain, FoodKey, KindKey, Least, Param, Setting, Stat, StatSet, Value, WorldKey,
 };
 use crate::{
     BuffId, ItemId, KindId, Num, Refusal,
@@ -62,6 +62,7 @@ impl RuleKey {
 }
 
 impl<A: Access> State<A> {
+    #[inline(never)]
     pub(crate) fn rule(&self, key: RuleKey) -> Result<Value, Refusal> {
         let buff = |id: BuffId| self.buffs.get(id.index()).ok_or(Refusal::UnknownBuff);
         Ok(match key {
@@ -83,11 +84,8 @@ impl<A: Access> State<A> {
     }
 }
 
-fn typed<T: Param>(value: Value) -> Result<T, Invalid> {
-    T::from_value(value).ok_or(Invalid::WrongUnit)
-}
-
 impl Sim<'_> {
+    #[inline(never)]
     pub(crate) fn set_rule(&mut self, key: RuleKey, value: Value) -> Result<(), Refusal> {
         let old = self.rule(key)?;
         key.domain().check(value)?;
@@ -98,24 +96,28 @@ impl Sim<'_> {
             return Ok(());
         }
         match key {
-            RuleKey::World(WorldKey::StarvingBuff) => self.set_starving_buff(typed(value)?),
+            RuleKey::World(WorldKey::StarvingBuff) => {
+                self.set_starving_buff(BuffId::from_value(value));
+            }
             RuleKey::World(key) => self.header.rules.set(key, value)?,
             RuleKey::Kind(id, key) => {
-                let mut kind = self.kinds[id.index()];
+                let kind = &mut self.kinds[id.index()];
                 kind.set(key, value)?;
-                kind.check().map_err(|(_, invalid)| invalid)?;
-                self.kinds[id.index()] = kind;
+                if let Err((_, invalid)) = kind.check() {
+                    kind.set(key, old)?;
+                    return Err(invalid.into());
+                }
             }
             RuleKey::Food(id, key) => {
                 self.items[id.index()].food.as_mut().ok_or(Refusal::NotFood)?.set(key, value)?;
             }
-            RuleKey::BuffPriority(id) => self.buffs[id.index()].priority = typed(value)?,
-            RuleKey::BuffDuration(id) => self.buffs[id.index()].duration = typed(value)?,
+            RuleKey::BuffPriority(id) => self.buffs[id.index()].priority.assign(&value)?,
+            RuleKey::BuffDuration(id) => self.buffs[id.index()].duration.assign(&value)?,
             RuleKey::BuffFlat(id, stat) => {
-                self.buffs[id.index()] = self.buffs[id.index()].flat(stat, value)?;
+                self.buffs[id.index()].flat[stat as usize] = Stat::keep(value, key.domain())?;
             }
             RuleKey::BuffPercent(id, stat) => {
-                self.buffs[id.index()].percent[stat as usize] = typed(value)?;
+                self.buffs[id.index()].percent[stat as usize].assign(&value)?;
             }
             RuleKey::Extension(key) => self.set_extension_rule(key, value)?,
         }

@@ -114,7 +114,7 @@ parameters! {
         TiredBelow "work.tired_below" tired_below: Num as impl Into<Num>, Zero;
     }
 
-    after each setter: with_part_of
+    after each setter: add_part_of
 }
 
 impl KindKey {
@@ -213,8 +213,8 @@ impl Kind {
         }
     }
 
-    fn with_part_of(self, key: KindKey) -> Self {
-        key.part().map_or(self, |part| self.with(part))
+    fn add_part_of(&mut self, key: KindKey) {
+        self.parts.0 |= key.part().map_or(0, |part| 1 << part as u8);
     }
 
     #[inline]

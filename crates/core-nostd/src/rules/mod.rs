@@ -21,4 +21,4 @@ pub use settings::{Assignment, Rules, WorldKey};
 pub(crate) use stat::StatSet;
 pub use stat::{Meter, Stat};
 pub use value::{Domain, Invalid, Unit, Value};
-pub(crate) use value::{Least, Param};
+pub(crate) use value::{Least, Param, Setting};

@@ -46,29 +46,33 @@ macro_rules! parameters {
                 $(#[$doc])*
                 pub fn $field(mut self, value: $argument) -> Self {
                     self.$field = value.into();
-                    self.after_setting($key::$variant)
+                    self.after_setting($key::$variant);
+                    self
                 }
             )*
 
             /// The value of one key.
             pub fn get(&self, key: $key) -> $crate::Value {
-                match key {
-                    $($key::$variant => self.$field.into(),)*
-                }
+                { *self }.setting(key).value()
             }
 
             /// Changes one key, if `value` is in its domain.
             pub fn set(&mut self, key: $key, value: $crate::Value) -> Result<(), $crate::Invalid> {
                 key.domain().check(value)?;
-                match key {
-                    $($key::$variant => $crate::rules::Param::assign(&mut self.$field, &value),)*
-                }?;
-                *self = self.after_setting(key);
+                self.setting(key).assign(&value)?;
+                self.after_setting(key);
                 Ok(())
             }
 
-            fn after_setting(self, _key: $key) -> Self {
-                self $(.$after(_key))?
+            #[inline]
+            fn setting(&mut self, key: $key) -> &mut dyn $crate::rules::Setting {
+                match key {
+                    $($key::$variant => &mut self.$field,)*
+                }
+            }
+
+            fn after_setting(&mut self, _key: $key) {
+                $(self.$after(_key);)?
             }
 
             fn check_domains(&self) -> Result<(), ($key, $crate::Invalid)> {

@@ -119,6 +119,7 @@ impl Stat {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn to_value(self, kept: Rate) -> Value {
         if self.is_rate() { kept.into() } else { kept.to_num().into() }
     }

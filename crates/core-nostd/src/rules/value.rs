@@ -176,9 +176,19 @@ pub(crate) trait Param: Copy + Into<Value> {
     const IS_OPTIONAL: bool = false;
 
     fn from_value(value: Value) -> Option<Self>;
+}
 
-    /// One copy for each type, where there would be one for each key.
-    #[inline(never)]
+/// A field that a key names, whatever its type. So a key takes no code of its own.
+pub(crate) trait Setting {
+    fn value(&self) -> Value;
+    fn assign(&mut self, value: &Value) -> Result<(), Invalid>;
+}
+
+impl<T: Param> Setting for T {
+    fn value(&self) -> Value {
+        (*self).into()
+    }
+
     fn assign(&mut self, value: &Value) -> Result<(), Invalid> {
         Self::from_value(*value).map(|new| *self = new).ok_or(Invalid::WrongUnit)
     }

@@ -9,7 +9,7 @@ use crate::{
     extension::{Extension, Shortage, Sizes},
     profile::FAVOURS_SPEED,
     state::{ColumnReader, Header, Sim, Tag},
-    wire::{Fields, Wire, plain_data, take_next},
+    wire::{Coder, Fields, Wire, plain_data, take_next},
 };
 
 plain_data! {
@@ -112,6 +112,7 @@ impl<'a> Snapshot<'a> {
 
     /// Reads the snapshot at the front of `bytes`. What follows it, such as erased flash, is
     /// left alone.
+    #[inline(never)]
     pub fn open(bytes: &'a [u8]) -> Result<Self, LoadError> {
         let Some(mut rest) = bytes.strip_prefix(&MAGIC) else {
             return Err(if MAGIC.starts_with(bytes) { LoadError::Cut } else { LoadError::Foreign });
@@ -201,14 +202,7 @@ impl<'a> Snapshot<'a> {
     /// Fills a blank world that has this snapshot's header.
     pub(crate) fn fill(&self, sim: &mut Sim<'_>) -> Result<(), LoadError> {
         for (tag, bytes) in self.state_sections() {
-            let mut fields = Fields::new(bytes);
-            for extension in self.header.extensions.present() {
-                let holder = sim.holder_mut(extension).ok_or(LoadError::Malformed)?;
-                holder.read_section(tag, &self.header.used(), &mut fields);
-            }
-            sim.read_section(tag, &mut fields)
-                .filter(|()| fields.are_sound)
-                .ok_or(LoadError::Malformed)?;
+            self.fill_section(sim, tag, bytes).ok_or(LoadError::Malformed)?;
         }
         sim.check_references()?;
         sim.derive_extensions()?;
@@ -221,10 +215,19 @@ impl<'a> Snapshot<'a> {
         }
         Ok(())
     }
+
+    #[inline(never)]
+    fn fill_section(&self, sim: &mut Sim<'_>, tag: Tag, bytes: &[u8]) -> Option<()> {
+        let mut fields = Fields::new(bytes);
+        for extension in self.header.extensions.present() {
+            sim.holder_mut(extension)?.read_section(tag, &self.header.used(), &mut fields);
+        }
+        sim.read_section(tag, &mut fields).filter(|()| fields.are_sound)
+    }
 }
 
 impl ColumnReader for Fields<'_> {
     fn column<T: Wire>(&mut self, cells: &mut [T]) {
-        cells.iter_mut().for_each(|cell| cell.read(self));
+        cells.iter_mut().for_each(|cell| self.pass(cell));
     }
 }

@@ -6,9 +6,9 @@ use super::{END_TAG, FRAME_BYTES, HASH_SEED, HEADER_TAG, HostSection, MAGIC, Sta
 use crate::{
     View,
     extension::Sizes,
-    profile::IS_VECTORISED,
+    profile::{FAVOURS_SPEED, IS_VECTORISED},
     state::{ColumnWriter, Header, Tag},
-    wire::{Wire, plain_data},
+    wire::{Coder, Wire, plain_data},
 };
 
 /// The most bytes that are encoded at once. It is the only buffer, and holds the widest cell.
@@ -33,6 +33,8 @@ impl core::error::Error for BufferTooSmall {}
 
 pub(crate) struct Pieces<'a> {
     buffer: [u8; PIECE_BYTES],
+    /// The bytes in it that a small build has yet to hand on.
+    waiting: usize,
     take: &'a mut dyn FnMut(&[u8]),
     /// Columns that have a digest are left out then.
     pub(crate) is_for_hash: bool,
@@ -51,11 +53,41 @@ impl Pieces<'_> {
             start = end;
         }
     }
+
+    /// Room for so many more bytes to wait in.
+    #[inline(always)]
+    fn next(&mut self, count: usize) -> &mut [u8] {
+        if self.waiting + count > PIECE_BYTES {
+            self.hand_on_waiting();
+        }
+        self.waiting += count;
+        &mut self.buffer[self.waiting - count..self.waiting]
+    }
+
+    fn hand_on_waiting(&mut self) {
+        if !FAVOURS_SPEED && self.waiting > 0 {
+            (self.take)(&self.buffer[..core::mem::take(&mut self.waiting)]);
+        }
+    }
+}
+
+/// A small build goes field by field, and so needs no loop over the pieces for each type.
+impl Coder for Pieces<'_> {
+    fn bytes(&mut self, bytes: &mut [u8]) {
+        self.next(bytes.len()).iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = *byte);
+    }
+
+    fn zeros(&mut self, count: usize) {
+        self.next(count).fill(0);
+    }
 }
 
 impl ColumnWriter for Pieces<'_> {
     fn column<T: Wire>(&mut self, cells: &[T]) {
         const { assert!(T::WIDTH <= PIECE_BYTES) };
+        if !FAVOURS_SPEED {
+            return cells.iter().for_each(|cell| self.pass(&mut { *cell }));
+        }
         self.hand_on(cells.len(), T::WIDTH, &|places, out| {
             if !IS_VECTORISED {
                 cells[places].iter().fold(out, |out, &cell| T::put(out, cell));
@@ -74,6 +106,7 @@ fn write_frame(tag: Tag, len: u64, take: &mut dyn FnMut(&[u8])) {
     take(&(len as u32).to_le_bytes());
 }
 
+#[inline(never)]
 fn snapshot_len(header: &Header) -> u64 {
     let frames = MAGIC.len() + size_of_val(&VERSION) + 2 * FRAME_BYTES;
     let fixed = frames + Header::WIDTH + size_of::<u32>();
@@ -86,9 +119,10 @@ fn snapshot_len(header: &Header) -> u64 {
 
 impl View<'_> {
     fn write_state(&self, is_for_hash: bool, take: &mut dyn FnMut(&[u8])) {
-        let mut pieces = Pieces { buffer: [0; PIECE_BYTES], take, is_for_hash };
+        let mut pieces = Pieces { buffer: [0; PIECE_BYTES], waiting: 0, take, is_for_hash };
         write_frame(HEADER_TAG, Header::WIDTH as u64, pieces.take);
         pieces.column(core::slice::from_ref(self.state.header));
+        pieces.hand_on_waiting();
         let extensions = self.state.header.extensions;
         if extensions.section_len() > 0 {
             write_frame(Sizes::TAG, extensions.section_len(), pieces.take);
@@ -96,11 +130,17 @@ impl View<'_> {
         }
         for (tag, len) in self.state.header.sections() {
             write_frame(tag, len, pieces.take);
-            for holder in self.state.holders() {
-                holder.write_section(tag, &self.state.header.used(), &mut pieces);
-            }
-            self.state.write_section(tag, &mut pieces);
+            self.write_section(tag, &mut pieces);
         }
+    }
+
+    #[inline(never)]
+    fn write_section(&self, tag: Tag, pieces: &mut Pieces<'_>) {
+        for holder in self.state.holders() {
+            holder.write_section(tag, &self.state.header.used(), pieces);
+        }
+        self.state.write_section(tag, pieces);
+        pieces.hand_on_waiting();
     }
 
     /// The hash of the whole state, the same on any machine and in any storage. Two different

@@ -18,17 +18,14 @@ macro_rules! wire_as {
         impl $crate::wire::Wire for $name {
             const WIDTH: usize = <$bits as $crate::wire::Wire>::WIDTH;
 
-            #[inline]
-            fn put(out: &mut [u8], value: Self) -> &mut [u8] {
-                let to_bits: fn(Self) -> $bits = $to_bits;
-                $crate::wire::Wire::put(out, to_bits(value))
-            }
-
-            #[inline]
-            fn take(fields: &mut $crate::wire::Fields<'_>) -> Self {
-                let from_bits: fn($bits) -> Option<Self> = $from_bits;
-                let value = from_bits($crate::wire::Wire::take(fields));
-                fields.accept(value)
+            $crate::profile::inline_unless_small! {
+                fn code(&mut self, coder: &mut impl $crate::wire::Coder) {
+                    let to_bits: fn(Self) -> $bits = $to_bits;
+                    let from_bits: fn($bits) -> Option<Self> = $from_bits;
+                    let mut bits = to_bits(*self);
+                    $crate::wire::Wire::code(&mut bits, coder);
+                    coder.accept(self, from_bits(bits));
+                }
             }
 
             fn show(self, page: &mut $crate::wire::Page<'_>) -> core::fmt::Result {
@@ -51,7 +48,20 @@ pub(crate) use blank;
 
 /// Defines a struct whose bytes are those of its fields, in order.
 macro_rules! record {
+    // The fields of a packed one cannot be borrowed.
+    (#[repr(C, packed)] $($rest:tt)*) => {
+        $crate::wire::record!(@by copy #[repr(C, packed)] $($rest)*);
+    };
+
+    (@code reference $field:expr, $coder:ident) => { $crate::wire::Wire::code(&mut $field, $coder) };
+    (@code copy $field:expr, $coder:ident) => {{
+        let mut copy = $field;
+        $crate::wire::Wire::code(&mut copy, $coder);
+        $field = copy;
+    }};
+
     (
+        @by $way:ident
         $(#[$meta:meta])*
         $vis:vis struct $name:ident {
             $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)*
@@ -69,23 +79,8 @@ macro_rules! record {
             const WIDTH: usize = 0 $(+ <$type as $crate::wire::Wire>::WIDTH)*;
 
             $crate::profile::inline_unless_small! {
-                fn put(out: &mut [u8], record: Self) -> &mut [u8] {
-                    $(let out = $crate::wire::Wire::put(out, record.$field);)*
-                    out
-                }
-            }
-
-            $crate::profile::inline_on_desktop! {
-                fn take(fields: &mut $crate::wire::Fields<'_>) -> Self {
-                    let mut record = <Self as $crate::wire::Blank>::BLANK;
-                    record.read(fields);
-                    record
-                }
-            }
-
-            $crate::profile::inline_on_desktop! {
-                fn read(&mut self, fields: &mut $crate::wire::Fields<'_>) {
-                    $(self.$field = $crate::wire::Wire::take(fields);)*
+                fn code(&mut self, coder: &mut impl $crate::wire::Coder) {
+                    $($crate::wire::record!(@code $way self.$field, coder);)*
                 }
             }
 
@@ -107,6 +102,10 @@ macro_rules! record {
             }
         }
     };
+
+    ($(#[$meta:meta])* $vis:vis struct $($rest:tt)*) => {
+        $crate::wire::record!(@by reference $(#[$meta])* $vis struct $($rest)*);
+    };
 }
 pub(crate) use record;
 
@@ -120,6 +119,27 @@ macro_rules! wire_enum {
             $(($($place:ident: $place_type:ty),*))?,)*
         $(.. $nested:ident($nested_type:ty))?
     }) => {
+        impl $crate::wire::Tagged for $name {
+            #[inline]
+            fn tag(&self) -> u8 {
+                match self {
+                    $(Self::$variant { .. } => $tag,)*
+                    $(Self::$nested(nested) => $crate::wire::Tagged::tag(nested),)?
+                }
+            }
+
+            $crate::profile::inline_unless_small! {
+                fn with_tag(tag: u8) -> Option<Self> {
+                    match tag {
+                        $($tag => Some(Self::$variant
+                            $({ $($field: $crate::wire::Blank::BLANK),* })?
+                            $(($(<$place_type as $crate::wire::Blank>::BLANK),*))?),)*
+                        _ => None$(.or(<$nested_type as $crate::wire::Tagged>::with_tag(tag).map(Self::$nested)))?,
+                    }
+                }
+            }
+        }
+
         impl $crate::wire::Wire for $name {
             const WIDTH: usize = 1 + $crate::wire::widest(&[
                 $(0
@@ -129,35 +149,29 @@ macro_rules! wire_enum {
                 $(<$nested_type as $crate::wire::Nested>::WIDTH,)?
             ]);
 
-            #[inline]
-            fn put(out: &mut [u8], value: Self) -> &mut [u8] {
-                let (out, rest) = out.split_at_mut(Self::WIDTH);
-                let padding = match value {
-                    $(Self::$variant $({ $($field),* })? $(($($place),*))? => {
-                        let out = <u8 as $crate::wire::Wire>::put(out, $tag);
-                        $($(let out = <$type as $crate::wire::Wire>::put(out, $field);)*)?
-                        $($(let out = <$place_type as $crate::wire::Wire>::put(out, $place);)*)?
-                        out
-                    })*
-                    $(Self::$nested(nested) => $crate::wire::Nested::put(out, nested),)?
-                };
-                padding.fill(0);
-                rest
-            }
+            $crate::profile::inline_unless_small! {
+                fn code(&mut self, coder: &mut impl $crate::wire::Coder) {
+                    use $crate::wire::{Tagged, Wire};
 
-            fn take(fields: &mut $crate::wire::Fields<'_>) -> Self {
-                let bytes_after = fields.rest.len().saturating_sub(Self::WIDTH);
-                let value = match <u8 as $crate::wire::Wire>::take(fields) {
-                    $($tag => Self::$variant
-                        $({ $($field: $crate::wire::Wire::take(fields)),* })?
-                        $(($(<$place_type as $crate::wire::Wire>::take(fields)),*))?,)*
-                    _tag => {
-                        let nested = None$(.or(<$nested_type as $crate::wire::Nested>::take(_tag, fields).map(Self::$nested)))?;
-                        fields.accept(nested)
+                    let own_tag = Tagged::tag(self);
+                    let mut tag = own_tag;
+                    tag.code(coder);
+                    if tag != own_tag {
+                        coder.accept(self, Tagged::with_tag(tag));
                     }
-                };
-                fields.take_zeros(fields.rest.len() - bytes_after);
-                value
+                    let room = <Self as Wire>::WIDTH - u8::WIDTH;
+                    match self {
+                        $(Self::$variant $({ $($field),* })? $(($($place),*))? => {
+                            $($($field.code(coder);)*)?
+                            $($($place.code(coder);)*)?
+                            coder.zeros(room $($(- <$type>::WIDTH)*)? $($(- <$place_type>::WIDTH)*)?);
+                        })*
+                        $(Self::$nested(nested) => {
+                            let width = $crate::wire::Nested::code(nested, coder);
+                            coder.zeros(room - width);
+                        })?
+                    }
+                }
             }
 
             fn show(self, page: &mut $crate::wire::Page<'_>) -> core::fmt::Result {

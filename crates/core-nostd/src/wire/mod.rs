@@ -1,12 +1,17 @@
 //! The fixed-width, little-endian bytes of every value in a snapshot or a command.
 
+mod coder;
 mod declare;
 mod show;
 
 use core::fmt;
 
+use coder::{AreZeros, Writer};
+pub(crate) use coder::{Coder, Fields};
 pub(crate) use declare::{blank, named_enum, plain_data, record, wire_as, wire_enum};
 pub(crate) use show::{Page, Shown};
+
+use crate::profile::{FAVOURS_SPEED, inline_unless_small};
 
 /// The names that lead to a field inside a cell, innermost first.
 pub(crate) struct FieldPath<'a> {
@@ -27,16 +32,24 @@ pub(crate) type Differs<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &dyn Shown, &dyn
 pub(crate) trait Wire: Blank + PartialEq {
     const WIDTH: usize;
 
+    /// Shows `coder` its `WIDTH` bytes, and becomes what that leaves in their place. Bytes that no
+    /// value has are refused.
+    fn code(&mut self, coder: &mut impl Coder);
+
     /// Writes `value` at the front of `out`, and gives the rest.
-    fn put(out: &mut [u8], value: Self) -> &mut [u8];
+    #[inline(always)]
+    fn put(out: &mut [u8], mut value: Self) -> &mut [u8] {
+        let mut writer = Writer(out);
+        writer.pass(&mut value);
+        writer.0
+    }
 
-    /// Reads `WIDTH` bytes. Bytes that `put` never writes are noted in `fields`.
-    fn take(fields: &mut Fields<'_>) -> Self;
-
-    /// [`Self::take`], which a record does in place.
-    #[inline]
-    fn read(&mut self, fields: &mut Fields<'_>) {
-        *self = Self::take(fields);
+    /// Reads the next value.
+    #[inline(always)]
+    fn take(fields: &mut Fields<'_>) -> Self {
+        let mut value = Self::BLANK;
+        fields.pass(&mut value);
+        value
     }
 
     /// Writes it for people.
@@ -50,16 +63,21 @@ pub(crate) trait Wire: Blank + PartialEq {
     }
 }
 
+/// A value whose first byte says which fields follow.
+pub(crate) trait Tagged: Sized {
+    fn tag(&self) -> u8;
+
+    /// The value with this tag and blank fields, unless the tag is not one of its own.
+    fn with_tag(tag: u8) -> Option<Self>;
+}
+
 /// What stands in an enum's last variant, and has a range of the enum's tags for itself.
-pub(crate) trait Nested: Sized {
+pub(crate) trait Nested: Tagged {
     /// The most bytes that follow its tag.
     const WIDTH: usize;
 
-    /// Writes its tag too.
-    fn put(out: &mut [u8], value: Self) -> &mut [u8];
-
-    /// `None` if the tag is not one of its own.
-    fn take(tag: u8, fields: &mut Fields<'_>) -> Option<Self>;
+    /// [`Wire::code`] for what follows its tag. It gives the width of that.
+    fn code(&mut self, coder: &mut impl Coder) -> usize;
 
     fn show(self, page: &mut Page<'_>) -> fmt::Result;
 }
@@ -86,35 +104,16 @@ pub(crate) fn take_next<T: Wire>(bytes: &mut &[u8]) -> Option<T> {
     Some(T::take(&mut fields)).filter(|_| fields.are_sound)
 }
 
-/// Values in a row. A bad one is noted and read as blank, so that each costs a call and no branch.
-pub(crate) struct Fields<'a> {
-    pub(crate) rest: &'a [u8],
-    pub(crate) are_sound: bool,
-}
-
-impl<'a> Fields<'a> {
-    #[inline]
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, are_sound: true }
+/// Whether a cell of the state is blank, which for those is all zeros. A small build asks the walk
+/// that it has anyway, and so needs no comparison for each wide type.
+#[inline(always)]
+pub(crate) fn is_blank<T: Wire>(mut cell: T) -> bool {
+    if FAVOURS_SPEED || T::WIDTH <= 8 {
+        return cell == T::BLANK;
     }
-
-    #[inline]
-    pub(crate) fn accept<T: Blank>(&mut self, value: Option<T>) -> T {
-        self.are_sound &= value.is_some();
-        value.unwrap_or(T::BLANK)
-    }
-
-    pub(crate) fn take_zeros(&mut self, count: usize) {
-        self.are_sound &= self.rest.split_off(..count).is_some_and(is_padding);
-    }
-}
-
-crate::profile::inline_unless_small! {
-    pub(crate) fn put_zeros(out: &mut [u8], count: usize) -> &mut [u8] {
-        let (front, rest) = out.split_at_mut(count);
-        front.fill(0);
-        rest
-    }
+    let mut are_zeros = AreZeros(true);
+    are_zeros.pass(&mut cell);
+    are_zeros.0
 }
 
 pub(crate) fn is_padding(bytes: &[u8]) -> bool {
@@ -123,22 +122,12 @@ pub(crate) fn is_padding(bytes: &[u8]) -> bool {
 
 macro_rules! integers {
     ($($int:ty),*) => {$(
-        // A Cortex-M0 moves them byte by byte, which the inliner does not count.
         impl Wire for $int {
             const WIDTH: usize = size_of::<$int>();
 
-            $crate::profile::inline_unless_small! {
-                fn put(out: &mut [u8], value: Self) -> &mut [u8] {
-                    let (front, rest) = out.split_at_mut(Self::WIDTH);
-                    front.copy_from_slice(&value.to_le_bytes());
-                    rest
-                }
-            }
-
-            $crate::profile::inline_on_desktop! {
-                fn take(fields: &mut Fields<'_>) -> Self {
-                    let bytes = fields.rest.split_off(..Self::WIDTH).and_then(|it| it.try_into().ok());
-                    fields.accept(bytes.map(Self::from_le_bytes))
+            inline_unless_small! {
+                fn code(&mut self, coder: &mut impl Coder) {
+                    *self = Self::from_le_bytes(coder.array(self.to_le_bytes()));
                 }
             }
 
@@ -152,36 +141,24 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(u8, u16, u32, u64);
+integers!(u8, u16, u32, u64, i16, i32, i64);
 
 wire_as!(bool: u8, u8::from, |byte| (byte < 2).then_some(byte == 1), displayed);
 blank!(bool = false);
-wire_as!(i16: u16, i16::cast_unsigned, |bits| Some(bits.cast_signed()), displayed);
-blank!(i16 = 0);
-wire_as!(i32: u32, i32::cast_unsigned, |bits| Some(bits.cast_signed()), displayed);
-blank!(i32 = 0);
-wire_as!(i64: u64, i64::cast_unsigned, |bits| Some(bits.cast_signed()), displayed);
-blank!(i64 = 0);
 
 impl<T: Wire> Wire for Option<T> {
     const WIDTH: usize = 1 + T::WIDTH;
 
     #[inline]
-    fn put(out: &mut [u8], value: Self) -> &mut [u8] {
-        let out = bool::put(out, value.is_some());
-        match value {
-            Some(value) => T::put(out, value),
-            None => put_zeros(out, T::WIDTH),
+    fn code(&mut self, coder: &mut impl Coder) {
+        let mut is_some = self.is_some();
+        is_some.code(coder);
+        if is_some {
+            self.get_or_insert(T::BLANK).code(coder);
+        } else {
+            *self = None;
+            coder.zeros(T::WIDTH);
         }
-    }
-
-    #[inline]
-    fn take(fields: &mut Fields<'_>) -> Self {
-        if bool::take(fields) {
-            return Some(T::take(fields));
-        }
-        fields.take_zeros(T::WIDTH);
-        None
     }
 
     fn compare(self, other: Self, path: &FieldPath<'_>, differs: Differs<'_>) {
@@ -208,14 +185,8 @@ impl<T: Wire, const N: usize> Wire for [T; N] {
     const WIDTH: usize = T::WIDTH * N;
 
     #[inline]
-    fn put(out: &mut [u8], values: Self) -> &mut [u8] {
-        values.iter().fold(out, |out, &value| T::put(out, value))
-    }
-
-    fn take(fields: &mut Fields<'_>) -> Self {
-        let mut values = Self::BLANK;
-        values.iter_mut().for_each(|value| value.read(fields));
-        values
+    fn code(&mut self, coder: &mut impl Coder) {
+        self.iter_mut().for_each(|value| value.code(coder));
     }
 
     fn show(self, page: &mut Page<'_>) -> fmt::Result {

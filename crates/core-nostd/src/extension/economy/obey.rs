@@ -3,7 +3,7 @@
 
 use super::{Command, Jobs, Key, RecipeId, StoreKey, targets::place_in_targets};
 use crate::{
-    Faction, Interrupt, Issuer, ItemId, Refusal, StoreId, Thing, Value, rules::Param, state::Sim,
+    Faction, Interrupt, Issuer, ItemId, Refusal, StoreId, Thing, Value, rules::Setting, state::Sim,
 };
 
 impl Sim<'_> {

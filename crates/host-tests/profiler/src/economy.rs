@@ -1,16 +1,19 @@
-//! The profiler with an economy and no terrain, for the built-in `economy`.
+//! The profiler with an economy: one recipe, and two more jobs.
 
 #![no_std]
 #![no_main]
 
 mod counter;
 mod measure;
+mod room;
 
-use thorp_core::{Heapless, economy::EconomyStorage, extension::Extended};
+use room::{AGENTS, Core, ITEMS, STORES};
+use thorp_core::{economy::EconomyStorage, extension::Extended};
 
-type Storage =
-    Extended<Heapless<9, 4, 8, 4, 0, 1, 5, 0, 0, 0, 0>, EconomyStorage<9, 8, 4, 5, 2, 1>>;
-type World = thorp_core::World<Storage>;
+const JOBS: usize = 7;
+
+type World =
+    thorp_core::World<Extended<Core<JOBS>, EconomyStorage<AGENTS, STORES, ITEMS, JOBS, 1, 0>>>;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {

@@ -1,16 +1,16 @@
-//! The profiler with prudent conduct, for the town.
+//! The profiler with prudent conduct.
 
 #![no_std]
 #![no_main]
 
 mod counter;
 mod measure;
+mod room;
 
-use thorp_core::{Heapless, extension::Extended, prudence::PrudenceStorage};
+use room::{AGENTS, Core, ITEMS, STORES};
+use thorp_core::{extension::Extended, prudence::PrudenceStorage};
 
-type Storage =
-    Extended<Heapless<1000, 200, 8, 7, 5, 2, 5, 4, 4, 4, 16>, PrudenceStorage<1000, 8, 7>>;
-type World = thorp_core::World<Storage>;
+type World = thorp_core::World<Extended<Core, PrudenceStorage<AGENTS, STORES, ITEMS>>>;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {

@@ -25,6 +25,10 @@ impl Image {
         Self(fs::read(path).unwrap())
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     fn elf(&self) -> ElfFile32<'_> {
         ElfFile32::parse(&*self.0).unwrap()
     }

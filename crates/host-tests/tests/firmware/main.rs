@@ -9,6 +9,7 @@ mod answers;
 mod bench;
 mod budgets;
 mod device;
+mod extensions;
 mod image;
 mod manual;
 mod pace;

@@ -3,11 +3,11 @@
 use std::fs;
 
 use thorp_core::{
-    Activity, Agent, Capacity, Conduct, Event, EventKind, Table,
-    terrain::{GroundId, Tile},
+    Activity, Agent, Capacity, Command, Event, EventKind, Point, Table,
+    terrain::{self, Area, GroundId, Tile},
 };
 use thorp_tests::{cross, terrain::Chart};
-use thorp_tools::{Override, Run, Scenario, report::Census};
+use thorp_tools::{Loader, Override, Run, Scenario, report::Census};
 
 pub(crate) const HAMLET: &str = "crates/firmware/hamlet.toml";
 pub(crate) const TOWN: &str = "crates/host-tests/tests/firmware/town.toml";
@@ -26,6 +26,7 @@ pub(crate) struct Stretch {
     /// A save.
     pub(crate) start: Vec<u8>,
     pub(crate) end: Run,
+    pub(crate) loader: Loader,
     /// Of all agents and ticks. Walking to and from work does not count.
     pub(crate) percent_working: u64,
 }
@@ -33,7 +34,7 @@ pub(crate) struct Stretch {
 impl Stretch {
     /// Checks that at least half of the agents work, and that all three systems do.
     pub(crate) fn of(path: &str) -> Self {
-        let (stretch, seen) = Self::play(scenario(path));
+        let (stretch, seen) = Self::play(scenario(path), Loader::new());
         assert_eq!(seen, [true; 4], "{path}: harvests, meals, buffs and deliveries");
         assert!(stretch.percent_working >= 50, "{path}: only {}% work", stretch.percent_working);
         stretch
@@ -41,36 +42,23 @@ impl Stretch {
 
     /// The yard has no buffs, and its few agents mostly walk.
     pub(crate) fn of_the_yard() -> Self {
-        let (stretch, seen) = Self::play(scenario(YARD));
+        let (stretch, seen) = Self::play(scenario(YARD), Loader::new());
         assert_eq!(seen, [true, true, false, true], "harvests, meals and deliveries");
         stretch
     }
 
-    pub(crate) fn of_the_prudent_town() -> Self {
-        let conduct = Override::new("rules.conduct", Conduct::Prudent);
-        Self::play(Scenario::open(cross::repository().join(TOWN), &[conduct]).unwrap()).0
+    /// What the chip is given after it. With terrain that is a painting, which takes more stack than
+    /// other commands.
+    pub(crate) fn last_command(&self) -> Command {
+        let area = Area::Within(Point::whole(6, 2), Point::whole(12, 6));
+        match self.end.world().view().terrain() {
+            Some(_) => terrain::Command::Paint { ground: GroundId::WALL, area }.into(),
+            None => Command::Custom { tag: 0, value: 0 },
+        }
     }
 
-    /// A built-in scenario under simple conduct, with room for just so many agents, nodes and stores.
-    pub(crate) fn of_an_economy(name: &str, [agents, nodes, stores]: [u32; 3]) -> Self {
-        let limits = [
-            ("agents", agents),
-            ("nodes", nodes),
-            ("stores", stores),
-            ("pockets", 0),
-            ("buffs", 0),
-            ("own_stats", 0),
-        ];
-        let limits = limits.map(|(key, most)| Override::new(&format!("limits.{key}"), most));
-        let overrides = [&limits[..], &[Override::new("rules.conduct", Conduct::Simple)]].concat();
-        let (stretch, _) = Self::play(Scenario::open(name, &overrides).unwrap());
-        let (economy, bread) =
-            (stretch.end.world().view().economy(), stretch.end.names().item("bread"));
-        assert!(economy.unwrap().made(bread.unwrap()) > 100, "{name} bakes too little");
-        stretch
-    }
-
-    fn play(scenario: Scenario) -> (Self, [bool; 4]) {
+    /// Also tells whether there were harvests, meals, buffs and deliveries.
+    pub(crate) fn play(scenario: Scenario, loader: Loader) -> (Self, [bool; 4]) {
         let (mut run, mut start) = (scenario.start(), Vec::new());
         run.save(&mut start).unwrap();
         let (mut working, mut all, mut seen) = (0, 0, [false; 4]);
@@ -87,7 +75,7 @@ impl Stretch {
             working += world.agents().filter(is_working).count() as u64;
             all += u64::from(world.agent_slots());
         }
-        (Self { start, end: run, percent_working: 100 * working / all }, seen)
+        (Self { start, end: run, loader, percent_working: 100 * working / all }, seen)
     }
 }
 

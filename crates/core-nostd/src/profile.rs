@@ -42,11 +42,13 @@ pub(crate) fn try_lock(is_locked: &AtomicBool) -> bool {
 }
 
 /// Inlines a function, unless the build is small: the inliner underrates what 64-bit arithmetic,
-/// and moving bytes one by one, take on a Cortex-M0.
+/// and moving bytes one by one, take on a Cortex-M0. On a desktop it insists, so that the bounds
+/// of a whole record are checked at once.
 macro_rules! inline_unless_small {
     ($($function:item)*) => {$(
         #[cfg_attr(feature = "small", inline(never))]
-        #[cfg_attr(not(feature = "small"), inline)]
+        #[cfg_attr(all(not(feature = "small"), target_pointer_width = "64"), inline(always))]
+        #[cfg_attr(all(not(feature = "small"), not(target_pointer_width = "64")), inline)]
         $function
     )*};
 }
@@ -62,11 +64,12 @@ macro_rules! inline_on_desktop {
 }
 pub(crate) use inline_on_desktop;
 
-/// Inlines a function that has many callers where flash does not count, and else only suggests it.
+/// Inlines a function that has many callers where flash does not count. On a chip it only suggests
+/// that, and in a small build not even so much.
 macro_rules! always_inline_on_desktop {
     ($($function:item)*) => {$(
         #[cfg_attr(target_pointer_width = "64", inline(always))]
-        #[cfg_attr(not(target_pointer_width = "64"), inline)]
+        #[cfg_attr(not(any(target_pointer_width = "64", feature = "small")), inline)]
         $function
     )*};
 }

@@ -1,6 +1,9 @@
 //! The index in worlds that keep changing, or that crowd one place, against a step by plain scan.
 
-use thorp_core::{Command, Event, EventKind, HeapWorld, Interrupt, Issuer, ItemId, Point, Thing};
+use thorp_core::{
+    Command, Event, EventKind, HeapWorld, Interrupt, Issuer, ItemId, NodeKey, Point, RuleKey,
+    Thing, Value, WorldKey,
+};
 use thorp_tests::{crowd, fuzzing::Dice};
 use thorp_tools::Scenario;
 
@@ -53,7 +56,7 @@ fn things_that_are_spawned_and_removed_in_every_tick_are_found_as_by_a_scan() {
         }
         commands
     });
-    let count = |is: fn(EventKind) -> bool| events.iter().filter(|event| is(event.kind)).count();
+    let count = |is_meant| count(&events, is_meant);
     assert!(count(|it| matches!(it, EventKind::Spawned { thing: Thing::Node(_), .. })) > 2_500);
     assert!(
         count(
@@ -139,4 +142,79 @@ fn walkers_among_hundreds_of_zones_have_the_buffs_of_those_that_they_stand_in() 
     assert!(
         events.iter().filter(|it| matches!(it.kind, EventKind::BuffEnded { .. })).count() > 300
     );
+}
+
+/// The crowd, in which no node takes a worker.
+fn idle_crowd() -> String {
+    crowd::edited(&crowd::text(200), "workers = ", |_| "workers = 0".into())
+}
+
+/// Now and then puts a cap on searches, or lifts it, while timers are running.
+fn change_of_cap(dice: &mut Dice) -> Option<Command> {
+    let (key, value) =
+        (RuleKey::World(WorldKey::SearchesPerTick), dice.pick(&[Value::None, 5u32.into()]));
+    dice.percent(4).then_some(Command::SetRule { key, value })
+}
+
+fn count(events: &[Event], is_meant: fn(EventKind) -> bool) -> usize {
+    events.iter().filter(|event| is_meant(event.kind)).count()
+}
+
+#[test]
+fn those_who_wait_for_work_find_the_few_places_that_open_as_by_a_scan() {
+    let mut dice = Dice::new(2, 1);
+    let events = play_both(&idle_crowd(), 900, |world| {
+        let (view, mut commands) = (world.view(), Vec::from_iter(change_of_cap(&mut dice)));
+        if dice.percent(3) {
+            let node = dice.pick_from(view.nodes()).unwrap().id();
+            commands.push(Command::SetNode { node, key: NodeKey::Workers, value: 1u16.into() });
+        }
+        if world.tick().0 > 400 && dice.percent(5) {
+            commands.push(Command::SetPriority {
+                agent: dice.pick_from(view.agents()).unwrap().id(),
+                priority: 1,
+            });
+        }
+        commands
+    });
+    assert!(count(&events, |it| matches!(it, EventKind::JobAssigned { .. })) > 20);
+    assert!(
+        count(&events, |it| matches!(
+            it,
+            EventKind::JobInterrupted { cause: Interrupt::HandOff, .. }
+        )) > 5
+    );
+}
+
+#[test]
+fn the_hungry_find_the_little_food_that_appears_as_by_a_scan() {
+    let text = crowd::without(&idle_crowd(), &["bushes", "fields", "ponds"]);
+    let text =
+        crowd::edited(&text, "stock = { berry", |_| String::new()).replace("-6/min", "-60/min");
+    let mut dice = Dice::new(3, 1);
+    let events = play_both(&(text + "[limits]\nnodes = 200"), 900, |_| {
+        let at = Point::new(dice.below(220) as i16, dice.below(220) as i16);
+        let food = Command::SpawnNode {
+            item: ItemId::from_index(2 + dice.below(3) as usize).unwrap(),
+            at,
+            amount: 2,
+        };
+        dice.percent(3).then_some(food).into_iter().chain(change_of_cap(&mut dice)).collect()
+    });
+    assert!(count(&events, |it| matches!(it, EventKind::Ate { .. })) > 20);
+    assert!(count(&events, |it| matches!(it, EventKind::StarvingBegan { .. })) > 20);
+}
+
+#[test]
+fn strollers_cross_zones_of_any_size_and_number_as_by_a_scan() {
+    for (zones, radius) in [(3, 40.0), (30, 7.0), (400, 1.5), (60, 90.0)] {
+        let more = format!(
+            "[[zones]]\ncount = {zones}\nwithin = [[0, 0], [226, 226]]\nradius = {radius}\nbuff = 'weak'"
+        );
+        let events = play_both(&(idle_crowd() + &more), 300, |_| Vec::new());
+        assert!(
+            count(&events, |it| matches!(it, EventKind::BuffEnded { .. })) > 20,
+            "{zones} zones"
+        );
+    }
 }

@@ -60,7 +60,11 @@ impl Sim<'_> {
                 matches!(self.errand[agent], Errand::AwaitRoom)
                     && !openings.with_room.contains(item.index())
             }
-            (None, Some(job)) => !self.jobs[job.index()].items.overlaps(&openings.with_work),
+            (None, Some(job)) => {
+                let items = &self.jobs[job.index()].items;
+                !items.overlaps(&openings.with_work)
+                    || !self.are_ways_straight() && self.is_cut_off_from(agent, items)
+            }
             (None, None) => false,
         }
     }
@@ -83,10 +87,17 @@ impl Sim<'_> {
         };
         let is_hopeless =
             !may_find && self.errand[agent].meal().is_none() && !self.is_starving(agent);
-        if !is_hopeless && !(for_energy && for_hunger) {
+        let lacks_food = !for_energy || !for_hunger;
+        if lacks_food && !is_hopeless {
             *known = None;
         }
         is_hopeless
+    }
+
+    #[inline(never)]
+    fn is_cut_off_from(&self, agent: usize, items: &IndexSet) -> bool {
+        let region = self.region_at(self.position[agent]);
+        items.items().all(|item| self.are_nodes_cut_off(item, region))
     }
 
     #[inline(never)]

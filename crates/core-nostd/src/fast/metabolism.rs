@@ -1,13 +1,14 @@
-//! The cost of living, in vectorised batches; and rest.
+//! The cost of living, in vectorised batches; and resting and tiring, while no need turns.
 
 use core::array::from_fn;
 
 use crate::{
-    Motion, Num, Stat,
+    Meter, Motion, Num, Stat,
     needs::{burn_in_tick, pay_for_living, rest_rate},
     profile::IS_VECTORISED,
     rules::StatSet,
     state::{Flags, Sim},
+    wake::Due,
 };
 
 const BATCH: usize = 16;
@@ -43,8 +44,8 @@ impl Sim<'_> {
         agents
     }
 
-    /// Applies to one who recovers by rest, at its kind's own stats, and is not yet safe after this
-    /// tick. For any other it changes nothing, and says no.
+    /// Applies to one who rests at its kind's own stats, and whose need for energy neither starts nor ends
+    /// in this tick. For any other it changes nothing, and says no.
     #[inline(always)]
     pub(crate) fn rest_steadily(&mut self, agent: usize) -> bool {
         const STATS: StatSet = StatSet::of(Stat::Rest)
@@ -53,16 +54,37 @@ impl Sim<'_> {
         let status = &self.status[agent];
         if !self.takes_fast_paths()
             || status.motion != Motion::Resting
-            || !status.is(Flags::RECOVERING)
             || self.modified[agent].overlaps(STATS)
         {
             return false;
         }
         let (kind, old) = (self.kind(agent), self.energy[agent]);
-        let new = old + rest_rate(kind.rest, kind.rest_multiplier).in_tick(self.age() as u32);
-        let applies = old > Num::ZERO && new < kind.safe;
+        let mut new = old + rest_rate(kind.rest, kind.rest_multiplier).in_tick(self.age() as u32);
+        let is_steady = match status.is(Flags::RECOVERING) {
+            true => new < kind.safe,
+            false => {
+                new = new.min(self.max(agent, Meter::Energy));
+                new > kind.low
+            }
+        };
+        let applies = old > Num::ZERO && is_steady;
         if applies {
             self.energy[agent] = new;
+        }
+        applies
+    }
+
+    /// Applies to one who is recovering already, is not yet exhausted, and stands or walks on.
+    #[inline(always)]
+    pub(crate) fn tire_steadily(&mut self, agent: usize) -> bool {
+        let status = &self.status[agent];
+        let applies = self.takes_fast_paths()
+            && status.is(Flags::RECOVERING)
+            && (status.motion == Motion::Idle
+                || status.motion == Motion::Walking && self.moves_left[agent] > 0)
+            && self.energy[agent] > Num::ZERO;
+        if applies {
+            self.clear_due(agent, Due::BODY);
         }
         applies
     }

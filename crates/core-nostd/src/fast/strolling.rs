@@ -1,9 +1,11 @@
-//! Applies to one whose leg of a stroll over an open field has ended, with energy to spare.
+//! Applies to one whose leg of a stroll over an open field has ended, with energy to spare. A chip has
+//! no flash for it.
 
 use crate::{
     Motion, Num,
     errand::Errand,
     movement::{Leg, Stretch, hop},
+    profile::IS_WIDE,
     state::{Flags, Sim},
     wake::Due,
 };
@@ -16,7 +18,8 @@ impl Sim<'_> {
         let (Errand::Wander { to }, status) = (self.errand[agent], self.status[agent]) else {
             return false;
         };
-        let applies = self.takes_fast_paths()
+        let applies = IS_WIDE
+            && self.takes_fast_paths()
             && self.are_ways_straight()
             && self.moves_left[agent] == 0
             && status.motion == Motion::Walking

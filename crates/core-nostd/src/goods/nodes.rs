@@ -2,6 +2,7 @@
 
 use crate::{
     EventKind, Interrupt, ItemId, NodeKey, NodeSpec, Point, Refusal, Table, Ticks, Value,
+    profile::always_inline_on_desktop,
     state::{Access, NodeState, Sim, Site, State},
     time::Stamp,
     wire::Blank,
@@ -66,14 +67,15 @@ impl Sim<'_> {
         }
     }
 
-    /// Changes a node's amount or settings. Its timer starts if that sets it growing.
-    #[inline(always)]
-    pub(super) fn edit_amount(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
-        let was_growing = self.nodes[node].spec.growth().is_some();
-        self.edit_node(node, edit);
-        if !was_growing {
-            self.nodes[node].growing_since = self.now();
-            self.set_growth_alarm(node);
+    always_inline_on_desktop! {
+        /// Changes a node's amount or settings. Its timer starts if that sets it growing.
+        pub(super) fn edit_amount(&mut self, node: usize, edit: impl FnOnce(&mut NodeState)) {
+            let was_growing = self.nodes[node].spec.growth().is_some();
+            self.edit_node(node, edit);
+            if !was_growing {
+                self.nodes[node].growing_since = self.now();
+                self.set_growth_alarm(node);
+            }
         }
     }
 

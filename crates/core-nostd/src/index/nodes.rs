@@ -193,6 +193,12 @@ impl<A: Access> State<A> {
         self.first_root(item).is_some_and(offers_work) || !self.derived.node_tree.is_one_tier()
     }
 
+    /// Whether the root shows that no way leads from `region` to any node of `item`.
+    pub(crate) fn are_nodes_cut_off(&self, item: ItemId, region: RegionHash) -> bool {
+        let is_cut_off = |root: usize| self.node_spots[root].region.is_cut_off_from(region);
+        self.derived.node_tree.is_one_tier() && self.first_root(item).is_none_or(is_cut_off)
+    }
+
     /// Whether a node of `item` may take any agent as a worker, even by a hand-off. It costs no search.
     pub(crate) fn may_take_anyone(&self, item: ItemId) -> bool {
         let offer = self.known_offer(item);

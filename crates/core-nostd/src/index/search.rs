@@ -7,6 +7,7 @@ use crate::{
     Point, Table,
     movement::Reach,
     number::Square,
+    profile::IS_WIDE,
     state::{Access, Site, State},
 };
 
@@ -273,19 +274,26 @@ pub(super) fn search(
         && best.is_open_to(bound(root), Square::ZERO)
         && !spots[root].region.is_cut_off_from(best.region)
     {
-        search_from(root + 1 - tree.start, spots, tree, best, bound, offer);
+        let number = root + 1 - tree.start;
+        // A chip has flash for only one copy of the search.
+        match IS_WIDE {
+            true => search_from(number, spots, tree, best, bound, offer),
+            false => search_from::<dyn Fn(usize) -> u64, dyn Candidate>(
+                number, spots, tree, best, bound, offer,
+            ),
+        }
     }
 }
 
 /// It reads summaries only for what may be near enough.
 #[inline(never)]
-fn search_from(
+fn search_from<B: Fn(usize) -> u64 + ?Sized, C: Candidate + ?Sized>(
     mut number: usize,
     all_spots: &[Spot],
     tree: Range<usize>,
     best: &mut Best,
-    bound: &impl Fn(usize) -> u64,
-    offer: &mut impl Candidate,
+    bound: &B,
+    offer: &mut C,
 ) {
     let (spots, place) = (&all_spots[tree.clone()], |number: usize| tree.start + number - 1);
     let (from, highest) = (best.from, bound(place(number)));
@@ -302,7 +310,7 @@ fn search_from(
             && let Some(stack) = descend(spots, number, from, gaps, best.horizon(most), &mut forks)
         {
             let stack = place(stack) + 1 - span(stack)..tree.end.min(place(stack) + span(stack));
-            search_stack(all_spots, stack, best, bound, offer);
+            search_stack(all_spots, stack, best, &bound, &mut &mut *offer);
         }
 
         // Back up to a far side that is still of interest.

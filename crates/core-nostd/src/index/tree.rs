@@ -192,3 +192,31 @@ pub(crate) fn refresh_all(
         summarise(top, below);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_way_up_from_each_place_is_the_way_down_to_it() {
+        for (len, offset) in (1..70).flat_map(|len| (0..len).map(move |offset| (len, offset))) {
+            let (tree, place) = (5..5 + len, 5 + offset);
+            let (mut way_down, mut left) = (heapless::Vec::<_, 8>::new(), tree.clone());
+            while let Some((top, [lower, upper])) = split(&left) {
+                way_down.push((top, [root(&lower), root(&upper)])).unwrap();
+                left = if place < top {
+                    lower
+                } else if place > top {
+                    upper
+                } else {
+                    break;
+                };
+            }
+            refresh(tree, place, |top, below| {
+                assert_eq!(way_down.pop(), Some((top, below)));
+                true
+            });
+            assert!(way_down.is_empty());
+        }
+    }
+}

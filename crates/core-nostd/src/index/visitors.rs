@@ -11,7 +11,7 @@ use crate::{
     extension::Extension,
     profile::FAVOURS_SPEED,
     profile::always_inline_on_desktop,
-    queue::Slot,
+    queue::{Slot, swap},
     state::{Access, Mind, Sim, Site, State, Status},
     wire::{Blank, blank},
 };
@@ -319,13 +319,13 @@ struct Tree<'a> {
 type Branch = Option<(usize, usize)>;
 
 impl Tree<'_> {
-    #[inline(always)]
+    #[inline]
     fn at(&mut self, branch: Branch) -> &mut MaybeAgent {
         branch.map_or(&mut *self.top, |(above, half)| &mut self.links[above][half])
     }
 
     /// The half of `above` that `agent` belongs in, one level further down.
-    #[inline(always)]
+    #[inline]
     fn below(&mut self, above: usize, agent: usize) -> Branch {
         let half = usize::from(agent & self.bit != 0);
         self.bit >>= 1;
@@ -339,7 +339,7 @@ impl Tree<'_> {
         while let Some(mut upper) = self.at(branch).get() {
             if rank > 0 && rank > self.ranks.of(upper) {
                 *self.at(branch) = MaybeAgent::of(agent);
-                self.links[agent] = self.links[upper];
+                swap(self.links, agent, upper);
                 (upper, agent, rank) = (agent, upper, self.ranks.of(upper));
             }
             branch = self.below(upper, agent);

@@ -1,9 +1,11 @@
 //! A grid over the world that says which zone touches each cell, so that most walks need no search.
+//! A chip has no flash for it.
 
 use core::ops::Range;
 
 use crate::{
     Num, Point, Zone,
+    profile::IS_WIDE,
     state::{Access, Sim, State},
     wire::{Blank, blank},
 };
@@ -80,7 +82,7 @@ impl<A: Access> State<A> {
         mut visit: impl FnMut(&Zone) -> bool,
     ) -> bool {
         let grid = &self.derived.zone_grid;
-        if !self.has_index() || grid.columns == 0 {
+        if !IS_WIDE || !self.has_index() || grid.columns == 0 {
             return false;
         }
         let low = Point { x: from.x.min(to.x), y: from.y.min(to.y) };
@@ -120,7 +122,7 @@ impl Sim<'_> {
     pub(super) fn build_zone_grid(&mut self) {
         let cells = self.zone_cells.as_flattened_mut();
         self.derived.zone_grid = ZoneGrid::NONE;
-        if cells.is_empty() {
+        if !IS_WIDE || cells.is_empty() {
             return;
         }
         let grid = ZoneGrid::new(self.header.size, cells.len());

@@ -3,6 +3,7 @@
 use crate::{
     Ticks,
     fast::Supplies,
+    profile::always_inline_on_desktop,
     queue::AgentQueue,
     state::{Access, Search, Sim, State},
     time::Stamp,
@@ -28,12 +29,13 @@ impl<A: Access> State<A> {
         u64::from(!self.now().since(since).0)
     }
 
-    #[inline(always)]
-    fn repeats_food_search(&self, agent: usize) -> bool {
-        let mind = &self.mind[agent];
-        mind.food_search == Search::Done
-            && self.is_retry_due(mind.food_searched)
-            && self.wants_food_search(agent)
+    always_inline_on_desktop! {
+        fn repeats_food_search(&self, agent: usize) -> bool {
+            let mind = &self.mind[agent];
+            mind.food_search == Search::Done
+                && self.is_retry_due(mind.food_searched)
+                && self.wants_food_search(agent)
+        }
     }
 
     /// Lower for a longer wait, and then for a lower `rank`.

@@ -137,7 +137,6 @@ impl Sim<'_> {
 
     /// It keeps a buff for as long as it stays in any one zone that gives it. So those that it had
     /// are looked for where it stands, and only the others along its way.
-    #[inline(never)]
     fn search_along(&self, agent: usize, way: &Way, found: &mut Findings) {
         for had in [true, false] {
             let wanted = |found: &Findings| match had {

@@ -7,7 +7,7 @@ use thorp_tests::fuzzing::{CommandFuzzer, FIRST_STEERING_SEED};
 use thorp_tools::{Replay, Verdict};
 
 use crate::{
-    device::{Device, FIRMWARE, image_for_a_board},
+    device::{Device, FIRMWARE, INTERRUPT_BYTES, image_for_a_board},
     image::{Fault, Image},
     probe::hex,
     profiler::{M0, M4, MICROBIT, Program},
@@ -15,9 +15,6 @@ use crate::{
 };
 
 const KIB: u64 = 1024;
-
-/// What an interrupt may add to the deepest stack that was seen: eight registers, and its handler.
-const INTERRUPT_BYTES: u64 = 96;
 
 /// A table of figures. It is printed whole before any is judged.
 struct Figures {
@@ -102,11 +99,11 @@ fn the_hamlet_fits_a_cortex_m0() {
     figures.note("  the world", FIRMWARE.world_bytes());
     figures.limit("  stack", stack, FIRMWARE.stack().count() as u64 - INTERRUPT_BYTES);
     figures.note("  .data", FIRMWARE.data_bytes());
-    figures.limit("flash, bytes", FIRMWARE.flash_bytes(), 100 * KIB);
+    figures.limit("flash, bytes", FIRMWARE.flash_bytes(), 98 * KIB);
     // The aim is 64 KiB, as docs/budgets.md says. This only keeps the figure from growing.
-    figures.limit("  the core alone", core.image.flash_bytes(), 80 * KIB);
+    figures.limit("  the core alone", core.image.flash_bytes(), 78 * KIB);
     figures.limit("  the core, only to load and step", least.flash_bytes(), 62 * KIB);
-    figures.limit("for a board: flash, bytes", board.flash_bytes(), 100 * KIB);
+    figures.limit("for a board: flash, bytes", board.flash_bytes(), 98 * KIB);
     figures.limit("for a board: RAM, with that stack", board.static_bytes() + stack, 16 * KIB);
     figures.note("instructions in a tick, mean", core.mean_step());
     figures.note("instructions in a tick, most", core.worst_step());
@@ -133,7 +130,7 @@ fn the_town_fits_a_cortex_m4() {
     figures.note("  the world", image.world_bytes());
     figures.note("  stack", reading.stack_bytes);
     figures.note("  .data", image.data_bytes());
-    figures.limit("flash, bytes", image.flash_bytes(), 138 * KIB);
+    figures.limit("flash, bytes", image.flash_bytes(), 128 * KIB);
     figures.limit(
         "instructions for each agent and tick, mean",
         reading.mean_step().div_ceil(1000),

@@ -10,6 +10,7 @@ mod lakes;
 mod prudence;
 mod routes;
 mod steps;
+mod suite;
 mod table;
 #[cfg(feature = "baseline")]
 mod versus;
@@ -50,6 +51,7 @@ const PARTS: &[(&str, fn())] = &[
     (counts::PART, counts::rows),
     (growth::PART, growth::rows),
     ("scale", steps::scale_rows),
+    ("realm", steps::realm_row),
     ("hard", steps::hard_rows),
     ("spot", steps::one_spot_row),
     ("memory", copies::memory_row),

@@ -13,8 +13,8 @@ use crate::{
 
 pub(crate) const PART: &str = "prudence";
 const MOST_COST: f64 = 1.5;
-/// CI holds the first tasks to that.
-const GUARDED: usize = 3;
+/// What the first tasks took under prudent conduct in `.ci/speed`, for each agent and tick.
+const GUARDED: [f64; 3] = [296.4, 183.9, 1515.1];
 
 /// The seeds of the first habitats in which simple conduct does well.
 static HABITATS: LazyLock<Vec<u64>> = LazyLock::new(|| {
@@ -49,26 +49,25 @@ pub(crate) fn run_counted(task: usize, mut world: HeapWorld) {
     assert!(delivered > 0, "nobody works");
 }
 
-/// For each agent and tick, under each conduct. `None` without valgrind.
-fn counts(task: usize) -> Option<[f64; 2]> {
+/// For each agent and tick. `None` without valgrind.
+fn count(task: usize, conduct: Conduct) -> Option<f64> {
     let (name, warm_up, ticks) = TASKS[task];
-    let count = |conduct| {
-        let (mut total, mut agents) = (0.0, 0);
-        for scenario in scenarios(name, conduct) {
-            let mut world = scenario.world().clone();
-            (0..warm_up).for_each(|_| world.step(&mut ()));
-            total += callgrind::count(PART, task, &callgrind::save(&world))?;
-            agents += world.view().agent_slots();
-        }
-        Some(total / f64::from(agents * ticks))
-    };
-    Some([count(Conduct::Simple)?, count(Conduct::Prudent)?])
+    let (mut total, mut agents) = (0.0, 0);
+    for scenario in scenarios(name, conduct) {
+        let mut world = scenario.world().clone();
+        (0..warm_up).for_each(|_| world.step(&mut ()));
+        total += callgrind::count(PART, task, &callgrind::save(&world))?;
+        agents += world.view().agent_slots();
+    }
+    Some(total / f64::from(agents * ticks))
 }
 
 pub(crate) fn rows() {
     for (task, (name, ..)) in TASKS.into_iter().enumerate() {
         let measure = format!("Instructions under prudent conduct against simple: {name}");
-        let Some([simple, prudent]) = counts(task) else {
+        let [Some(simple), Some(prudent)] =
+            [Conduct::Simple, Conduct::Prudent].map(|it| count(task, it))
+        else {
             return table::noted(&measure, "unknown", "valgrind is not installed");
         };
         let from = format!("{prudent:.0} instructions, against {simple:.0}");
@@ -76,14 +75,15 @@ pub(crate) fn rows() {
     }
 }
 
-/// Fails if prudence has grown too dear.
+/// Fails if prudence has grown dearer.
 pub(crate) fn guard() {
-    for (task, (name, ..)) in TASKS.into_iter().enumerate().take(GUARDED) {
-        let [simple, prudent] = counts(task).expect("valgrind is not installed");
-        println!("Prudence, {name}: {prudent:.1} instructions, against {simple:.1}");
+    for (task, known) in GUARDED.into_iter().enumerate() {
+        let (name, prudent) =
+            (TASKS[task].0, count(task, Conduct::Prudent).expect("valgrind is not installed"));
+        println!("Prudence, {name}: {prudent:.1} instructions, against {known}");
         assert!(
-            prudent / simple <= MOST_COST,
-            "in {name}, prudence costs over {MOST_COST} times as much"
+            prudent / known - 1.0 <= crate::counts::TOLERANCE,
+            "in {name}, prudence has grown dearer"
         );
     }
 }

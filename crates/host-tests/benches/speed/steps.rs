@@ -2,6 +2,7 @@
 
 use crate::{
     clock::Laps,
+    suite::SUITE,
     table::{self, Target, grouped, nanos_each, time},
     workload::{Tally, Workload},
 };
@@ -40,6 +41,15 @@ pub(crate) fn scale_rows() {
         tick_row(&format!("A tick of `crowd`, {} agents", grouped(agents)), laps, agents);
     }
     growth_row("Time for each agent and tick, 100,000 against 10,000", [&laps[1], &laps[2]], 1.5);
+    for (nth, busy) in SUITE.iter().enumerate().skip(1) {
+        let laps = measure(Workload::Busy(nth), [10_000, 100_000], 200);
+        growth_row(&format!("… {}", busy.name), laps.each_ref(), 1.5);
+    }
+}
+
+pub(crate) fn realm_row() {
+    let laps = measure(Workload::YoungRealm, [10_000, 100_000], 50);
+    growth_row("… `realm`, before its bridges are built", laps.each_ref(), 2.0);
 }
 
 pub(crate) fn hard_rows() {

@@ -4,11 +4,13 @@ use thorp_core::{Agent, Event, EventKind, HeapWorld, ItemId, Motion, Phase, Sink
 use thorp_tests::crowd::{self, edited};
 use thorp_tools::Scenario;
 
-use crate::lakes;
+use crate::{lakes, suite::SUITE};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Workload {
     Crowd,
+    /// One of the suite, by its place there.
+    Busy(usize),
     Survival,
     /// No node takes a worker.
     NoWork,
@@ -24,6 +26,10 @@ pub(crate) enum Workload {
     Lakes,
     /// That, with roads.
     Roads,
+    /// The built-in `realm`, with terrain, the economy and prudent conduct.
+    Realm,
+    /// That, before its bridges are built. With 100,000 agents, it takes many minutes to get further.
+    YoungRealm,
     /// A river parts the agents, their stores and their food from all their work.
     WorkCutOff,
     /// That, but no node takes a worker anyway.
@@ -64,6 +70,8 @@ impl Workload {
         };
         match self {
             Self::Crowd => text,
+            Self::Busy(nth) => SUITE[nth].text(agents),
+            Self::Realm | Self::YoungRealm => crowd::realm(agents),
             Self::Survival => crowd::survival(agents),
             Self::NoWork => set(&text, "workers = ", "workers = 0"),
             Self::NoFullLoad => set(&text, "amount = ", "amount = 11"),
@@ -93,7 +101,9 @@ impl Workload {
     /// The ticks before it is measured. In the crowd, the first loads have come in by then.
     fn warm_up(self) -> u32 {
         match self {
-            Self::Crowd | Self::NoFullLoad | Self::Lakes | Self::Roads => 1_000,
+            Self::Crowd | Self::Busy(_) | Self::NoFullLoad | Self::Lakes | Self::Roads => 1_000,
+            Self::Realm => 2_400,
+            Self::YoungRealm => 300,
             Self::NoWork
             | Self::StoresFull
             | Self::NoFood
@@ -123,7 +133,12 @@ impl Workload {
         let walking = percent(|agent| agent.motion() == Motion::Walking);
         let Tally { delivered, eaten } = *tally;
         let is_as_named = match self {
-            Self::Crowd | Self::Lakes | Self::Roads => working >= 50 && delivered > 0,
+            Self::Crowd | Self::Lakes | Self::Roads | Self::Realm | Self::YoungRealm => {
+                working >= 50 && delivered > 0
+            }
+            Self::Busy(nth) => {
+                working >= 70 && delivered > 0 && walking >= SUITE[nth].least_walking
+            }
             Self::Survival => walking >= 25 && eaten > 0,
             Self::NoFullLoad => {
                 working >= 50 && delivered > 0 && world.nodes().all(|node| node.amount() < 12)

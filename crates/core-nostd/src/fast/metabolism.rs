@@ -1,4 +1,4 @@
-//! The cost of living, in vectorised batches; and resting and tiring, while no need turns.
+//! The cost of living, in vectorised batches; and rest.
 
 use core::array::from_fn;
 
@@ -8,7 +8,6 @@ use crate::{
     profile::IS_VECTORISED,
     rules::StatSet,
     state::{Flags, Sim},
-    wake::Due,
 };
 
 const BATCH: usize = 16;
@@ -70,21 +69,6 @@ impl Sim<'_> {
         let applies = old > Num::ZERO && is_steady;
         if applies {
             self.energy[agent] = new;
-        }
-        applies
-    }
-
-    /// Applies to one who is recovering already, is not yet exhausted, and stands or walks on.
-    #[inline(always)]
-    pub(crate) fn tire_steadily(&mut self, agent: usize) -> bool {
-        let status = &self.status[agent];
-        let applies = self.takes_fast_paths()
-            && status.is(Flags::RECOVERING)
-            && (status.motion == Motion::Idle
-                || status.motion == Motion::Walking && self.moves_left[agent] > 0)
-            && self.energy[agent] > Num::ZERO;
-        if applies {
-            self.clear_due(agent, Due::BODY);
         }
         applies
     }

@@ -56,7 +56,7 @@ impl Sim<'_> {
     pub(crate) fn metabolism_stage(&mut self) {
         self.burn_energy();
         self.each_marked(Due::BODY, |sim, agent| {
-            if !(sim.rest_steadily(agent) || sim.stroll_on(agent) || sim.tire_steadily(agent)) {
+            if !sim.rest_steadily(agent) && !sim.stroll_on(agent) {
                 sim.follow_up_on_body(agent);
             }
         });

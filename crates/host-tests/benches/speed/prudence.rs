@@ -14,7 +14,7 @@ use crate::{
 pub(crate) const PART: &str = "prudence";
 const MOST_COST: f64 = 1.5;
 /// What the first tasks took under prudent conduct in `.ci/speed`, for each agent and tick.
-const GUARDED: [f64; 3] = [296.4, 183.9, 1515.1];
+const GUARDED: [f64; 3] = [296.4, 190.0, 1515.1];
 
 /// The seeds of the first habitats in which simple conduct does well.
 static HABITATS: LazyLock<Vec<u64>> = LazyLock::new(|| {

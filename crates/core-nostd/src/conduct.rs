@@ -62,7 +62,7 @@ pub(crate) trait Prudence: Sync + RefUnwindSafe {
     fn suspended_order(&self, state: &Reader<'_>, agent: usize) -> Option<Order>;
 
     /// How long it can go without the food that it searches for.
-    fn time_left(&self, sim: &Sim<'_>, agent: usize) -> Ticks;
+    fn time_left(&self, sim: &Sim<'_>, agent: usize, is_repeat: bool) -> Ticks;
     fn search_for_food(&self, sim: &mut Sim<'_>, agent: usize, need: Need);
     fn why_no_meal(&self, state: &Reader<'_>, agent: usize) -> Option<NoMeal>;
 

@@ -222,6 +222,40 @@ fn forge(bytes: &mut [u8], dice: &mut Dice) {
 }
 
 #[test]
+fn those_whom_a_snapshot_leaves_unable_to_move_stop_as_in_a_plain_scan() {
+    let text = thorp_tests::crowd::text(200)
+        .replace("wander_radius = 6", "wander_radius = 6, walk = '2.71/s'");
+    let mut world: HeapWorld =
+        thorp_tools::Scenario::parse("crowd", &text).unwrap().world().clone();
+    (0..200).for_each(|_| world.step(&mut ()));
+    for store in Vec::from_iter(world.view().stores().map(|store| store.id())) {
+        world.apply(Issuer::Admin, Command::Remove { thing: store.into() }, &mut ()).unwrap();
+    }
+    (0..400).for_each(|_| world.step(&mut ()));
+    let count =
+        |world: &HeapWorld, is: fn(&Agent<'_>) -> bool| world.view().agents().filter(is).count();
+    assert!(count(&world, |it| it.phase() == Phase::Delivering && it.motion() == Motion::Idle) > 5);
+    assert!(count(&world, |it| it.phase() == Phase::Idle && it.motion() == Motion::Walking) > 5);
+
+    let walk = world.view().rule(RuleKey::Kind(KindId::from_index(0).unwrap(), KindKey::Walk));
+    let (Ok(Value::Rate(walk)), mut bytes) = (walk, saved(world.view())) else {
+        panic!("{walk:?}")
+    };
+    let at = bytes.windows(8).position(|it| it == walk.to_bits().to_le_bytes()).unwrap();
+    bytes[at..at + 8].fill(0);
+    repair_checksum(&mut bytes);
+    world.load(&bytes).unwrap();
+
+    let mut plain = world.clone();
+    for _ in 0..60 {
+        world.step(&mut ());
+        plain.step_by_plain_scan(&mut ());
+        assert_eq!(world.hash(), plain.hash());
+    }
+    assert!(count(&world, |it| it.motion() == Motion::Immobilized) > 100);
+}
+
+#[test]
 fn forged_snapshot_is_refused_or_runs_soundly() {
     let (mut loaded, mut refused) = (0, 0);
     fuzzing::each_seed(fuzzing::seeds(200), |seed| {

@@ -2,6 +2,7 @@
 //! work or food that is nowhere to be had.
 
 use crate::{
+    Motion,
     errand::Errand,
     id::IndexSet,
     needs::Need,
@@ -57,7 +58,10 @@ impl Sim<'_> {
         let (openings, work) = (known.get_or_insert_with(|| self.openings()), &self.work[agent]);
         match (self.load(agent), work.job) {
             (Some((item, _)), _) => {
+                // A search also steers it, which changes nothing only if it stands as it should.
+                let stands = self.status[agent].motion == Motion::Idle && self.can_move(agent);
                 matches!(self.errand[agent], Errand::AwaitRoom)
+                    && stands
                     && !openings.with_room.contains(item.index())
             }
             (None, Some(job)) => {

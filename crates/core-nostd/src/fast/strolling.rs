@@ -24,7 +24,8 @@ impl Sim<'_> {
             && self.moves_left[agent] == 0
             && status.motion == Motion::Walking
             && !status.is(Flags::RECOVERING)
-            && self.energy[agent] >= self.derived.energy_watch;
+            && self.energy[agent] >= self.derived.energy_watch
+            && self.can_move(agent);
         if applies {
             self.end_leg_of_stroll(
                 agent,

@@ -67,8 +67,8 @@ impl Richest {
 pub(crate) struct Offer {
     /// Its priority above its free units, or 0 if no worker can start there.
     work: u64,
-    /// No worker who could be displaced has a higher [`State::rank`]. There is such a worker only where
-    /// a unit is unheld, so [`UNHELD`] can say that there is one but no worker.
+    /// 0 with no unit that is unheld, [`UNHELD`] with one but nobody to displace, and else the highest
+    /// [`State::rank`] of a worker who could be displaced.
     pub(crate) hand_off: u64,
 }
 

@@ -2,7 +2,7 @@
 
 use core::{cmp::Reverse, hint::select_unpredictable, ops::Range};
 
-use super::tree::{RegionHash, Spot, root, span, split};
+use super::tree::{RegionHash, Spot, half_width, root, split};
 use crate::{
     Point, Table,
     movement::Reach,
@@ -309,7 +309,8 @@ fn search_from<B: Fn(usize) -> u64 + ?Sized, C: Candidate + ?Sized>(
         if most >= best.class
             && let Some(stack) = descend(spots, number, from, gaps, best.horizon(most), &mut forks)
         {
-            let stack = place(stack) + 1 - span(stack)..tree.end.min(place(stack) + span(stack));
+            let stack = place(stack) + 1 - half_width(stack)
+                ..tree.end.min(place(stack) + half_width(stack));
             search_stack(all_spots, stack, best, &bound, &mut &mut *offer);
         }
 
@@ -332,7 +333,7 @@ fn search_from<B: Fn(usize) -> u64 + ?Sized, C: Candidate + ?Sized>(
             let mut far = 2 * root - near as usize;
             // A tree that is not full lacks some numbers.
             while far > spots.len() {
-                far = if span(far) > 1 { far - span(far) / 2 } else { root };
+                far = if half_width(far) > 1 { far - half_width(far) / 2 } else { root };
             }
             if far != root
                 && let most = bound(place(far))
@@ -358,7 +359,7 @@ fn descend(
     horizon: Square,
     forks: &mut Forks,
 ) -> Option<usize> {
-    let (axes, mut step) = ([(from.x, gaps[1]), (from.y, gaps[0])], span(number));
+    let (axes, mut step) = ([(from.x, gaps[1]), (from.y, gaps[0])], half_width(number));
     while step > 0 {
         step /= 2;
         let Some(spot) = spots.get(number - 1) else {

@@ -130,7 +130,7 @@ impl<A: Access> State<A> {
 
     /// Whether the root shows that a store which serves all has room for `item`.
     #[inline]
-    pub(crate) fn has_room_for_all(&self, item: ItemId) -> bool {
+    pub(crate) fn has_shared_room(&self, item: ItemId) -> bool {
         self.whole_room(item).is_some_and(|room| room.factions_with_room == u32::MAX)
     }
 

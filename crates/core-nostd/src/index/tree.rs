@@ -91,9 +91,9 @@ pub(super) fn root(tree: &Range<usize>) -> Option<usize> {
     Some(tree.start + (1 << tree.len().checked_ilog2()?) - 1)
 }
 
-/// How far the subtree of the place with this number reaches to each side, plus 1.
+/// The subtree of the place with this number has the numbers that are less than so far from it.
 #[inline(always)]
-pub(super) fn span(number: usize) -> usize {
+pub(super) fn half_width(number: usize) -> usize {
     number & number.wrapping_neg()
 }
 
@@ -166,18 +166,18 @@ pub(crate) fn refresh(
     mut summarise: impl FnMut(usize, [Option<usize>; 2]) -> bool,
 ) {
     let (mut number, len) = (place - tree.start + 1, tree.len());
-    while let span = span(number)
-        && span <= len
+    while let half_width = half_width(number)
+        && half_width <= len
     {
         let top = tree.start + number - 1;
         // A tree that is not full lacks some numbers.
         if number <= len {
-            let lower = (span > 1).then(|| top - span / 2);
-            if !summarise(top, [lower, root(&(top + 1..tree.end.min(top + span)))]) {
+            let lower = (half_width > 1).then(|| top - half_width / 2);
+            if !summarise(top, [lower, root(&(top + 1..tree.end.min(top + half_width)))]) {
                 return;
             }
         }
-        number = (number - span) | (2 * span);
+        number = (number - half_width) | (2 * half_width);
     }
 }
 

@@ -18,7 +18,7 @@ const MOST_OVERLAP: usize = 4;
 /// A walk over more cells than this is left to the tree.
 const MOST_CELLS_TO_READ: usize = 12;
 
-/// The slot of the one zone that may touch a cell, plus 1.
+/// The slot of the one zone that may touch a cell, plus 1. It is 0 for none.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cell(u16);
 
@@ -31,7 +31,7 @@ impl Cell {
 /// The cells that each zone brings to the grid.
 pub(crate) type Cells = [Cell; CELLS_FOR_A_ZONE];
 
-/// How far rounding can put a walker from the line to where it goes.
+/// Zones count as so much wider, since over a long leg a rounded velocity strays from its line.
 const MARGIN: Num = Num::from_bits(1 << 12);
 
 /// How places map to cells. With no columns there is no grid.
@@ -59,16 +59,16 @@ impl ZoneGrid {
 
     /// The columns and the rows of a rectangle inside the world, from its lowest and highest corner.
     #[inline(always)]
-    fn cover(&self, [low, high]: [Point; 2]) -> [Range<usize>; 2] {
+    fn cells_between(&self, [low, high]: [Point; 2]) -> [Range<usize>; 2] {
         let cell =
             |at: Num, scale: u32| ((at.to_bits() as u32 as u64 * u64::from(scale)) >> 40) as usize;
         let [x, y] = self.scales;
         [cell(low.x, x)..cell(high.x, x) + 1, cell(low.y, y)..cell(high.y, y) + 1]
     }
 
-    fn cover_of(&self, zone: &Zone, size: Point) -> [Range<usize>; 2] {
+    fn cells_of(&self, zone: &Zone, size: Point) -> [Range<usize>; 2] {
         let half = Point { x: zone.radius + MARGIN, y: zone.radius + MARGIN };
-        self.cover([zone.at - half, zone.at + half].map(|corner| corner.clamped_to(size)))
+        self.cells_between([zone.at - half, zone.at + half].map(|corner| corner.clamped_to(size)))
     }
 }
 
@@ -87,7 +87,7 @@ impl<A: Access> State<A> {
         }
         let low = Point { x: from.x.min(to.x), y: from.y.min(to.y) };
         let high = Point { x: from.x.max(to.x), y: from.y.max(to.y) };
-        let [columns, rows] = grid.cover([low, high]);
+        let [columns, rows] = grid.cells_between([low, high]);
         if (columns.end - columns.start) * (rows.end - rows.start) > MOST_CELLS_TO_READ {
             return false;
         }
@@ -126,13 +126,13 @@ impl Sim<'_> {
             return;
         }
         let grid = ZoneGrid::new(self.header.size, cells.len());
-        let covers = self.zones.iter().map(|zone| grid.cover_of(zone, self.header.size));
-        let mut counts = covers.clone().map(|[columns, rows]| columns.len() * rows.len());
+        let areas = self.zones.iter().map(|zone| grid.cells_of(zone, self.header.size));
+        let mut counts = areas.clone().map(|[columns, rows]| columns.len() * rows.len());
         if counts.try_fold(MOST_OVERLAP * cells.len(), usize::checked_sub).is_none() {
             return;
         }
         cells.fill(Cell::BLANK);
-        for (slot, [columns, rows]) in covers.enumerate() {
+        for (slot, [columns, rows]) in areas.enumerate() {
             let own = (slot + 1).try_into().map_or(Cell::SEVERAL, Cell);
             for row in rows {
                 for cell in &mut cells[row * grid.columns as usize..][columns.clone()] {

@@ -44,7 +44,7 @@ impl<A: Access> State<A> {
     /// Whether any store that the agent may use, and can get to, has room for `item`.
     pub(crate) fn has_room_for(&self, agent: usize, item: ItemId) -> bool {
         let start = || self.start_search_for_room(agent).or_any();
-        (self.has_room_for_all(item) && self.are_ways_straight() && self.can_move(agent))
+        (self.has_shared_room(item) && self.are_ways_straight() && self.can_move(agent))
             || self.store_with_room(agent, item, 1, start(), None).is_some()
     }
 

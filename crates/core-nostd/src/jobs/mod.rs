@@ -45,9 +45,10 @@ impl Sim<'_> {
         matches!(self.errand[agent], Errand::Deliver { .. }) && self.has_arrived(agent)
     }
 
-    /// Whatever takes a worker out of range also ends its phase of work.
+    /// A worker stands in range, unless it pauses on its way or waits for its route.
     fn stays_at_work(&self, agent: usize) -> bool {
-        self.status[agent].phase.is_at_work() && !self.status[agent].is_pausing()
+        let status = self.status[agent];
+        status.phase.is_at_work() && !status.is_pausing() && !self.awaits_route(agent)
     }
 
     /// Works, if the agent is where its ticket leads.

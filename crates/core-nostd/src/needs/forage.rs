@@ -36,7 +36,7 @@ enum Units {
 pub(crate) enum Lookout<'a> {
     /// Where there is a unit that nobody holds.
     Unheld,
-    /// In such stores, and at every node of some items.
+    /// In stores with a unit that nobody holds, and at every node of some items.
     #[cfg(feature = "extensions")]
     AnyNodeOf(&'a IndexSet),
     /// In every store, and at every node of some items.
@@ -310,7 +310,7 @@ impl Sim<'_> {
     }
 
     always_inline_on_desktop! {
-        /// Whatever it has found.
+        /// Notes that the agent has searched, and has it rest if it must and has found nothing.
         pub(crate) fn end_food_search(&mut self, agent: usize) {
             self.rest_if_recovering(agent);
             (self.mind[agent].food_search, self.mind[agent].food_searched) = (Search::Done, self.now());

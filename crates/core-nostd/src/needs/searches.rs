@@ -46,8 +46,12 @@ impl<A: Access> State<A> {
 
 impl Sim<'_> {
     /// Of prudent agents who have waited equally long, the neediest goes first.
-    fn place_in_line_to_eat(&self, agent: usize) -> u64 {
-        let time_left = self.prudence().map_or(0, |it| it.time_left(self, agent).0);
+    ///
+    /// A queue's keys must not change, so the caller says which `search` it is: one who loses its meal while
+    /// it waits to repeat one starts afresh.
+    fn place_in_line_to_eat(&self, agent: usize, search: Search) -> u64 {
+        let time_left =
+            self.prudence().map_or(0, |it| it.time_left(self, agent, search == Search::Done).0);
         self.place_in_line_since(self.mind[agent].food_searched, time_left)
     }
 
@@ -106,7 +110,8 @@ impl Sim<'_> {
         });
 
         while left > 0
-            && let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent))
+            && let Some(agent) =
+                queue.pop(&|agent| self.place_in_line_to_eat(agent, Search::Queued))
         {
             self.search_for_food(agent);
             self.wake_to_decide(agent);
@@ -133,7 +138,7 @@ impl Sim<'_> {
             sim.clear_due(agent, Due::RETRY);
         });
         let mut supplies = None;
-        while let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent)) {
+        while let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent, Search::Done)) {
             self.repeat_food_search(agent, &mut supplies);
         }
         self.queue = queue.into_cells();
@@ -160,8 +165,9 @@ impl Sim<'_> {
         // The age of the agent's oldest repeat, and whether that is for work.
         let oldest = |sim: &Self, agent: usize| {
             let work = (!sim.is_due(agent, Due::RETRY)).then(|| sim.work_repeat(agent)).flatten();
-            let food =
-                sim.repeats_food_search(agent).then(|| (sim.place_in_line_to_eat(agent), false));
+            let food = sim
+                .repeats_food_search(agent)
+                .then(|| (sim.place_in_line_to_eat(agent, Search::Done), false));
             food.into_iter().chain(work.map(|last| (sim.place_in_line_since(last, 0), true))).min()
         };
 

@@ -106,7 +106,9 @@ impl Sim<'_> {
         }
     }
 
-    /// [`Self::stay_awake`] after the harvest stage. A unit that it holds is sure to outlast its cooldown.
+    /// [`Self::stay_awake`] after the harvest stage. One who holds a unit sleeps through its cooldown, since
+    /// whatever takes that away ends its errand. A timer has no flag for a site, so the stage for strolls
+    /// wakes it for that.
     pub(crate) fn await_meal(&mut self, agent: usize) {
         match self.cooldown_left(agent) {
             left @ Ticks(1..) if self.errand[agent].meal().is_some() => {

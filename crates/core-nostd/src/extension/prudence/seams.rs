@@ -173,9 +173,9 @@ impl Prudence for PrudentRules {
         state.suspended_order(agent)
     }
 
-    fn time_left(&self, sim: &Sim<'_>, agent: usize) -> Ticks {
+    fn time_left(&self, sim: &Sim<'_>, agent: usize, is_repeat: bool) -> Ticks {
         // Repeats need no order while nobody goes without.
-        let is_contested = !sim.has_searched_for_food(agent) || sim.minds().unfed[0][1] > 0;
+        let is_contested = !is_repeat || sim.minds().unfed[0][1] > 0;
         if is_contested { sim.time_without_food(agent) } else { Ticks(0) }
     }
 

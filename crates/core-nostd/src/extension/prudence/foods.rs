@@ -241,8 +241,7 @@ impl Forecast<'_, '_> {
             return None;
         }
         let start = |range| self.state.start_search(self.agent, self.reach_in(time, range));
-        let (site, item, _) =
-            self.nearest_with(Plenty::Meal, (foods, need), start, has)?;
+        let (site, item, _) = self.nearest_with(Plenty::Meal, (foods, need), start, has)?;
         Some(self.supply(site, item, need))
     }
 
@@ -314,7 +313,8 @@ impl Forecast<'_, '_> {
             Errand::Dine { .. } => Lookout::AnyStoreAndNodeOf(&at_nodes),
             _ => Lookout::AnyNodeOf(&at_nodes),
         };
-        self.state.nearest_food(self.agent, foods, lookout, start, |site, item, _| serves(site, item))
+        self.state
+            .nearest_food(self.agent, foods, lookout, start, |site, item, _| serves(site, item))
     }
 
     #[inline]
@@ -349,7 +349,14 @@ impl Forecast<'_, '_> {
 
     /// For so many `units`, that grow back so fast. More units or faster growth never count for less.
     #[inline(always)]
-    fn is_plenty(&self, least: Plenty, units: u32, regrowth: Option<Ticks>, item: ItemId, need: Need) -> bool {
+    fn is_plenty(
+        &self,
+        least: Plenty,
+        units: u32,
+        regrowth: Option<Ticks>,
+        item: ItemId,
+        need: Need,
+    ) -> bool {
         let supply = || times(self.gain(item, need), units);
         let max = || self.state.max(self.agent, need.meter());
         let grows_for = |eaters| self.is_growth_for(eaters, regrowth, item, need);
@@ -357,22 +364,23 @@ impl Forecast<'_, '_> {
             _ if regrowth.is_none() && units == 0 => false,
             Plenty::Crumbs => true,
             Plenty::Meal => grows_for(1) || supply() >= share(max(), 4),
-            Plenty::Larder => grows_for(MOST_EATERS) || supply() >= times(max(), self.eaters(regrowth) + 1),
+            Plenty::Larder => {
+                grows_for(MOST_EATERS) || supply() >= times(max(), self.eaters(regrowth) + 1)
+            }
         }
     }
 
     /// Among how many it expects a site's units to be shared, if none grow back.
     fn eaters(&self, regrowth: Option<Ticks>) -> u32 {
-        if regrowth.is_some() {
-            1
-        } else {
-            (self.state.agent_slots() as u32).clamp(1, MOST_EATERS)
-        }
+        if regrowth.is_some() { 1 } else { (self.state.agent_slots() as u32).clamp(1, MOST_EATERS) }
     }
 
     /// What it expects to find of a site's units, since others may have the same plan.
     pub(super) fn own_share(&self, site: Site, item: ItemId, need: Need) -> Num {
-        times(self.gain(item, need), self.units_at(site, item).div_ceil(self.eaters(self.regrowth(site))))
+        times(
+            self.gain(item, need),
+            self.units_at(site, item).div_ceil(self.eaters(self.regrowth(site))),
+        )
     }
 
     /// What a site's units would give now.
@@ -385,7 +393,13 @@ impl Forecast<'_, '_> {
         self.is_growth_for(eaters, self.regrowth(site), item, need)
     }
 
-    fn is_growth_for(&self, eaters: u32, regrowth: Option<Ticks>, item: ItemId, need: Need) -> bool {
+    fn is_growth_for(
+        &self,
+        eaters: u32,
+        regrowth: Option<Ticks>,
+        item: ItemId,
+        need: Need,
+    ) -> bool {
         let rate = if need == Need::Energy { self.costs[1] } else { self.rates.hunger };
         regrowth.is_some_and(|time| times(spent(rate, time), eaters) < self.gain(item, need))
     }

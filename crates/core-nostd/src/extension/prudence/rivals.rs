@@ -56,7 +56,12 @@ impl Reader<'_> {
 
     /// One on its way to work at `site` that the agent could do, from far beyond its own way there. The
     /// square of that is given by the site's entrance.
-    fn distant_equal(&self, agent: usize, site: Site, way: impl Fn(Point) -> Square) -> Option<usize> {
+    fn distant_equal(
+        &self,
+        agent: usize,
+        site: Site,
+        way: impl Fn(Point) -> Square,
+    ) -> Option<usize> {
         let shares_job = |other| {
             self.ask_workplaces(false, |it| {
                 let job = it.ticket_job(other);
@@ -97,7 +102,8 @@ impl Reader<'_> {
                 has_rival(Site::Node(node))
                     && (self.nodes[node].takes_a_worker().is_err() || !*has_room)
             };
-            let class = |node: usize| (self.offer(node).has_a_worker() && is_contested(node)).into();
+            let class =
+                |node: usize| (self.offer(node).has_a_worker() && is_contested(node)).into();
             self.search_nodes(item, &mut node, |offer| offer.has_a_worker().into(), class);
         }
         let mut store = self.start_search(agent, reach).no_further_than(&node);

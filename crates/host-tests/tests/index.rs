@@ -194,12 +194,12 @@ fn the_hungry_find_the_little_food_that_appears_as_by_a_scan() {
     let mut dice = Dice::new(3, 1);
     let events = play_both(&(text + "[limits]\nnodes = 200"), 900, |_| {
         let at = Point::new(dice.below(220) as i16, dice.below(220) as i16);
-        let food = Command::SpawnNode {
-            item: ItemId::from_index(2 + dice.below(3) as usize).unwrap(),
+        let spawn = Command::SpawnNode {
+            item: ItemId::from_index(dice.below(5) as usize).unwrap(),
             at,
             amount: 2,
         };
-        dice.percent(3).then_some(food).into_iter().chain(change_of_cap(&mut dice)).collect()
+        dice.percent(8).then_some(spawn).into_iter().chain(change_of_cap(&mut dice)).collect()
     });
     assert!(count(&events, |it| matches!(it, EventKind::Ate { .. })) > 20);
     assert!(count(&events, |it| matches!(it, EventKind::StarvingBegan { .. })) > 20);

@@ -24,15 +24,11 @@ impl Sim<'_> {
             && self.moves_left[agent] == 0
             && status.motion == Motion::Walking
             && !status.is(Flags::RECOVERING)
-            && self.energy[agent] >= self.derived.energy_watch
-            && self.can_move(agent);
-        if applies {
-            self.end_leg_of_stroll(
-                agent,
-                Stretch { to, range: Num::ZERO, pace: self.walking_pace(agent) },
-            );
-        }
-        applies
+            && self.energy[agent] >= self.derived.energy_watch;
+        let pace = applies.then(|| self.walking_pace(agent)).filter(|pace| !pace.is_zero());
+        let Some(pace) = pace else { return false };
+        self.end_leg_of_stroll(agent, Stretch { to, range: Num::ZERO, pace });
+        true
     }
 
     #[inline(never)]

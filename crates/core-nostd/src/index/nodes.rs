@@ -181,32 +181,34 @@ impl<A: Access> State<A> {
         self.first_root(item).map_or(Offer::BLANK, |root| self.node_offers[root].subtree)
     }
 
-    /// Whether a node of `item` may take a worker from `region`, or have one to displace. It costs
-    /// no search.
+    /// Whether a search of the nodes of `item` may find anything, given the same of its root.
+    #[inline(always)]
+    fn may_have_node(&self, item: ItemId, may: impl Fn(RegionHash, &Offer) -> bool) -> bool {
+        let at_root =
+            |root: usize| may(self.node_spots[root].region, &self.node_offers[root].subtree);
+        self.first_root(item).is_some_and(at_root) || !self.derived.node_tree.is_one_tier()
+    }
+
+    /// Whether a node of `item` may take a worker from `region`, or have one to displace.
     #[inline]
     pub(crate) fn may_offer_work(&self, item: ItemId, region: RegionHash) -> bool {
-        let offers_work = |root: usize| {
-            let offer = &self.node_offers[root].subtree;
-            !self.node_spots[root].region.is_cut_off_from(region)
-                && (offer.work != 0 || offer.has_a_worker())
-        };
-        self.first_root(item).is_some_and(offers_work) || !self.derived.node_tree.is_one_tier()
+        self.may_have_node(item, |own, offer| {
+            !own.is_cut_off_from(region) && (offer.work != 0 || offer.has_a_worker())
+        })
     }
 
     /// Whether the root shows that no way leads from `region` to any node of `item`.
     pub(crate) fn are_nodes_cut_off(&self, item: ItemId, region: RegionHash) -> bool {
-        let is_cut_off = |root: usize| self.node_spots[root].region.is_cut_off_from(region);
-        self.derived.node_tree.is_one_tier() && self.first_root(item).is_none_or(is_cut_off)
+        !self.may_have_node(item, |own, _| !own.is_cut_off_from(region))
     }
 
-    /// Whether a node of `item` may take any agent as a worker, even by a hand-off. It costs no search.
+    /// Whether a node of `item` may take any agent as a worker, even by a hand-off.
     pub(crate) fn may_take_anyone(&self, item: ItemId) -> bool {
-        let offer = self.known_offer(item);
         let below_the_top = self.derived.top_priority.checked_sub(1);
-        offer.work != 0
-            || below_the_top
-                .is_some_and(|it| offer.hand_off >= hand_off_class(it, u32::MAX as usize))
-            || !self.derived.node_tree.is_one_tier()
+        let least = below_the_top.map(|it| hand_off_class(it, u32::MAX as usize));
+        self.may_have_node(item, |_, offer| {
+            offer.work != 0 || least.is_some_and(|least| offer.hand_off >= least)
+        })
     }
 
     /// `None` without an index.
@@ -218,8 +220,7 @@ impl<A: Access> State<A> {
     always_inline_on_desktop! {
         /// Whether a node or a store may have a unit of `item` that nobody holds. It costs no search.
         pub(crate) fn may_have_unheld(&self, item: ItemId) -> bool {
-            !self.derived.node_tree.is_one_tier()
-                || self.known_offer(item).has_unheld()
+            self.may_have_node(item, |_, offer| offer.has_unheld())
                 || self.whole_room(item).is_none_or(|room| room.factions_with_unheld != 0)
         }
     }

@@ -11,6 +11,10 @@ use crate::{
     state::{Access, Sim, Site, State},
 };
 
+/// In [`State::store_with_room`], the class of a store that takes the whole load. One with less has 1.
+#[cfg(feature = "extensions")]
+pub(crate) const ROOM_FOR_ALL: u64 = 2;
+
 impl<A: Access> State<A> {
     pub(crate) fn load(&self, agent: usize) -> Option<(ItemId, u16)> {
         let work = &self.work[agent];

@@ -9,6 +9,9 @@ mod ticket;
 pub use assign::TurnedDown;
 pub use ticket::Interrupt;
 
+#[cfg(feature = "extensions")]
+pub(crate) use deliver::ROOM_FOR_ALL;
+
 use crate::{Phase, errand::Errand, needs::WorkSearches, queue::AgentQueue, state::Sim, wake::Due};
 
 impl Sim<'_> {

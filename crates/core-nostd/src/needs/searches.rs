@@ -3,7 +3,7 @@
 use crate::{
     Ticks,
     fast::Supplies,
-    profile::always_inline_on_desktop,
+    profile::{FAVOURS_SPEED, always_inline_on_desktop},
     queue::AgentQueue,
     state::{Access, Search, Sim, State},
     time::Stamp,
@@ -126,11 +126,16 @@ impl Sim<'_> {
     fn repeat_food_searches(&mut self) {
         let mut queue = AgentQueue::new(core::mem::take(&mut self.queue));
         let interval = self.header.rules.retry_interval;
+        // Mostly all have waited just the interval, and simple agents then go by id.
+        let mut is_tie = FAVOURS_SPEED && !self.is_prudent();
         self.each_marked(Due::NEEDS | Due::RETRY, |sim, agent| {
             let (mind, is_timed) = (&sim.mind[agent], sim.is_due(agent, Due::RETRY));
             if mind.food_search == Search::Done {
                 match sim.now().left_of(interval, mind.food_searched) {
-                    Ticks(0) => queue.add(agent),
+                    Ticks(0) => {
+                        is_tie &= sim.now().since(mind.food_searched) == interval;
+                        queue.add(agent);
+                    }
                     wait if is_timed => sim.wake_within(agent, Due::RETRY, wait),
                     _ => {}
                 }
@@ -138,7 +143,10 @@ impl Sim<'_> {
             sim.clear_due(agent, Due::RETRY);
         });
         let mut supplies = None;
-        while let Some(agent) = queue.pop(&|agent| self.place_in_line_to_eat(agent, Search::Done)) {
+        while let Some(agent) = match is_tie {
+            true => queue.pop_as_added(),
+            false => queue.pop(&|agent| self.place_in_line_to_eat(agent, Search::Done)),
+        } {
             self.repeat_food_search(agent, &mut supplies);
         }
         self.queue = queue.into_cells();

@@ -166,36 +166,47 @@ impl Porter<'_, '_> {
         best.highest_class()
     }
 
-    /// To the most urgent want of an item, from supplies of at `least` a rank. If that cannot be served
-    /// then none can, since a want of lower priority has only some of its sources.
+    /// For the most urgent wants of an item, unless their rank is below `least`.
+    fn top_wants(&self, item: ItemId, least: u64) -> Option<Query> {
+        let rank = self.top(&Query { least_rank: least, ..self.wants(item) })?;
+        Some(self.wants(item).with_rank(rank))
+    }
+
+    /// For the plain stores with room, if there are any. Any want outranks them.
+    fn rooms(&self, item: ItemId, least: u64) -> Option<Query> {
+        let rooms = Query { least_rank: least, ..Query::new(List::Rooms(item), self.faction) };
+        self.top(&rooms).map(|_| rooms)
+    }
+
+    /// From supplies of this rank or above, to where `to` says.
+    fn ends_from(&self, item: ItemId, rank: u64, to: impl Fn() -> Option<Query>) -> Option<Ends> {
+        let from = self.supplies(item, rank);
+        self.top(&from).and_then(|_| to()).map(|to| Ends { item, from, to })
+    }
+
+    /// To the most urgent want of an item. If that cannot be served then none can, since a want of lower
+    /// priority has only some of its sources.
     fn ends_for_want(&self, item: ItemId, least: u64) -> Option<Ends> {
-        self.economy.may_find(&self.supplies(item, least)).then_some(())?;
-        let want = self.top(&self.wants(item))?;
-        let from = self.supplies(item, least_supply_for(want).max(least));
-        self.top(&from).map(|_| Ends { item, from, to: self.wants(item).with_rank(want) })
+        let to = self.top_wants(item, least)?;
+        self.ends_from(item, least_supply_for(to.least_rank), || Some(to))
     }
 
-    /// To a plain store, from supplies of at `least` a rank. Any want outranks it.
-    fn ends_for_room(&self, item: ItemId, least: u64) -> Option<Ends> {
-        let (from, to) = (self.supplies(item, least), Query::new(List::Rooms(item), self.faction));
-        self.economy.may_find(&from).then_some(())?;
-        self.top(&to).and_then(|_| self.top(&from)).map(|_| Ends { item, from, to })
-    }
-
-    /// The shortest trip among the items whose `ends` lead to the highest rank.
-    fn best_trip(&self, ends_of: &dyn Fn(ItemId) -> Option<Ends>) -> Option<Run> {
+    /// The shortest trip among the items whose ends lead to the highest rank. `ends_of` is told the least
+    /// rank that is still of interest.
+    fn best_trip(&self, ends_of: &dyn Fn(ItemId, u64) -> Option<Ends>) -> Option<Run> {
         // The ends of the first few that tie are kept, and those of the rest found again.
-        let (mut top, mut kept, mut rest) = (0, heapless::Vec::<Ends, 4>::new(), IndexSet::BLANK);
-        for ends in self.items.items().filter_map(ends_of) {
+        let (mut top, mut kept, mut rest) = (1, heapless::Vec::<Ends, 4>::new(), IndexSet::BLANK);
+        for item in self.items.items() {
+            let Some(ends) = ends_of(item, top) else { continue };
             if ends.to.least_rank > top {
                 (top, rest) = (ends.to.least_rank, IndexSet::BLANK);
                 kept.clear();
             }
-            if ends.to.least_rank == top && kept.push(ends).is_err() {
-                rest.insert(ends.item.index());
+            if kept.push(ends).is_err() {
+                rest.insert(item.index());
             }
         }
-        let tied = kept.iter().copied().chain(rest.items().filter_map(ends_of));
+        let tied = kept.iter().copied().chain(rest.items().filter_map(|item| ends_of(item, top)));
         tied.fold(None, |best, ends| self.shorter_trip(best, &ends))
     }
 
@@ -228,14 +239,15 @@ impl Porter<'_, '_> {
     }
 
     fn standard_haul(&self) -> Option<Haul> {
-        let unblocking = |item| {
-            self.ends_for_want(item, BLOCKING_OUTPUTS)
-                .or_else(|| self.ends_for_room(item, BLOCKING_OUTPUTS))
+        let unblocking = |item, least| {
+            let to = || self.top_wants(item, least).or_else(|| self.rooms(item, least));
+            self.ends_from(item, BLOCKING_OUTPUTS, to)
         };
+        let clearing = |item, least| self.ends_from(item, OUTPUTS, || self.rooms(item, least));
         let Run { item, from, to, .. } = self
             .best_trip(&unblocking)
-            .or_else(|| self.best_trip(&|item| self.ends_for_want(item, 1)))
-            .or_else(|| self.best_trip(&|item| self.ends_for_room(item, OUTPUTS)))?;
+            .or_else(|| self.best_trip(&|item, least| self.ends_for_want(item, least)))
+            .or_else(|| self.best_trip(&clearing))?;
 
         let economy = self.economy;
         let [giver, taker] = [from, to].map(|store| economy.own.workplace[store].priority());

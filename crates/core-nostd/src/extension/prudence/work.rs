@@ -13,6 +13,7 @@ use crate::{
     extension::Reader,
     id::IndexSet,
     index::{Best, faction_bit},
+    jobs::ROOM_FOR_ALL,
     number::Square,
     policy::Action,
     state::{NodeState, Search, Sim, Site},
@@ -54,12 +55,12 @@ impl Forecast<'_, '_> {
     /// capacity. That matters only to one who gathers other items too.
     fn has_trickle_of_room(&self, item: ItemId, carry: u16) -> bool {
         let (state, agent) = (self.state, self.agent);
-        let best_store = || {
-            let start = state.start_search_for_room(agent);
-            state.store_with_room(agent, item, carry.div_ceil(2), start, None)
-        };
+        let find = |start| state.store_with_room(agent, item, carry.div_ceil(2), start, None);
+        let start = || state.start_search_for_room(agent);
         state.job_items(agent) != item.alone()
-            && best_store().is_some_and(|store| {
+            // To ask for any store with enough room measures no way, however far that store is.
+            && find(start().or_any().at_least(ROOM_FOR_ALL)).is_none()
+            && find(start()).is_some_and(|store| {
                 let shelf = &state.shelves[state.shelf_cell(store, item)];
                 shelf.upkeep > Rate::ZERO
                     && shelf.room() < shelf.capacity.min(carry.into()).div_ceil(2)
@@ -293,7 +294,7 @@ impl Reader<'_> {
             let store = match own {
                 Some((room, _)) if room.is_chosen => Some(room.store()),
                 Some((room, way)) if room.units >= load => {
-                    nearest(self.start_search_for_room(agent).no_longer_than(way).at_least(2))
+                    nearest(self.start_search_for_room(agent).no_longer_than(way).at_least(ROOM_FOR_ALL))
                         .or(Some(room.store()))
                 }
                 _ => (self.store_that_wants_load(agent).filter(|&it| allows(Trip::Call(it))))

@@ -194,13 +194,13 @@ fn each_stays_within_its_budget_on_a_cortex_m0() {
 #[ignore = "needs QEMU and Rust's Arm targets, which .ci/firmware installs"]
 fn each_stays_within_its_budget_on_a_cortex_m4() {
     let rows = [
-        (Addition::Nothing, [138, 146, 275]),
-        (Addition::Seams, [160, 146, 280]),
+        (Addition::Nothing, [129, 146, 275]),
+        (Addition::Seams, [152, 146, 280]),
         // The aim is 700 instructions, as docs/budgets.md says.
-        (Addition::Terrain, [226, 200, 1050]),
-        (Addition::Economy, [228, 194, 515]),
-        (Addition::Prudence, [316, 216, 405]),
-        (Addition::Game, [171, 155, 290]),
+        (Addition::Terrain, [218, 200, 1050]),
+        (Addition::Economy, [217, 194, 515]),
+        (Addition::Prudence, [278, 216, 405]),
+        (Addition::Game, [163, 155, 290]),
     ];
     tabulate("Cortex-M4: the borough", &M4, &Base::borough(), rows);
 }

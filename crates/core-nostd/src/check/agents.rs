@@ -176,7 +176,7 @@ impl<A: Access> State<A> {
             _ => {
                 let may_wait = errand.is_order()
                     || errand.site().is_some() && self.has_arrived(agent)
-                    || self.awaits_route(agent)
+                    || self.awaits_route(agent) && !status.phase.is_at_work()
                     || status.is_pausing();
                 moves == 0
                     && is_still

@@ -48,10 +48,10 @@ impl Sim<'_> {
         matches!(self.errand[agent], Errand::Deliver { .. }) && self.has_arrived(agent)
     }
 
-    /// A worker stands in range, unless it pauses on its way or waits for its route.
+    /// A worker stands in range, unless it pauses on its way.
     fn stays_at_work(&self, agent: usize) -> bool {
         let status = self.status[agent];
-        status.phase.is_at_work() && !status.is_pausing() && !self.awaits_route(agent)
+        status.phase.is_at_work() && !status.is_pausing()
     }
 
     /// Works, if the agent is where its ticket leads.

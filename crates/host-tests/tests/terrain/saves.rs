@@ -177,3 +177,15 @@ fn diff_finds_worlds_with_other_sizes_speeds_or_no_map_to_differ() {
         );
     }
 }
+
+#[test]
+fn no_snapshot_has_one_who_waits_for_its_route_at_work() {
+    let (mut world, mut refused) = (busy(), 0);
+    let bytes = saved(world.view());
+    for at in section(b"AGNT", &bytes).filter(|&at| bytes[at] == Phase::Assigned as u8) {
+        refused +=
+            u32::from(world.load(&forged(&bytes, |it| it[at] = Phase::Gathering as u8)).is_err());
+        assert!(world.view().agents().all(|agent| agent.phase() != Phase::Gathering), "byte {at}");
+    }
+    assert!(refused >= 2);
+}

@@ -10,7 +10,7 @@ use thorp_core::{ItemId, View, economy::Workplace};
 use super::layout::{
     Rows,
     Side::{Left, Right},
-    bar, game_time, grouped, percent, section,
+    bar, game_time, grouped, percent, percent_of, section,
 };
 use crate::{
     Names, Run,
@@ -103,14 +103,13 @@ fn workshops(survey: &Survey, names: &Names) -> Rows {
     }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, (first, _))| *first);
-    let parts = |share: f64| (share * WHOLE as f64).round() as u64;
     let rows = groups.into_iter().map(|(name, (_, all))| {
         let usage: Usage = all.iter().copied().sum();
         let standstills = usage.standstills().into_iter().take(2).map(|(standstill, share)| {
             format!(
                 "{} {}",
                 standstill_in_the_past(standstill, all.len() > 1, names),
-                percent(parts(share), WHOLE)
+                percent_of(share)
             )
         });
         let name = if all.len() > 1 {
@@ -118,8 +117,13 @@ fn workshops(survey: &Survey, names: &Names) -> Rows {
         } else {
             name.into()
         };
-        let busy = parts(usage.busy());
-        vec![name, bar(busy, WHOLE), percent(busy, WHOLE), Vec::from_iter(standstills).join(", ")]
+        let busy = (usage.busy() * WHOLE as f64).round() as u64;
+        vec![
+            name,
+            bar(busy, WHOLE),
+            percent_of(usage.busy()),
+            Vec::from_iter(standstills).join(", "),
+        ]
     });
     capped(rows.collect())
 }

@@ -60,9 +60,14 @@ pub(super) fn bar(part: u64, whole: u64) -> String {
 }
 
 pub(super) fn percent(part: u64, whole: u64) -> String {
-    match share(part, whole) * 100.0 {
-        percent if part > 0 && percent < 0.5 => "<1%".into(),
-        percent => format!("{percent:.0}%"),
+    percent_of(share(part, whole))
+}
+
+/// A half is rounded up, as in the sentences about bottlenecks.
+pub(super) fn percent_of(share: f64) -> String {
+    match (share * 100.0).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        percent => format!("{percent}%"),
     }
 }
 
@@ -122,5 +127,13 @@ mod tests {
         let rows = [vec!["木材".into(), "1".into()], vec!["ore".into(), "20".into()]];
         section(&mut out, "Stock", &[Side::Left, Side::Right], &rows).unwrap();
         assert_eq!(String::from_utf8(out).unwrap(), "\nStock\n  木材   1\n  ore   20\n");
+    }
+
+    #[test]
+    fn half_a_percent_is_rounded_up() {
+        assert_eq!(
+            [0, 1, 3, 201, 231].map(|part| percent(part, 600)),
+            ["0%", "<1%", "1%", "34%", "39%"]
+        );
     }
 }

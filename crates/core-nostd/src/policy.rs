@@ -99,7 +99,7 @@ pub trait Policy: 'static {
         standard
     }
 
-    /// The haul for a ticket of `job`. It is cut to what [`Agent::can_haul`] allows, and with none left
+    /// The haul for a ticket of `job`. It is cut to what [`Agent::feasible_haul`] allows, and with none left
     /// the agent asks its next job. Wants do not bind it, so it can send goods round in circles.
     #[cfg(feature = "extensions")]
     fn choose_haul(agent: &Agent<'_>, job: JobId, standard: Option<Haul>) -> Option<Haul> {

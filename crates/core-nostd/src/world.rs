@@ -244,8 +244,8 @@ impl<S: Storage, P: Policy> World<S, P> {
             return Err(LoadError::OtherPolicy(header.policy));
         }
         let (room, needed) = (self.storage.capacity(), header.shape());
-        if let Some(shortage) = room.extensions.shortage(&needed.extensions) {
-            return Err(LoadError::Extension(shortage));
+        if let Some(lack) = room.extensions.lack_of_room(&needed.extensions) {
+            return Err(LoadError::Extension(lack));
         }
         let shortfall = room.shortfall(&needed);
         shortfall.map_or(Ok(()), |table| Err(LoadError::TooBig { table, needed: needed.of(table) }))

@@ -69,4 +69,5 @@ pub use run::{Refused, Run};
 pub use save::SaveError;
 pub use scenario::{Override, Scenario, ScenarioError, Warning};
 pub use timeline::{BranchId, BranchInfo, Hook, NotApplied, Played, Sample, Timeline, Unreachable};
+#[doc(hidden)]
 pub use tween::Tween;

@@ -1,6 +1,6 @@
 //! Keys and clicks become commands. Nothing here changes the world itself, so co-op needs no more code.
 
-use std::{error::Error, path::Path};
+use std::error::Error;
 
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_thorp::*;
@@ -74,7 +74,7 @@ type Outcome = Result<&'static str, Box<dyn Error>>;
 
 /// A draft takes the place of the old file only once it is whole.
 fn save(thorp: Res<Thorp>) -> Outcome {
-    let mut file = Draft::create(Path::new(SAVE))?;
+    let mut file = Draft::create(SAVE)?;
     thorp.confirmed().save(&mut file)?;
     Ok(file.commit().map(|()| "saved")?)
 }

@@ -4,7 +4,7 @@ use core::fmt;
 use crate::terrain::{self, GroundId};
 use crate::{
     FoodKey, Invalid, KindKey, Meter, NodeKey, Refusal, Setup, Stat, Table, TickRate, WorldKey,
-    Zone, extension::Shortage, wire::plain_data,
+    Zone, extension::LackOfRoom, wire::plain_data,
 };
 
 plain_data! {
@@ -46,14 +46,14 @@ plain_data! {
         /// A command that did the same would be refused.
         Refused(Refusal),
         /// The storage lacks one of its extensions, or room in it.
-        Extension(Shortage),
+        Extension(LackOfRoom),
         /// The side of a tile is 0, or the world would have more than
         /// [`terrain::LONGEST_SIDE`] of them along a side.
         #[cfg(feature = "extensions")]
-        Tiles,
+        TileSide,
         /// A ground's speed is not 0, nor from [`GroundId::SLOWEST`] to [`GroundId::FASTEST`].
         #[cfg(feature = "extensions")]
-        Speed,
+        GroundSpeed,
         /// A recipe, a plan or a workshop is wrong.
         #[cfg(feature = "extensions")]
         Economy(crate::economy::Flaw),
@@ -96,7 +96,7 @@ impl fmt::Display for BuildError {
             Self::Repeated => f.write_str("an item or a stat stands twice in one list"),
             Self::ItemAfterStore => f.write_str("all items must be added before the first store"),
             Self::Refused(refusal) => refusal.fmt(f),
-            Self::Extension(shortage) => shortage.fmt(f),
+            Self::Extension(lack) => lack.fmt(f),
             #[cfg(feature = "extensions")]
             Self::Economy(flaw) => flaw.fmt(f),
             #[cfg(feature = "extensions")]
@@ -106,13 +106,13 @@ impl fmt::Display for BuildError {
                 "the game's state does not fit in its STATE_BYTES, or cannot be read back",
             ),
             #[cfg(feature = "extensions")]
-            Self::Tiles => write!(
+            Self::TileSide => write!(
                 f,
                 "a tile's side must be at least 1, and a map has at most {} tiles a side",
                 terrain::LONGEST_SIDE
             ),
             #[cfg(feature = "extensions")]
-            Self::Speed => write!(
+            Self::GroundSpeed => write!(
                 f,
                 "a ground's speed must be 0, or from {} to {}",
                 GroundId::SLOWEST,

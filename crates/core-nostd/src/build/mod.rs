@@ -161,8 +161,8 @@ impl<'w, S: Storage> Builder<'w, S> {
 
     fn check_room(&mut self, header: &Header) -> Result<(), BuildError> {
         let shape = header.shape();
-        if let Some(shortage) = self.storage.capacity().extensions.shortage(&shape.extensions) {
-            return Err(BuildError::Extension(shortage));
+        if let Some(lack) = self.storage.capacity().extensions.lack_of_room(&shape.extensions) {
+            return Err(BuildError::Extension(lack));
         }
         if let Some(table) = shape.excess() {
             return Err(BuildError::PastLimit(table));

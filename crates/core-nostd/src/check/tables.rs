@@ -18,7 +18,7 @@ pub(crate) fn check_header(header: &Header) -> Result<(), Invariant> {
         Setup::check_frame(header.tick_rate, header.size).is_ok()
             && header.rules.check().is_ok()
             && header.shape().excess().is_none()
-            && header.extensions.shortage(&header.extensions).is_none()
+            && header.extensions.lack_of_room(&header.extensions).is_none()
             && header.shape().shortfall(&header.used()).is_none()
             && since_pass <= Ticks::MAX
             && header.last_pass.plus(since_pass) == Stamp::of(header.tick),

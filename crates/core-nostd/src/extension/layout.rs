@@ -67,7 +67,7 @@ impl fmt::Display for Extension {
 plain_data! {
     /// What a storage lacks for one of a world's extensions. It prints as a phrase.
     #[non_exhaustive]
-    pub struct Shortage {
+    pub struct LackOfRoom {
         /// Which.
         pub extension: Extension,
         /// The place of one of its tables and the room that it needs, unless all of it is lacking.
@@ -75,7 +75,7 @@ plain_data! {
     }
 }
 
-impl fmt::Display for Shortage {
+impl fmt::Display for LackOfRoom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tables = self.extension.layout().tables;
         match self.room.and_then(|(table, needed)| Some((tables.get(usize::from(table))?, needed)))
@@ -163,7 +163,7 @@ impl Sizes {
     }
 
     /// The first extension of `needed` that these lack, or that has a table past them or past its limit.
-    pub(crate) fn shortage(&self, needed: &Self) -> Option<Shortage> {
+    pub(crate) fn lack_of_room(&self, needed: &Self) -> Option<LackOfRoom> {
         needed.present().find_map(|extension| {
             let most = |table: usize| extension.layout().tables.get(table).map_or(0, |it| it.most);
             let is_short = |&table: &usize| {
@@ -177,7 +177,7 @@ impl Sizes {
                 ),
                 false => None,
             };
-            Some(Shortage { extension, room })
+            Some(LackOfRoom { extension, room })
         })
     }
 

@@ -15,7 +15,7 @@ mod storage;
 mod tickets;
 
 pub(crate) use declare::extension;
-pub use layout::Shortage;
+pub use layout::LackOfRoom;
 pub(crate) use layout::{Layout, Sizes, TableLimit};
 pub(crate) use seams::{Behaviour, Reader, Seams};
 pub use storage::{Extended, ExtensionStorage};

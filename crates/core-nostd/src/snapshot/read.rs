@@ -6,7 +6,7 @@ use super::{END_TAG, HASH_SEED, HEADER_TAG, HostSection, MAGIC, VERSION};
 use crate::{
     Capacity, Invariant, PolicyId, Table, Tick, Violation,
     check::check_header,
-    extension::{Extension, Shortage, Sizes},
+    extension::{Extension, LackOfRoom, Sizes},
     profile::FAVOURS_SPEED,
     state::{ColumnReader, Header, Sim, Tag},
     wire::{Coder, Fields, Wire, plain_data, take_next},
@@ -47,7 +47,7 @@ plain_data! {
         /// They describe a world that the rules cannot lead to.
         Impossible(Violation),
         /// The storage lacks one of the world's extensions, or room in it.
-        Extension(Shortage),
+        Extension(LackOfRoom),
         /// The world is part of a game whose logic the storage lacks.
         #[cfg(feature = "extensions")]
         OtherGame,
@@ -80,7 +80,7 @@ impl fmt::Display for LoadError {
             Self::TooBig { table, needed } => {
                 write!(f, "it needs a storage with room for {needed} {table}")
             }
-            Self::Extension(shortage) => shortage.fmt(f),
+            Self::Extension(lack) => lack.fmt(f),
             #[cfg(feature = "extensions")]
             Self::OtherGame => f.write_str("it is part of a game whose logic this program lacks"),
             Self::Impossible(violation) => write!(f, "its contents are impossible: {violation}"),

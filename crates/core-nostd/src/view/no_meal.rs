@@ -13,9 +13,7 @@ use crate::{
 
 plain_data! {
     /// Why a hungry or starving agent is not eating. It prints as a phrase.
-    ///
-    /// Up to [`Self::Held`] they are about the food, in the order in which that is nearer to being eaten.
-    #[derive(Hash, PartialOrd, Ord)]
+    #[derive(Hash)]
     #[non_exhaustive]
     pub enum NoMeal {
         /// No node, store or pocket is for an item that gives satiation.
@@ -118,12 +116,15 @@ impl Agent<'_> {
             state.item_ids().filter(is_kept).map(move |item| (Some(Site::Store(store)), item))
         });
         let carried = self.pockets().chain(self.load()).map(|(item, _)| (None, item));
+        // The obstacles are listed in the order in which a food is nearer to being eaten.
         let mut nearest = NoMeal::NoFood;
         for (site, item) in
             carried.chain(nodes).chain(shelves).filter(|&(_, item)| is_filling(item))
         {
             match self.obstacle_to(site, item) {
-                Some(obstacle) => nearest = nearest.max(obstacle),
+                Some(obstacle) => {
+                    nearest = core::cmp::max_by_key(nearest, obstacle, |&it| it as u8)
+                }
                 None => return Some(self.why_it_leaves_food()),
             }
         }

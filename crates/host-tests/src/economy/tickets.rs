@@ -108,8 +108,8 @@ fn check_reservations(view: View<'_>, agents: &[Agent<'_>]) {
         assert_eq!(agent.haul().is_some(), stage == Stage::Fetching, "{ticket:?}");
         match (agent.haul(), ticket.store) {
             (Some(haul), _) => {
-                *going.entry((haul.from, haul.item)).or_default() += haul.units;
-                *coming.entry((haul.to, haul.item)).or_default() += haul.units;
+                *going.entry((haul.from, haul.item)).or_default() += haul.amount;
+                *coming.entry((haul.to, haul.item)).or_default() += haul.amount;
             }
             (_, Some(store)) if stage.is_in_a_crew() => *crews.entry(store).or_default() += 1,
             (_, Some(store)) => *coming.entry((store, ticket.item)).or_default() += ticket.reserved,

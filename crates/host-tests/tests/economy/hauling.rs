@@ -26,7 +26,7 @@ fn ticket_reserves_both_ends_and_no_more_than_is_wanted() {
         (porters, town.yard(10, LOG, 50), town.wanting(20, LOG, 19, 0))
     });
     world.run(2);
-    let units = porters.map(|porter| world.agent(porter).haul().map(|haul| haul.units));
+    let units = porters.map(|porter| world.agent(porter).haul().map(|haul| haul.amount));
     assert_eq!(units, [Some(10), None, None], "nine are less than a load, and than half of 19");
     world.command(economy::Command::SetWant { store: to, item: LOG, amount: 20 }.into());
     world.run(2);
@@ -44,7 +44,7 @@ fn want_is_served_once_it_lacks_a_load_or_half_of_itself() {
     let served = |amount, want| {
         first_haul(|town| (town.yard(10, LOG, 50), holding_wanted(town, 20, amount, want)))
             .0
-            .map(|haul| haul.units)
+            .map(|haul| haul.amount)
     };
     assert_eq!([served(41, 50), served(40, 50)], [None, Some(10)]);
     assert_eq!([served(5, 8), served(4, 8)], [None, Some(4)]);
@@ -57,10 +57,10 @@ fn want_is_served_once_a_workshop_cannot_work_and_a_site_always() {
         town.yard(10, LOG, 50);
         town.store(20, StoreSpec::new(&spec).recipes(&[PLANTING]))
     });
-    assert_eq!(haul.map(|it| it.units), Some(1));
+    assert_eq!(haul.map(|it| it.amount), Some(1));
     let (haul, _) =
         first_haul(|town| (town.yard(10, PLANK, 50), town.site(20, SHED, &[(PLANK, 9)])));
-    assert_eq!(haul.map(|it| it.units), Some(1));
+    assert_eq!(haul.map(|it| it.amount), Some(1));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn only_a_store_of_higher_priority_takes_what_another_wants_itself() {
     let taken = |priority| {
         first_haul(|town| (holding_wanted(town, 10, 23, 20), town.wanting(20, LOG, 50, priority)))
             .0
-            .map(|haul| haul.units)
+            .map(|haul| haul.amount)
     };
     assert_eq!([taken(-1), taken(0), taken(1)], [Some(3), Some(3), Some(10)]);
 }
@@ -210,7 +210,7 @@ fn eater_comes_before_a_porter() {
         (town.worker(0, &[PORTER]), town.worker(45, &[]), town.yard(50, BREAD, 3))
     });
     world.run(2);
-    assert_eq!(world.agent(porter).haul().unwrap().units, 3);
+    assert_eq!(world.agent(porter).haul().unwrap().amount, 3);
     world.command(make_hungry(eater));
     world.run(100);
     assert_eq!((world.pickups(), world.agent(eater).is_hungry()), (vec![(pantry, 2)], false));

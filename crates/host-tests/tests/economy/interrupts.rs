@@ -95,7 +95,7 @@ fn haul_shrinks_at_both_ends_when_either_has_less() {
     });
     world.run(2);
     let ends = |world: &Fixture| {
-        let units = world.agent(porter).haul().unwrap().units;
+        let units = world.agent(porter).haul().unwrap().amount;
         [units, world.workplace(yard).outgoing(PLANK), world.store(goal).stock(PLANK).reserved]
     };
     world.command(Command::Withdraw { store: yard, item: PLANK, amount: 3 });

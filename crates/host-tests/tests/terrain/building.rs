@@ -41,10 +41,10 @@ fn map_has_up_to_4096_tiles_a_side_and_a_tile_at_least_one_unit() {
     let mut build =
         |width: Num, side| world.build(setup().size(Point::new(width, 1)).with_terrain(side)).err();
     assert_eq!(build(4096.into(), 1), None);
-    assert_eq!(build(Num::whole(4096) + Num::DELTA, 1), Some(BuildError::Tiles));
+    assert_eq!(build(Num::whole(4096) + Num::DELTA, 1), Some(BuildError::TileSide));
     assert_eq!(build(8192.into(), 2), None);
     assert_eq!(build(10.into(), u16::MAX), None);
-    assert_eq!(build(10.into(), 0), Some(BuildError::Tiles));
+    assert_eq!(build(10.into(), 0), Some(BuildError::TileSide));
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn builder_refuses_with_the_cause_and_leaves_the_world_as_it_was() {
     let everywhere = || Area::Within(Point::new(0, 0), Point::new(10, 10));
     let refused = BuildError::Refused;
     let cases: [(Call, BuildError); 9] = [
-        (|build| build.ground(ICE, -Num::DELTA), BuildError::Speed),
-        (|build| build.ground(ICE, GroundId::SLOWEST - Num::DELTA), BuildError::Speed),
-        (|build| build.ground(ICE, GroundId::FASTEST + Num::DELTA), BuildError::Speed),
+        (|build| build.ground(ICE, -Num::DELTA), BuildError::GroundSpeed),
+        (|build| build.ground(ICE, GroundId::SLOWEST - Num::DELTA), BuildError::GroundSpeed),
+        (|build| build.ground(ICE, GroundId::FASTEST + Num::DELTA), BuildError::GroundSpeed),
         (|build| build.ground(GroundId::GRASS, 0), refused(Refusal::NoOpenTile)),
         (|build| build.map(|_| GroundId::WATER), refused(Refusal::NoOpenTile)),
         (

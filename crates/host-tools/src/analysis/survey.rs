@@ -162,6 +162,7 @@ impl Survey {
     }
 
     /// So many units in the time that it has watched, as units a minute.
+    #[doc(hidden)]
     pub fn per_minute(&self, world: &View<'_>, units: u64) -> f64 {
         units as f64 * minute(world.tick_rate()) / self.ticks.max(1) as f64
     }

@@ -115,9 +115,9 @@ impl<'a> RunFiles<'a> {
                 start(run, Draft::create(path)?)
             })?,
             flows: Flows::default(),
-            events: Output::open(flags.events.as_deref(), Draft::create)?,
-            save: Output::open(flags.save.as_deref(), Draft::create)?,
-            unstarted_recording: Output::open(flags.record.as_deref(), Draft::create)?,
+            events: Output::open(flags.events.as_deref(), |path| Draft::create(path))?,
+            save: Output::open(flags.save.as_deref(), |path| Draft::create(path))?,
+            unstarted_recording: Output::open(flags.record.as_deref(), |path| Draft::create(path))?,
             keyframe_interval,
             recording: Output::Unwanted,
             next_flush: Instant::now() + FLUSH_INTERVAL,

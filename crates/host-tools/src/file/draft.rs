@@ -11,6 +11,9 @@ use tempfile::TempPath;
 
 /// Written beside its target, and renamed over it by [`Draft::commit`]. Dropped before that,
 /// it leaves the target as it was.
+///
+/// A pipe or a device, such as `/dev/stdout`, is written directly. Once the reader of a pipe has gone, all
+/// further bytes are dropped, and that is no error.
 #[derive(Debug)]
 pub struct Draft {
     writer: BufWriter<File>,
@@ -44,7 +47,8 @@ fn unless_a_folder(path: &Path) -> io::Result<&Path> {
 
 impl Draft {
     /// Starts writing what will be the file at `path`.
-    pub fn create(path: &Path) -> io::Result<Self> {
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref();
         // Opened afresh it would have its own position, and the report would be written over it.
         #[cfg(unix)]
         if path == Path::new("/dev/stdout") {

@@ -36,7 +36,7 @@ pub enum NotCarried {
 }
 
 impl Loader {
-    /// Loads a save into a later version of its scenario, which is given as for [`Self::parse`].
+    /// Loads a save into a later version of its scenario, whose `text` is called `file` in errors.
     ///
     /// The scenario may raise the limits, and add items, buffs, kinds, jobs, recipes, plans and grounds anywhere
     /// in the file. The save's entries keep their ids and their values, but jobs and factions are as the scenario

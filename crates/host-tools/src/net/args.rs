@@ -14,7 +14,7 @@ use crate::Run;
 #[command(group = clap::ArgGroup::new("net_others").args(["peer", "open", "join"]))]
 #[command(mut_group("net_seat", |group| group.arg("join").multiple(true)))]
 #[command(mut_arg("player", |arg| arg.requires(Reset).requires("net_others").conflicts_with("watch")))]
-#[command(mut_arg("player", |arg| arg.help("Play the faction with this number")))]
+#[command(mut_arg("player", |arg| arg.help("Be the player with this number")))]
 #[command(mut_arg("peer", |arg| arg.requires("listen")))]
 pub struct NetworkArgs {
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub struct NetworkArgs {
 #[command(about = None, long_about = None)]
 #[command(group = clap::ArgGroup::new("net_seat").args(["player", "watch"]))]
 pub struct PeerArgs {
-    /// Play the faction with this number. The lowest number in a game is its host and admin
+    /// Be the player with this number. The lowest number in a game is its host and admin
     #[arg(long, value_name = "N", requires_all = ["listen", "peer"], help_heading = HEADING)]
     player: Option<u8>,
     /// The address to listen on, such as 192.168.1.20:7000

@@ -76,7 +76,7 @@ pub enum StartError {
 }
 
 impl Config {
-    /// For the player of the faction with this number. Unless the game is [open](Self::open), the player with
+    /// For the player with this number. Unless the game is [open](Self::open), the player with
     /// the lowest number is its host, and so also the admin.
     pub fn player(number: u8) -> Self {
         Self {

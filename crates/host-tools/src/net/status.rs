@@ -95,7 +95,7 @@ pub struct Member {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Seat {
-    /// It commands the faction with this number.
+    /// It is the player with this number, and commands that player's faction.
     Player(u8),
     /// It gives no commands.
     Spectator,

@@ -336,7 +336,7 @@ pub fn write_needs(scenario: &Scenario, out: &mut dyn Write) -> io::Result<()> {
         Some(state) => {
             format!("LogicStorage<MyGame, {stores}, {}, {{ MyGame::MOST_EVENTS }}>", state.len())
         }
-        None => format!("GameStorage<{stores}, 0>"),
+        None => format!("GameStorage<{stores}>"),
     });
     let extensions = [for_terrain, for_economy, for_prudence, for_game].into_iter().flatten();
     let storage = match extensions.reduce(|first, second| format!("({first}, {second})")) {

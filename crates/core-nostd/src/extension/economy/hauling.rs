@@ -29,7 +29,7 @@ plain_data! {
         /// What it takes.
         pub item: ItemId,
         /// How many.
-        pub units: u32,
+        pub amount: u32,
         /// Where it loads.
         pub from: StoreId,
         /// Where it unloads.
@@ -39,8 +39,8 @@ plain_data! {
 
 impl Haul {
     /// So many units of an item, from one store to another.
-    pub const fn new(item: ItemId, units: u32, from: StoreId, to: StoreId) -> Self {
-        Self { item, units, from, to }
+    pub const fn new(item: ItemId, amount: u32, from: StoreId, to: StoreId) -> Self {
+        Self { item, amount, from, to }
     }
 
     pub(super) fn trip(self) -> Trip {
@@ -251,18 +251,14 @@ impl Porter<'_, '_> {
 
         let economy = self.economy;
         let [giver, taker] = [from, to].map(|store| economy.own.workplace[store].priority());
-        let units = match economy.class_of(to, &self.wants(item)) {
+        let amount = match economy.class_of(to, &self.wants(item)) {
             0 => economy.surplus(from, item),
             _ if giver < taker => economy.lack(to, item),
             _ => economy.lack(to, item).min(economy.surplus(from, item)),
         };
-        let haul = Haul {
-            item,
-            units,
-            from: economy.state.store_id(from),
-            to: economy.state.store_id(to),
-        };
-        Some(Haul { units: economy.most_units(self.agent, haul, from, to), ..haul })
+        let haul =
+            Haul::new(item, amount, economy.state.store_id(from), economy.state.store_id(to));
+        Some(Haul { amount: economy.most_units(self.agent, haul, from, to), ..haul })
     }
 }
 
@@ -285,7 +281,7 @@ impl Economy<'_> {
     fn most_units(&self, agent: usize, haul: Haul, from: usize, to: usize) -> u32 {
         let (carry, room) =
             (self.state.kind(agent).carry.into(), self.state.usable_room(agent, to, haul.item));
-        haul.units.min(carry).min(self.spare(from, haul.item)).min(room)
+        haul.amount.min(carry).min(self.spare(from, haul.item)).min(room)
     }
 
     /// As much of a haul as `job` lets the agent take now.
@@ -296,8 +292,8 @@ impl Economy<'_> {
             && self.job_hauls(job).any(|item| item == haul.item)
             && [from, to].into_iter().all(|store| self.can_load_at(agent, store));
         is_allowed
-            .then(|| Haul { units: self.most_units(agent, haul, from, to), ..haul })
-            .filter(|it| it.units > 0)
+            .then(|| Haul { amount: self.most_units(agent, haul, from, to), ..haul })
+            .filter(|it| it.amount > 0)
     }
 
     pub(super) fn standard_haul(&self, agent: usize, job: JobId) -> Result<Haul, NoTrip> {
@@ -339,9 +335,9 @@ impl Economy<'_> {
 
 impl Sim<'_> {
     /// The ticket's room at one end also stands for its units at the other.
-    pub(super) fn begin_haul(&mut self, agent: usize, Haul { item, units, from, to }: Haul) {
+    pub(super) fn begin_haul(&mut self, agent: usize, Haul { item, amount, from, to }: Haul) {
         let [from, to] = [from, to].map(|store| Site::Store(store.slot() as usize));
-        let room = Reservation { site: to, item: Some(item), share: Share::room(units as u16) };
+        let room = Reservation { site: to, item: Some(item), share: Share::room(amount as u16) };
         self.issue_ticket(agent, item, None, room.share.units, Phase::Assigned);
         self.set_extension_errand(
             agent,

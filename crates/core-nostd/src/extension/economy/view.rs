@@ -314,7 +314,7 @@ impl Agent<'_> {
 
     /// As much of a haul as it could take on for `job` now: goods that nobody has reserved and that are
     /// not a site's materials, between two stores that it may use, up to its load and the room there.
-    pub fn can_haul(&self, job: JobId, haul: Haul) -> Option<Haul> {
+    pub fn feasible_haul(&self, job: JobId, haul: Haul) -> Option<Haul> {
         let (state, agent) = self.parts();
         Economy::of(state)?.allowed_haul(agent, job, haul)
     }

@@ -42,8 +42,8 @@ extension! {
     columns by game_columns, game_mut;
 
     /// Room in a fixed storage for co-op and for the words of so many stores, as its
-    /// [`Heapless`](crate::Heapless) has. `BYTES` is 0, unless it is part of a `LogicStorage`.
-    pub struct GameStorage<STORES, BYTES>;
+    /// [`Heapless`](crate::Heapless) has. A `Game` needs a `LogicStorage` in its place, which sets `BYTES`.
+    pub struct GameStorage<STORES, BYTES = 0>;
 
     tables {
         BYTES "bytes of a game's state" at most MOST_STATE_BYTES,

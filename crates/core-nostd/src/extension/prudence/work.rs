@@ -293,10 +293,10 @@ impl Reader<'_> {
                 .and_then(|it| Some((it, self.way_within(agent, Site::Store(it.store()), reach)?)));
             let store = match own {
                 Some((room, _)) if room.is_chosen => Some(room.store()),
-                Some((room, way)) if room.units >= load => {
-                    nearest(self.start_search_for_room(agent).no_longer_than(way).at_least(ROOM_FOR_ALL))
-                        .or(Some(room.store()))
-                }
+                Some((room, way)) if room.units >= load => nearest(
+                    self.start_search_for_room(agent).no_longer_than(way).at_least(ROOM_FOR_ALL),
+                )
+                .or(Some(room.store())),
                 _ => (self.store_that_wants_load(agent).filter(|&it| allows(Trip::Call(it))))
                     .or_else(|| nearest(self.start_search_for_room(agent)))
                     .or(own.map(|(room, _)| room.store())),

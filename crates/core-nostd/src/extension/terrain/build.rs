@@ -34,7 +34,7 @@ impl Setup {
     #[inline]
     pub(crate) fn extensions_with_terrain(&self) -> Result<Sizes, BuildError> {
         let Some(tile_side) = self.tile_side else { return Ok(self.extensions) };
-        let grid = Grid::new(self.size, tile_side).ok_or(BuildError::Tiles)?;
+        let grid = Grid::new(self.size, tile_side).ok_or(BuildError::TileSide)?;
         Ok(self.extensions.with_terrain(grid.columns(), grid.rows()))
     }
 }
@@ -58,7 +58,8 @@ impl Sim<'_> {
 impl<S: Storage> Builder<'_, S> {
     /// Adds a ground, or changes its speed. That is a factor, and 0 blocks.
     pub fn ground(&mut self, ground: GroundId, speed: impl Into<Num>) -> Result<(), BuildError> {
-        let speed = Some(speed.into()).filter(|&speed| is_speed(speed)).ok_or(BuildError::Speed)?;
+        let speed =
+            Some(speed.into()).filter(|&speed| is_speed(speed)).ok_or(BuildError::GroundSpeed)?;
         self.edit(|sim| {
             sim.edit_whole_map(|edit| {
                 let was_open = edit.layout.speeds[ground.index()] > Some(Num::ZERO);

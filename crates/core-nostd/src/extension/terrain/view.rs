@@ -102,6 +102,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// `None` unless the place is open.
+    #[doc(hidden)]
     pub fn region(&self, at: Point) -> Option<Region> {
         self.router.map.region(self.tile_at(at)?)
     }

@@ -55,7 +55,7 @@ pub(super) fn by_joining(
             peer.ticks(),
         );
         if ticks < played {
-            return Err(Failure::new(JoinError::Past(played)));
+            return Err(Failure::new(JoinError::AlreadyPast(played)));
         } else if ticks > hosts {
             tell("warning", format_args!("the host ends the game after {hosts} ticks"));
         }

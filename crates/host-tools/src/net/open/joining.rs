@@ -111,7 +111,7 @@ pub enum JoinError {
     Over,
     /// The game has had so many ticks, which is more than [`Config::ticks`].
     #[error("the game has had {0} ticks already; its length counts from its start")]
-    Past(u64),
+    AlreadyPast(u64),
     /// The world is too large to send.
     #[error("the world is larger than the limit of {} MiB", MOST_WORLD_BYTES >> 20)]
     TooLarge,
@@ -120,7 +120,7 @@ pub enum JoinError {
     Stalled,
     /// The world has arrived, and does not load. This says why.
     #[error("the host's world does not load: {0}")]
-    World(String),
+    BadWorld(String),
 }
 
 impl Joining {
@@ -265,7 +265,7 @@ impl Joining {
         run: Run,
     ) -> Result<Peer, JoinError> {
         if self.config.ticks.is_some_and(|ticks| ticks < standing.ticks) {
-            return Err(JoinError::Past(standing.ticks));
+            return Err(JoinError::AlreadyPast(standing.ticks));
         }
         let seat = seat.map_or(Seat::Spectator, |seat| Seat::Player(standing.players[seat]));
         let config = self.config.clone().taking(seat).speed(speed);

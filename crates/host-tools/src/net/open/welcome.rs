@@ -37,7 +37,7 @@ impl Welcome {
     }
 
     pub(super) fn unpack(packed: &[u8], loader: Loader) -> Result<(Self, Run), JoinError> {
-        let unsound = |why: &dyn std::fmt::Display| JoinError::World(why.to_string());
+        let unsound = |why: &dyn std::fmt::Display| JoinError::BadWorld(why.to_string());
         let (len, packed) = block::uncompressed_size(packed).map_err(|why| unsound(&why))?;
         if len > MOST_WORLD_BYTES {
             return Err(JoinError::TooLarge);

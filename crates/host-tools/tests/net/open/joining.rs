@@ -73,7 +73,7 @@ fn seats_are_given_and_refused_with_the_reason() {
     assert_eq!(table.join(5, any_seat()), Err(JoinError::Full));
     assert!(matches!(
         table.join(6, any_seat().taking(Seat::Spectator).ticks(3)),
-        Err(JoinError::Past(4..))
+        Err(JoinError::AlreadyPast(4..))
     ));
     table.wait(seconds(6));
     (10..26).for_each(|place| table.call(place, any_seat().taking(Seat::Spectator)));
@@ -111,7 +111,7 @@ fn a_length_counts_from_the_start_of_the_game() {
 fn a_game_of_ones_own_comes_with_its_state_and_needs_its_own_program() {
     let run = homestead::LOADER.parse("homestead", TEXT, &[]).unwrap().start();
     let mut table = Table::new(4, CLEAN, hosting().ticks(900).speed(20), run);
-    let Err(JoinError::World(why)) = table.join(1, any_seat()) else { panic!() };
+    let Err(JoinError::BadWorld(why)) = table.join(1, any_seat()) else { panic!() };
     assert!(why.contains("part of the game `homestead`"), "{why}");
 
     let score = |guest: &Guest| {

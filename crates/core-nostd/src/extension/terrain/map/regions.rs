@@ -12,6 +12,9 @@ use crate::{
 
 /// A part of a map in which there is a way from every place to every other. It can only be compared
 /// with others that the same world gave, with no painting in between.
+///
+/// Its label depends on the world's past, so a game that went by their order would desync.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(u32);
 

@@ -48,8 +48,8 @@ pub(crate) fn scale_rows() {
 }
 
 pub(crate) fn realm_row() {
-    let laps = measure(Workload::YoungRealm, [10_000, 100_000], 50);
-    growth_row("… `realm`, before its bridges are built", laps.each_ref(), 2.0);
+    let laps = measure(Workload::Realm, [10_000, 100_000], 50);
+    growth_row("… `realm`", laps.each_ref(), 2.0);
 }
 
 pub(crate) fn hard_rows() {

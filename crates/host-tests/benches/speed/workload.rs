@@ -28,8 +28,6 @@ pub(crate) enum Workload {
     Roads,
     /// The built-in `realm`, with terrain, the economy and prudent conduct.
     Realm,
-    /// That, before its bridges are built. With 100,000 agents, it takes many minutes to get further.
-    YoungRealm,
     /// A river parts the agents, their stores and their food from all their work.
     WorkCutOff,
     /// That, but no node takes a worker anyway.
@@ -71,7 +69,7 @@ impl Workload {
         match self {
             Self::Crowd => text,
             Self::Busy(nth) => SUITE[nth].text(agents),
-            Self::Realm | Self::YoungRealm => crowd::realm(agents),
+            Self::Realm => crowd::realm(agents),
             Self::Survival => crowd::survival(agents),
             Self::NoWork => set(&text, "workers = ", "workers = 0"),
             Self::NoFullLoad => set(&text, "amount = ", "amount = 11"),
@@ -103,7 +101,6 @@ impl Workload {
         match self {
             Self::Crowd | Self::Busy(_) | Self::NoFullLoad | Self::Lakes | Self::Roads => 1_000,
             Self::Realm => 2_400,
-            Self::YoungRealm => 300,
             Self::NoWork
             | Self::StoresFull
             | Self::NoFood
@@ -133,9 +130,7 @@ impl Workload {
         let walking = percent(|agent| agent.motion() == Motion::Walking);
         let Tally { delivered, eaten } = *tally;
         let is_as_named = match self {
-            Self::Crowd | Self::Lakes | Self::Roads | Self::Realm | Self::YoungRealm => {
-                working >= 50 && delivered > 0
-            }
+            Self::Crowd | Self::Lakes | Self::Roads | Self::Realm => working >= 50 && delivered > 0,
             Self::Busy(nth) => {
                 working >= 70 && delivered > 0 && walking >= SUITE[nth].least_walking
             }

@@ -36,6 +36,9 @@ enum Units {
 pub(crate) enum Lookout<'a> {
     /// Where there is a unit that nobody holds.
     Unheld,
+    /// The same, but only at the nodes of some items.
+    #[cfg(feature = "extensions")]
+    UnheldAtNodeOf(&'a IndexSet),
     /// In stores with a unit that nobody holds, and at every node of some items.
     #[cfg(feature = "extensions")]
     AnyNodeOf(&'a IndexSet),
@@ -145,6 +148,8 @@ impl<A: Access> State<A> {
         let mut node = start(rules.harvest_range);
         let (at_nodes, at_any_node, in_any_store) = match lookout {
             Lookout::Unheld => (foods, false, false),
+            #[cfg(feature = "extensions")]
+            Lookout::UnheldAtNodeOf(items) => (items, false, false),
             #[cfg(feature = "extensions")]
             Lookout::AnyNodeOf(items) => (items, true, false),
             Lookout::AnyStoreAndNodeOf(items) => (items, true, true),

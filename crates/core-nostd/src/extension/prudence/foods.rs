@@ -293,6 +293,17 @@ impl Forecast<'_, '_> {
             .unwrap_or(Menu::EMPTY)
     }
 
+    /// Those of the `foods` of which some node may have at `least` so much.
+    #[inline(always)]
+    pub(super) fn plenty_at_nodes(&self, least: Plenty, foods: &IndexSet, need: Need) -> IndexSet {
+        let may_have = |item: &ItemId| {
+            self.state.richest_node(*item).is_none_or(|richest| {
+                self.is_plenty(least, richest.max, richest.regrow(), *item, need)
+            })
+        };
+        foods.items().filter(may_have).map(ItemId::index).collect()
+    }
+
     /// The nearest site that `serves`, among those that may have at `least` so much of the `foods`. It looks
     /// also where no unit is unheld, since food may grow there, or be held by the agent itself.
     #[inline(always)]
@@ -303,12 +314,7 @@ impl Forecast<'_, '_> {
         start: impl Fn(Num) -> Best,
         serves: impl Fn(Site, ItemId) -> bool,
     ) -> Option<(Site, ItemId, Square)> {
-        let may_have = |item: &ItemId| {
-            self.state.richest_node(*item).is_none_or(|richest| {
-                self.is_plenty(least, richest.max, richest.regrow(), *item, need)
-            })
-        };
-        let at_nodes = foods.items().filter(may_have).map(ItemId::index).collect();
+        let at_nodes = self.plenty_at_nodes(least, foods, need);
         let lookout = match self.state.errand[self.agent] {
             Errand::Dine { .. } => Lookout::AnyStoreAndNodeOf(&at_nodes),
             _ => Lookout::AnyNodeOf(&at_nodes),

@@ -275,15 +275,22 @@ impl Planner<'_, '_, '_> {
             body.at.square_to(at) <= forecast.reach_in(longest, range).by_air
         };
         let (site, item, _) = [Plenty::Larder, Plenty::Crumbs].into_iter().find_map(|least| {
-            let serves = |site, item, unheld| {
-                unheld > 0
-                    && is_near(site)
-                    && forecast.has(least, site, item, need)
-                    && !forecast.is_scarce(site, item)
-                    && !forecast.would_cut_in_on_work(site)
-                    && self.after_meal(body, need, site, item).is_some_and(helps)
+            let lookout = Lookout::UnheldAtNodeOf(&forecast.plenty_at_nodes(least, foods, need));
+            let nearest = |is_good: &dyn Fn((Num, Body)) -> bool| {
+                let serves = |site, item, unheld| {
+                    unheld > 0
+                        && forecast.has(least, site, item, need)
+                        && is_near(site)
+                        && !forecast.is_scarce(site, item)
+                        && !forecast.would_cut_in_on_work(site)
+                        && self.after_meal(body, need, site, item).is_some_and(is_good)
+                };
+                state.nearest_food(forecast.agent, foods, lookout, start, serves)
             };
-            state.nearest_food(forecast.agent, foods, Lookout::Unheld, start, serves)
+            // Whether a meal helps takes a search for the way on from it, and the nearest mostly does.
+            let first @ (site, item, _) = nearest(&|_| true)?;
+            let first_helps = self.after_meal(body, need, site, item).is_some_and(helps);
+            if first_helps { Some(first) } else { nearest(&helps) }
         })?;
 
         let (level, fed) = self.after_meal(body, need, site, item)?;

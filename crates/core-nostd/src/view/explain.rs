@@ -209,6 +209,16 @@ impl<'a> Agent<'a> {
     pub fn node_verdicts(
         &self,
     ) -> impl Iterator<Item = (NodeId, Result<(), TurnedDown>)> + use<'a> {
+        let state = self.state;
+        self.node_verdicts_among((0..state.node_slots()).map(move |node| state.node_id(node)))
+    }
+
+    /// [`Self::node_verdicts`] for those of some `nodes` that are in the world. A prudent agent plans a
+    /// trip to each, so among thousands it pays to ask only about the nearest.
+    pub fn node_verdicts_among<N: IntoIterator<Item = NodeId>>(
+        &self,
+        nodes: N,
+    ) -> impl Iterator<Item = (NodeId, Result<(), TurnedDown>)> + use<'a, N> {
         let Self { state, slot } = *self;
         let deliverable = state.deliverable_items(slot);
         let misgiving = move |node| {
@@ -222,8 +232,7 @@ impl<'a> Agent<'a> {
                 .filter(|&it| of_the_best.is_some_and(|best| best != Some(it)))
                 .map_or(Ok(()), Err)
         };
-        let nodes = (0..state.node_slots()).filter(move |&node| state.nodes[node].item.is_some());
-        nodes.map(move |node| (state.node_id(node), verdict(node)))
+        nodes.into_iter().filter_map(move |node| Some((node, verdict(state.node_slot(node).ok()?))))
     }
 
     fn reason_under_order(&self) -> Reason {
@@ -277,7 +286,8 @@ impl<'a> Agent<'a> {
     pub(crate) fn reason_for_no_node(&self, is_meant: impl Fn(NodeId) -> bool) -> Reason {
         let (state, agent) = self.parts();
         let mut nearest_to_open = TurnedDown::WrongItem;
-        for (_, verdict) in self.node_verdicts().filter(|&(node, _)| is_meant(node)) {
+        let nodes = (0..state.node_slots()).map(|node| state.node_id(node));
+        for (_, verdict) in self.node_verdicts_among(nodes.filter(|&node| is_meant(node))) {
             let Err(turned_down) = verdict else { return Reason::Policy };
             nearest_to_open =
                 cmp::max_by_key(nearest_to_open, turned_down, |it| it.nearness_to_open());

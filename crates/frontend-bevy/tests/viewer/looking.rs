@@ -24,6 +24,23 @@ fn the_overview_leads_to_an_idle_villager_and_the_inspector_says_why() {
 }
 
 #[test]
+fn among_many_nodes_the_inspector_judges_only_the_nearest() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wood.toml");
+    let text = "items.wood = {}\njobs.cutter.items = ['wood']\nkinds.villager = { movement = {}, work = {} }
+        agents = [{ name = 'ada', kind = 'villager', job = 'cutter', at = [0, 0] }]
+        nodes = [
+          { name = 'far', item = 'wood', amount = 0, count = 30, within = [[30, 30], [40, 40]] },
+          { name = 'near', item = 'wood', amount = 5, workers = 0, at = [3, 3] },
+        ]";
+    std::fs::write(&path, text).unwrap();
+    let mut user = User::at(&path, 5);
+    user.click("ada");
+    let wanted = ["Of the 24 nearest nodes", "No free place:", "Empty:", "and 17 more"];
+    wanted.into_iter().for_each(|text| user.must_see(text));
+}
+
+#[test]
 fn the_inspector_shows_meters_countdowns_modifiers_pockets_and_history() {
     let mut user = User::at("village", 100);
     user.harness.state_mut().select("ada").unwrap();

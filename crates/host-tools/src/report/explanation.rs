@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use thorp_core::{
-    Agent, BuffSource, Meter, Node, Reason, TurnedDown, economy, extension::ExtensionReason,
+    Agent, BuffSource, Meter, Node, NodeId, Reason, TurnedDown, economy, extension::ExtensionReason,
 };
 
 use super::layout::{
@@ -140,16 +140,26 @@ fn meters(agent: &Agent<'_>) -> Vec<Vec<String>> {
     Meter::ALL.iter().filter_map(row).collect()
 }
 
-fn verdicts(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
-    let of_its_job =
-        agent.node_verdicts().filter(|&(_, verdict)| verdict != Err(TurnedDown::WrongItem));
-    let mut nodes: Vec<_> = of_its_job
-        .filter_map(|(node, verdict)| Some((agent.world().node(node)?, verdict)))
-        .collect();
-    let distance = |node: &Node<'_>| node.position().distance(agent.position());
-    nodes.sort_by_key(|(node, _)| distance(node));
+/// The nodes that have an item of one of the agent's jobs: up to so many of the nearest, and how many more.
+#[doc(hidden)]
+pub fn nearest_work(agent: &Agent<'_>, most: usize) -> (Vec<NodeId>, usize) {
+    let world = agent.world();
+    let items =
+        Vec::from_iter(agent.jobs().iter().flat_map(|job| world.jobs()[job.index()].items()));
+    let of_its_jobs = world.nodes().filter(|node| items.contains(&node.item()));
+    let mut nodes =
+        Vec::from_iter(of_its_jobs.map(|it| (it.position().distance(agent.position()), it.id())));
+    nodes.sort_by_key(|&(distance, _)| distance);
+    (nodes.iter().take(most).map(|&(_, node)| node).collect(), nodes.len().saturating_sub(most))
+}
 
-    let row = |(node, verdict): &(Node<'_>, Result<(), TurnedDown>)| {
+fn verdicts(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
+    let (nearest, more) = nearest_work(agent, MOST_NODES);
+    let verdicts = agent.node_verdicts_among(nearest);
+    let nodes = verdicts.filter_map(|(node, verdict)| Some((agent.world().node(node)?, verdict)));
+    let distance = |node: &Node<'_>| node.position().distance(agent.position());
+
+    let row = |(node, verdict): (Node<'_>, Result<(), TurnedDown>)| {
         let verdict = match verdict {
             _ if agent.is_reserved() && agent.node() == Some(node.id()) => "its own".into(),
             Ok(()) => "open".into(),
@@ -157,12 +167,10 @@ fn verdicts(agent: &Agent<'_>, names: &Names) -> Vec<Vec<String>> {
         };
         vec![
             names.of(node.id()).into(),
-            format!("{:.1} away", distance(node)),
+            format!("{:.1} away", distance(&node)),
             format!("{} units", grouped(node.amount())),
             verdict,
         ]
     };
-    let more =
-        (nodes.len() > MOST_NODES).then(|| vec![format!("and {} more", nodes.len() - MOST_NODES)]);
-    nodes.iter().take(MOST_NODES).map(row).chain(more).collect()
+    nodes.map(row).chain((more > 0).then(|| vec![format!("and {more} more")])).collect()
 }

@@ -19,7 +19,7 @@ pub use economy::{workplace_state, write_outlook, write_survey};
 pub use events::write_event;
 pub use explanation::write_explanation;
 #[doc(hidden)]
-pub use explanation::{no_meal_text, reason_text};
+pub use explanation::{nearest_work, no_meal_text, reason_text};
 pub use json::write_json;
 pub(crate) use layout::game_time;
 pub use series::Series;

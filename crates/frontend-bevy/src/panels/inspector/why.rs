@@ -7,7 +7,7 @@ use thorp_core::{
     Activity, Agent, NodeId, Order, Part, Reason, TurnedDown, economy, extension::ExtensionReason,
     prudence, terrain,
 };
-use thorp_tools::report::no_meal_text;
+use thorp_tools::report::{nearest_work, no_meal_text};
 
 use super::workplace;
 use crate::{
@@ -106,13 +106,15 @@ fn advice(reason: Reason) -> Option<&'static str> {
     })
 }
 
-/// What stands in the way at each node that has its job's items.
+/// What stands in the way at the nearest nodes that have its job's items.
 fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
+    // A prudent agent plans a trip to each, in every frame.
+    const MOST: usize = 24;
+    let (nearest, more) = nearest_work(agent, MOST);
     let mut groups: BTreeMap<&str, Vec<NodeId>> = BTreeMap::new();
-    for (node, verdict) in agent.node_verdicts() {
+    for (node, verdict) in agent.node_verdicts_among(nearest) {
         let words = match verdict {
             Ok(()) => "Open:",
-            Err(TurnedDown::WrongItem) => continue,
             Err(TurnedDown::OutOfReach) => "Out of reach:",
             Err(TurnedDown::Unreachable) => "Cut off:",
             Err(TurnedDown::Empty) => "Empty:",
@@ -129,6 +131,9 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Err(other) => other.name(),
         };
         groups.entry(words).or_default().push(node);
+    }
+    if more > 0 {
+        ui.weak(format!("Of the {MOST} nearest nodes for its work:"));
     }
     for (words, nodes) in groups {
         ui.horizontal_wrapped(|ui| {

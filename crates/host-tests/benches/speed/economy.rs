@@ -28,8 +28,8 @@ enum State {
 
 /// With its words, and the instructions for each of 1,000 agents and tick under `.ci/speed`.
 const STATES: [(State, &str, f64); 3] = [
-    (State::Working, "`realm`", 423.6),
-    (State::Unserved, "… with every want unserved", 375.7),
+    (State::Working, "`realm`", 411.3),
+    (State::Unserved, "… with every want unserved", 361.7),
     (State::Starved, "… with every workshop starved", 403.9),
 ];
 

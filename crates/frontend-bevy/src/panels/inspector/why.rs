@@ -122,6 +122,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk<'_>, agent: &Agent<'_>) {
             Err(TurnedDown::NoFreeUnits) => "All spoken for:",
             Err(TurnedDown::NoWorkerSlot) => "No free place:",
             Err(TurnedDown::NoStoreRoom) => "No room in a store:",
+            Err(TurnedDown::TargetMet) => "Target met:",
             Err(TurnedDown::TooFar) => "Too far:",
             Err(TurnedDown::Deadly) => "Deadly:",
             Err(TurnedDown::Unproductive) => "Yields nothing:",
